@@ -1,0 +1,31 @@
+"""What an answer may rest on. Records and passages both become a Source, so there is one gate."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Source:
+    """Exactly the text that the model saw (`title`, `section` and `text`), and where it stands on the site."""
+
+    text: str
+    doc: str = ""
+    lang: str = ""  # empty when unknown, as in a gate case
+    title: str = ""
+    section: str = ""
+    url: str = ""
+    part: str = "body"  # the original text that `offset` counts in: the Markdown "body" or the record's "card"
+    offset: int = 0
+    record: int | None = None
+    current: bool | None = None  # None: not a dated record
+    start: str = ""  # 2021, 2021-03 or 2021-03-15
+    end: str = ""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """An earlier turn of the conversation."""
+
+    question: str
+    answer: str
+    items: tuple[str, ...] = ()  # titles of the records that the answer listed or quoted, in order, where known
+    refused: bool = False
