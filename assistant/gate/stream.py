@@ -1,0 +1,51 @@
+"""Cuts a model's output into sentences as it arrives. Where the chunks were cut makes no difference."""
+
+import regex
+
+from records.languages.sentences import MARKER, STOPS, Undecided, sentence_end
+
+HOLD_BACK = 1200  # characters; a longer run with no boundary is handed on, and the gate stops it for its length
+_BOUNDARY = regex.compile(rf"[{STOPS}\n]")
+_CONTENT = regex.compile(r"[\p{L}\p{N}]")
+_WHOLE = regex.compile(rf"(?:{MARKER}\W{{0,3}}[{STOPS}]|[{STOPS}]\W{{0,3}}(?:{MARKER}\W{{0,2}})+)\Z")
+
+
+class SentenceStream:
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
+        self._held = ""
+        self._probable_end: int | None = None
+
+    def feed(self, chunk: str) -> list[str]:
+        """The sentences that this chunk made certain, with their markers."""
+        self._held += chunk
+        if len(self._held) < HOLD_BACK and not _BOUNDARY.search(self._held):
+            return []
+        return self._release(final=False)
+
+    def candidate(self) -> str | None:
+        """The sentence that has its full stop and its marker, and waits only to see what follows."""
+        return self._held[: self._probable_end].strip() if self._probable_end else None
+
+    def finish(self, complete: bool) -> list[str]:
+        """What is left. Of an answer that was cut off, the last sentence counts only if it is whole and cited."""
+        sentences = self._release(final=True)
+        if not complete and sentences and not _WHOLE.search(sentences[-1]):
+            sentences.pop()
+        return sentences
+
+    def _release(self, final: bool) -> list[str]:
+        sentences: list[str] = []
+        self._probable_end = None
+        while held := self._held.lstrip():
+            self._held = held
+            try:
+                end = sentence_end(held[:HOLD_BACK], 0, self._lang, final=final or len(held) >= HOLD_BACK)
+            except Undecided as undecided:
+                self._probable_end = undecided.end
+                return sentences
+            self._held = held[end:]
+            if _CONTENT.search(held, 0, end):
+                sentences.append(held[:end].strip())
+        self._held = ""
+        return sentences

@@ -1,0 +1,44 @@
+"""What the gate is given and what it answers."""
+
+from dataclasses import dataclass
+
+from content.encoders import RERANKER
+
+
+@dataclass(frozen=True)
+class Rules:
+    lang: str  # the language that the answer should be in
+    owner_names: tuple[str, ...] = ()  # the owner's full name in each spelling; always allowed
+    spellings: tuple[tuple[str, ...], ...] = ()  # each group holds the site's translations of one name
+    never_say: tuple[str, ...] = ()
+    support: bool = True  # False: no model is loaded
+    reranker: str | None = RERANKER  # None: support is judged by the embedder alone
+
+
+@dataclass(frozen=True)
+class Support:
+    """The supporting sentence: `sources[source].text[start:end]`."""
+
+    source: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Passed:
+    text: str  # without markers
+    supports: tuple[Support, ...] = ()
+
+
+@dataclass(frozen=True)
+class Blocked:
+    check: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """The model said that the sources do not cover the question."""
+
+
+Verdict = Passed | Blocked | Unknown
