@@ -12,6 +12,8 @@ SOCKET_FOLDER_LIMIT = 93  # bytes left in sockaddr_un once PostgreSQL has added 
 
 def read_dotenv() -> None:
     """Load `.env` from the current folder, then from the checkout. The environment wins over both."""
+    if os.environ.get("VOUCHFOLIO_DOTENV") == "off":
+        return
     for folder in (Path.cwd(), PROJECT):
         if (folder / ".env").is_file():
             with (folder / ".env").open(encoding="utf-8-sig") as file:

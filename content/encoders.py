@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from filelock import FileLock
 
-from config import folders
+from config import folders, processes
 from config.errors import SetupError
 from records.languages.text import storable
 
@@ -34,8 +34,8 @@ def model_folder(name: str) -> Path:
         with FileLock(f"{folder}.lock"):
             if not folder.exists():
                 print(f"Downloading and converting {name} (once)…", file=sys.stderr)
-                command = [sys.executable, "-m", "content.conversion", name, str(folder)]
-                environment = os.environ | {"PYTHONPATH": str(folders.PROJECT), "HF_HUB_VERBOSITY": "error"}
+                command = processes.python("content.conversion", name, str(folder))
+                environment = processes.environment() | {"HF_HUB_VERBOSITY": "error"}
                 child = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=environment)
                 if child.returncode:
                     raise SetupError(f"Could not fetch {name}; check the network and retry. {child.stdout.strip()}")
@@ -68,7 +68,7 @@ class _Encoder:
         import ctranslate2
 
         self.name = name
-        threads = min(len(os.sched_getaffinity(0)), 4)
+        threads = min(os.cpu_count() or 1, 4)
         # One thread a replica and several replicas: OpenMP teams stall when the cores are shared with other work.
         self._model = ctranslate2.Encoder(
             str(model_folder(name)), compute_type="int8", inter_threads=threads, intra_threads=1

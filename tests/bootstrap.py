@@ -1,1 +1,32 @@
-"""Loaded before Django's settings: gives the test run a home of its own and none of the owner's settings."""
+"""Loaded before Django: the test run gets a home of its own, and none of the owner's settings."""
+
+import os
+import shutil
+import tempfile
+
+from config import folders
+
+PRODUCT_SETTINGS = (
+    *("CHAT_", "OPENAI_", "EMBEDDING_", "RERANKER_", "MONTHLY_", "TRUSTED_", "DATABASE_", "REDIS_", "EMAIL_"),
+    *(
+        "LOCAL_MODELS",
+        "SITE_URL",
+        "OWNER_EMAIL",
+        "DEBUG",
+        "SECRET_KEY",
+        "ALLOWED_HOSTS",
+        "TIME_ZONE",
+        "CONVERSATION_",
+        "LOG_LEVEL",
+    ),
+)
+
+for name in [name for name in os.environ if name.startswith(PRODUCT_SETTINGS)]:
+    del os.environ[name]
+HOME = tempfile.mkdtemp(prefix="vouchfolio-test-", dir="/tmp")
+os.environ |= {"VOUCHFOLIO_HOME": HOME, "VOUCHFOLIO_DOTENV": "off"}
+
+
+def pytest_unconfigure():
+    shutil.rmtree(folders.sockets(), ignore_errors=True)
+    shutil.rmtree(HOME, ignore_errors=True)

@@ -1,0 +1,55 @@
+"""The entry point of `./run`, `manage.py` and `vouchfolio`: a Django command, with the services it needs."""
+
+import os
+import signal
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+from django.db import OperationalError
+
+from config import folders, services
+from config.errors import SetupError
+
+WITHOUT_SERVICES = {"check", "collectstatic", "compilemessages", "diffsettings", "findstatic", "makemessages"}
+# These look at the database as it is. `up` checks its port before it starts anything.
+WITHOUT_MIGRATING = {"dbshell", "doctor", "makemigrations", "migrate", "restore", "showmigrations", "sqlmigrate"}
+SELF_STARTING = {"up"}
+
+
+def _run(arguments: list[str]) -> None:
+    django.setup()
+    command = arguments[1] if len(arguments) > 1 else "help"
+    if command not in get_commands() or command in WITHOUT_SERVICES | SELF_STARTING or {"-h", "--help"} & {*arguments}:
+        execute_from_command_line(arguments)
+        return
+    from config.database import disconnect, migrate
+
+    with services.running():
+        try:
+            if command not in WITHOUT_MIGRATING:
+                migrate()
+            execute_from_command_line(arguments)
+        finally:
+            disconnect()
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["test"]:
+        if not (folders.PROJECT / "tests").is_dir():
+            sys.exit("The tests come with a checkout: run `./run test` there.")
+        os.chdir(folders.PROJECT)
+        os.execv(sys.executable, [sys.executable, "-m", "pytest", *sys.argv[2:]])
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _run(sys.argv)
+    except (SetupError, ImproperlyConfigured) as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(
+            f"PostgreSQL did not answer; check that it runs and that DATABASE_URL is right. {error}".splitlines()[0]
+        )
+    except KeyboardInterrupt:
+        sys.exit(130)

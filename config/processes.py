@@ -1,0 +1,91 @@
+"""Child processes that never outlive their parent, and come back when they die."""
+
+import ctypes
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from config import folders
+
+logger = logging.getLogger(__name__)
+_PR_SET_PDEATHSIG = 1
+_libc = ctypes.CDLL(None)
+RESTART_SECONDS = 1
+
+
+def die_with_parent(stop: int = signal.SIGTERM) -> None:
+    if sys.platform == "linux":
+        _libc.prctl(_PR_SET_PDEATHSIG, int(stop))
+
+
+def python(module: str, *arguments: str) -> list[str]:
+    """A command that runs a module. -P keeps the current folder, which may hold a `config` of its own, off the path."""
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def environment() -> dict[str, str]:
+    path = os.pathsep.join(filter(None, [str(folders.PROJECT), os.environ.get("PYTHONPATH")]))
+    return os.environ | {"PYTHONPATH": path}
+
+
+class Child:
+    def __init__(
+        self, name: str, command: Sequence[str | Path], stop: signal.Signals = signal.SIGTERM, **options: Any
+    ) -> None:
+        self.name, self._command, self._stop, self._options = name, command, stop, options
+        self._process: subprocess.Popen[bytes] | None = None
+        self._started = 0.0
+        self.restarts = 0
+
+    @property
+    def alive(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def keep_alive(self) -> None:
+        """Start it, or start it again."""
+        if self.alive or time.monotonic() < self._started + RESTART_SECONDS:
+            return
+        if self._process:
+            logger.warning("%s ended with status %s; starting it again", self.name, self._process.returncode)
+            self.restarts += 1
+            self._kill_group()
+        self._started = time.monotonic()
+        # A session of its own, so that Ctrl-C reaches the parent alone, which stops its children in order.
+        self._process = subprocess.Popen(
+            self._command,
+            stdin=subprocess.DEVNULL,
+            start_new_session=True,
+            preexec_fn=lambda: die_with_parent(self._stop),
+            **self._options,
+        )
+
+    def _kill_group(self) -> None:
+        if self._process:
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+
+    def ask_to_stop(self) -> None:
+        if self._process:
+            self._process.send_signal(self._stop)
+
+    def wait(self, seconds: float) -> None:
+        if self._process:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(seconds)
+            self._kill_group()
+            self._process.wait()
+
+
+def stop_all(children: Sequence[Child], seconds: float) -> None:
+    for child in children:
+        child.ask_to_stop()
+    deadline = time.monotonic() + seconds
+    for child in children:
+        child.wait(max(deadline - time.monotonic(), 0))

@@ -1,0 +1,203 @@
+"""Django's settings. docs/settings.md describes what the environment can change."""
+
+from datetime import timedelta
+from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+import environ
+import limits
+from csp.constants import NONE, SELF
+
+from config import folders
+from config.environment import amount, one_of, parsed, secret_key, text, whole
+from config.errors import SetupError
+from config.services import servers
+from content.encoders import RERANKER
+from records.languages import languages
+
+folders.read_dotenv()
+env = environ.Env()
+
+# The assistant
+
+CHAT_MODEL = text("CHAT_MODEL")
+OPENAI_BASE_URL = text("OPENAI_BASE_URL", "https://api.openai.com/v1")
+OPENAI_API_KEY = text("OPENAI_API_KEY")
+CHAT_API = one_of("CHAT_API", "chat", ("chat", "responses"))
+CHAT_MAX_OUTPUT_TOKENS = whole("CHAT_MAX_OUTPUT_TOKENS", 800, least=1)
+CHAT_TIMEOUT_SECONDS = whole("CHAT_TIMEOUT_SECONDS", 30, least=1)
+if CHAT_MODEL and not (text("CHAT_PRICE_INPUT") and text("CHAT_PRICE_OUTPUT")):
+    raise SetupError("CHAT_MODEL needs CHAT_PRICE_INPUT and CHAT_PRICE_OUTPUT: US dollars per million tokens, or 0.")
+CHAT_PRICE_INPUT = amount("CHAT_PRICE_INPUT", "0")
+CHAT_PRICE_OUTPUT = amount("CHAT_PRICE_OUTPUT", "0")
+MONTHLY_BUDGET_USD = amount("MONTHLY_BUDGET_USD", "5")
+CHAT_RATE_LIMITS = parsed("CHAT_RATE_LIMITS", "12/minute;80/hour;250/day", limits.parse_many, "like 6/minute;40/hour")
+CHAT_MAX_CONCURRENT_TURNS = whole("CHAT_MAX_CONCURRENT_TURNS", 400, least=1)
+CONVERSATION_DAYS = whole("CONVERSATION_DAYS", 90, least=1)
+TRUSTED_PROXIES = whole("TRUSTED_PROXIES", 0)
+
+EMBEDDING_MODEL = text("EMBEDDING_MODEL")
+EMBEDDING_PRICE = amount("EMBEDDING_PRICE", "0.13")
+EMBEDDING_METER = "assistant.budget.metered_embedding"
+LOCAL_MODELS = one_of("LOCAL_MODELS", "on", ("on", "off")) == "on"
+if not (LOCAL_MODELS or EMBEDDING_MODEL):
+    raise SetupError("LOCAL_MODELS=off needs an EMBEDDING_MODEL to search with.")
+_reranker = text("RERANKER_MODEL", RERANKER)
+RERANKER_MODEL = _reranker if LOCAL_MODELS and _reranker.lower() != "off" else ""
+
+# The address and HTTPS. An https:// SITE_URL switches on every production setting.
+
+DEBUG = env.bool("DEBUG", default=False)
+SECRET_KEY = secret_key()
+SITE_URL = text("SITE_URL").rstrip("/")
+_site = urlsplit(SITE_URL)
+if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
+    raise SetupError(f"SITE_URL must be an address with no path, such as https://example.com, not {SITE_URL!r}.")
+ALLOWED_HOSTS = [
+    "127.0.0.1",
+    "localhost",
+    "[::1]",
+    *filter(None, [_site.hostname]),
+    *env.list("ALLOWED_HOSTS", default=[]),
+]
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if TRUSTED_PROXIES else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+        "form-action": [SELF],
+    }
+}
+
+# Services
+
+_embedded_database = {
+    "ENGINE": "django.db.backends.postgresql",
+    "HOST": str(folders.sockets()),
+    "PORT": 5432,
+    "NAME": servers.DATABASE,
+    "USER": servers.USER,
+}
+_database: dict[str, Any] = _embedded_database if servers.wants_postgres() else env.db_url("DATABASE_URL")
+_pool = {"min_size": 1, "max_size": whole("DATABASE_POOL_SIZE", 10, least=2), "timeout": 10, "reconnect_timeout": 2}
+_database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {}), "pool": _pool}
+DATABASES = {"default": _database | {"CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = text("REDIS_URL", f"unix://{servers.redis_socket()}")
+CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 1}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_BEAT_SCHEDULE_FILENAME = str(folders.home() / "schedule")
+# Pending work is always a row. A nudge starts it at once; these sweeps catch what a lost nudge left behind.
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for task, seconds in {
+        "content.tasks.embed": 15,
+        "assistant.tasks.warn_owner": 60,
+        "assistant.tasks.expire_conversations": 600,
+    }.items()
+}
+
+EMAIL_URL = text("EMAIL_URL")
+vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+EMAIL_TIMEOUT = 20
+OWNER_EMAIL = text("OWNER_EMAIL")
+DEFAULT_FROM_EMAIL = text("DEFAULT_FROM_EMAIL", OWNER_EMAIL or f"vouchfolio@{_site.hostname or 'localhost'}")
+
+# Django
+
+ROOT_URLCONF = "config.urls"
+INSTALLED_APPS = [
+    "config",
+    "assistant",
+    "content",
+    "records",
+    "config.admin_site.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sitemaps",
+    "servestatic",
+    "django.contrib.staticfiles",
+    "axes",
+    "ninja",
+    "reversion",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [folders.PROJECT / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [folders.PROJECT / "static"]
+SERVESTATIC_USE_FINDERS = True  # no collectstatic step
+MEDIA_URL = "/media/"
+MEDIA_ROOT = folders.home() / "uploads"
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [(found.django, found.name) for found in languages().values()]
+TIME_ZONE = parsed("TIME_ZONE", "UTC", lambda name: ZoneInfo(name).key, "a zone such as Europe/London")
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_CLIENT_IP_CALLABLE = "config.addresses.pseudonymous_address"
+AXES_DISABLE_ACCESS_LOG = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"structured": {"()": "config.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        **{
+            name: {"level": one_of("LOG_LEVEL", "info", ("debug", "info", "warning", "error")).upper()}
+            for name in ("assistant", "config", "content", "records")
+        },
+    },
+}

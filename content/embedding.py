@@ -1,0 +1,59 @@
+"""Give every pending chunk its vector. Any number of processes may do so at once, and any may be killed."""
+
+from collections.abc import Callable
+
+from django.db import connection
+
+from config.database import exclusively
+from content.embedders import current_space, embed
+from content.models import Chunk, Space
+
+BATCH = 32
+APPROXIMATE_FROM = 2000  # chunks; below it an exact scan is as fast
+MOST_INDEXED_DIMENSIONS = 4000  # pgvector's limit for halfvec
+
+
+def pending_count() -> int:
+    return Chunk.objects.pending(current_space()).count()
+
+
+def _embed_batch(after: int) -> list[int]:
+    # One embedder at a time, so that no text is paid for twice. No row is locked, so no editor waits.
+    with exclusively("embed"):
+        queue = Chunk.objects.pending(current_space()).filter(pk__gt=after).order_by("pk")
+        batch = dict(queue.values_list("pk", "embedded_text")[:BATCH])
+        if batch:
+            space, vectors = embed(list(batch.values()))
+            # A chunk's embedded text never changes: an edit replaces the row, and this update then finds nothing.
+            for pk, vector in zip(batch, vectors, strict=True):
+                Chunk.objects.filter(pk=pk).update(space=space, vector=vector)
+        return list(batch)
+
+
+def embed_pending(progress: Callable[[int], object] = lambda done: None) -> int:
+    """Return how many chunks were embedded, once none is pending. Raises EmbedderDown."""
+    done = 0
+    # The second pass is for a model that was swapped during the first.
+    for _ in range(2):
+        last = 0
+        while batch := _embed_batch(after=last):
+            last, done = batch[-1], done + len(batch)
+            progress(len(batch))
+    if done and (space := current_space()):
+        build_vector_index(space)
+    return done
+
+
+def vector_index_name(space: Space) -> str:
+    return f"nearest_in_space_{space.pk}"
+
+
+def build_vector_index(space: Space) -> None:
+    """A large space gets an HNSW index of its own. A query must repeat its cast and its filter to use it."""
+    if space.dimensions > MOST_INDEXED_DIMENSIONS or Chunk.objects.filter(space=space).count() < APPROXIMATE_FROM:
+        return
+    with exclusively("embed"), connection.cursor() as cursor:
+        cursor.execute(
+            f"CREATE INDEX IF NOT EXISTS {vector_index_name(space)} ON content_chunk"
+            f" USING hnsw ((vector::halfvec({space.dimensions})) halfvec_ip_ops) WHERE space_id = {space.pk}"
+        )

@@ -1,0 +1,85 @@
+"""Chunks follow their record inside the transaction that saves it. Only embedding is left for later."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from config.celery import nudge
+from content.chunking import chunk_card, chunk_markdown
+from content.models import Chunk, Posting
+from content.ranking import term_weights
+from records.cards import card
+from records.languages import language
+from records.models import Record, Translation
+from records.prose import plain
+
+
+def section_of_card(text: Translation) -> str:
+    """A CV entry stands under its section's name, so that "awards" finds a prize."""
+    return "" if text.record.is_document else language(text.lang).phrase("records", text.record.kind)
+
+
+def embedded_text(title: str, section: str, text: str, opens_card: bool) -> str:
+    # A card begins with its own title.
+    label = " › ".join(filter(None, ["" if opens_card else title, section]))
+    return f"{label}\n{plain(text)}".strip()
+
+
+def chunks_of(text: Translation) -> list[Chunk]:
+    parts = {"card": chunk_card(card(text), text.lang), "body": chunk_markdown(text.body, text.lang)}
+    return [
+        Chunk(
+            translation=text,
+            part=part,
+            start=piece.start,
+            section=(section := piece.section or section_of_card(text)),
+            text=piece.text,
+            sentences=[list(span) for span in piece.sentences],
+            embedded_text=embedded_text(text.heading, section, piece.text, part == "card" and not piece.start),
+        )
+        for part, pieces in parts.items()
+        for piece in pieces
+    ]
+
+
+def _write_postings(chunks: list[Chunk], text: Translation) -> None:
+    tags = " ".join(text.tags) if text.record.is_document else ""
+    Posting.objects.filter(chunk__in=chunks).delete()
+    columns = "content_posting (chunk_id, translation_id, term, weight)"
+    with connection.cursor() as cursor, cursor.copy(f"COPY {columns} FROM STDIN") as copy:
+        for chunk in chunks:
+            words = f"{chunk.embedded_text} {tags}" if chunk.part == "card" else chunk.embedded_text
+            for term, weight in term_weights(words, text.lang).items():
+                copy.write_row((chunk.pk, text.pk, term, weight))
+
+
+@transaction.atomic
+def index(translation_id: int) -> None:
+    """Bring one text's chunks in line with it. A chunk whose words have not changed keeps its vector."""
+    text = Translation.objects.select_related("record").select_for_update(of=["self"]).filter(pk=translation_id).first()
+    if not text:
+        return
+    stored = defaultdict(list)
+    for pk, words in text.chunks.values_list("pk", "embedded_text"):
+        stored[words].append(pk)
+    chunks = [] if text.draft else chunks_of(text)
+    for chunk in chunks:
+        chunk.pk = stored[chunk.embedded_text].pop() if stored[chunk.embedded_text] else None
+    kept, new = [chunk for chunk in chunks if chunk.pk], [chunk for chunk in chunks if not chunk.pk]
+    text.chunks.exclude(pk__in=[chunk.pk for chunk in kept]).only("pk").delete()
+    Chunk.objects.bulk_update(kept, ["part", "start", "section", "text", "sentences"], batch_size=100)
+    Chunk.objects.bulk_create(new, batch_size=500)
+    _write_postings(chunks, text)
+    nudge("content.tasks.embed")
+
+
+@receiver(post_save)  # no sender: a proxy model sends its own class
+def follow_save(instance: object, **_: Any) -> None:
+    if isinstance(instance, Translation):
+        index(instance.pk)
+    elif isinstance(instance, Record):
+        for pk in Translation.objects.filter(record_id=instance.pk).values_list("pk", flat=True):
+            index(pk)

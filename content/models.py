@@ -1,0 +1,65 @@
+"""The index. Every row derives from a record and can be made again with `manage.py reindex`."""
+
+from typing import Self
+
+from django.db import models
+from pgvector.django import VectorField
+
+from records.models import Translation
+
+
+class Space(models.Model):
+    """One embedder's vectors. Two spaces are never compared."""
+
+    model = models.CharField(max_length=300)
+    dimensions = models.PositiveIntegerField()
+    # A fixed text's vector, which shows when a server has put another model behind the same name.
+    probe = VectorField(null=True)
+    seen = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"{self.model} ({self.dimensions})"
+
+
+class ChunkQuerySet(models.QuerySet["Chunk"]):
+    def for_assistant(self) -> Self:
+        return self.filter(translation__in=Translation.objects.for_assistant())
+
+    def pending(self, space: Space | None) -> Self:
+        """The queue. Text that is not yet public, or is excluded, is not sent to any embedder."""
+        return self.for_assistant().exclude(space=space) if space else self.for_assistant()
+
+
+class Chunk(models.Model):
+    translation = models.ForeignKey(Translation, models.CASCADE, related_name="chunks")
+    part = models.CharField(max_length=4)  # the original that `start` counts in: the Markdown "body", or the "card"
+    start = models.PositiveIntegerField()
+    section = models.TextField(blank=True)
+    text = models.TextField()
+    sentences = models.JSONField()  # [[start, end]] within `text`
+    embedded_text = models.TextField()  # with its title and heading, without markup
+    space = models.ForeignKey(Space, models.PROTECT, null=True)
+    vector = VectorField(null=True)
+
+    objects = ChunkQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.text[:60]
+
+
+class Posting(models.Model):
+    """A search term in a chunk, with BM25's weight for its count and the chunk's length."""
+
+    pk = models.CompositePrimaryKey("chunk", "term")
+    chunk = models.ForeignKey(Chunk, models.CASCADE, db_index=False)
+    term = models.TextField(db_collation="C")
+    translation_id = models.BigIntegerField()  # the chunk's, repeated so that a search reads the index alone
+    weight = models.FloatField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["term", "-weight", "chunk"], include=["translation_id"], name="heaviest_postings")
+        ]
+
+    def __str__(self) -> str:
+        return self.term

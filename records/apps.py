@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class RecordsConfig(AppConfig):
+    name = "records"
+    verbose_name = _("Your site")
+
+    def ready(self) -> None:
+        import records.slugs  # noqa: F401  (connects its receiver)

@@ -1,0 +1,41 @@
+"""A record as a few lines of text: what the index holds, the model reads and quote mode shows of a CV entry."""
+
+from records.languages import language
+from records.languages.dates import format_partial, format_period
+from records.models import Kind, Translation
+
+OPEN_END = "…"
+
+
+def _dates(text: Translation, reader: str | None) -> str:
+    record = text.record
+    current = record.current and bool(record.start)
+    if reader:
+        return format_period(record.start, record.end, current, reader) or format_partial(record.date, reader)
+    return " – ".join(filter(None, [record.start, OPEN_END if current else record.end])) or record.date
+
+
+def _labelled(text: Translation, label: str, value: str) -> str:
+    return value and f"{language(text.lang).phrase('records', label)}: {value}"
+
+
+def card_heading(text: Translation, reader: str | None = None) -> str:
+    """The first line. Dates are ISO, or as the `reader`'s language writes them."""
+    names = [text.title, text.subtitle, text.organisation]
+    if text.record.kind == Kind.CASE_STUDY:
+        names = [text.title, _labelled(text, "client", text.organisation), _labelled(text, "role", text.subtitle)]
+    return " ".join(" | ".join(filter(None, [*names, text.location, _dates(text, reader)])).split())
+
+
+def card(text: Translation) -> str:
+    record = text.record
+    tags = "" if record.is_document else ", ".join(text.tags)
+    links = [f"{link.get('network', '')} {link.get('url', '')}".strip() for link in record.links]
+    lines = [
+        card_heading(text),
+        text.summary,
+        *text.highlights,
+        tags,
+        " | ".join(filter(None, [record.email, record.url, *links])),
+    ]
+    return "\n".join(filter(None, map(str.strip, lines)))

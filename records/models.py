@@ -1,0 +1,248 @@
+"""The owner's facts. A record holds what every language shares; a translation holds its text in one language."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from typing import Any, Self
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models, transaction
+from django.db.models import Case, F, Q, Value, When
+from django.db.models.functions import Coalesce, NullIf
+from django.utils import timezone
+from django.utils.encoding import iri_to_uri
+from django.utils.translation import gettext_lazy as _
+
+from records.languages import FALLBACK, language_choices
+
+PARTIAL_DATE = r"^(\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?)?$"
+
+
+class Kind(models.TextChoices):
+    PROFILE = "profile", _("profile")
+    WORK = "work", _("work")
+    EDUCATION = "education", _("education")
+    PUBLICATION = "publication", _("publication")
+    PROJECT = "project", _("project")
+    SKILL = "skill", _("skill")
+    AWARD = "award", _("award")
+    CERTIFICATE = "certificate", _("certificate")
+    VOLUNTEER = "volunteer", _("volunteering")
+    LANGUAGE = "language", _("language")
+    INTEREST = "interest", _("interest")
+    REFERENCE = "reference", _("reference")
+    CASE_STUDY = "case-study", _("case study")
+    ARTICLE = "article", _("article")
+    SERVICE = "service", _("service")
+
+
+# Documents have a page and a folder of their own. Every other kind is a part of the CV.
+FOLDERS: dict[str, str] = {Kind.CASE_STUDY: "case-studies", Kind.ARTICLE: "articles", Kind.SERVICE: "services"}
+CV_KINDS = [kind for kind in Kind if kind not in FOLDERS and kind != Kind.PROFILE]
+
+
+def _partial_date(label: Any) -> Any:
+    # In the C collation these strings sort as dates do.
+    return models.CharField(label, max_length=10, blank=True, db_collation="C")
+
+
+class Record(models.Model):
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind)
+    slug = models.SlugField(_("slug"), max_length=200, blank=True, allow_unicode=True)
+    position = models.PositiveIntegerField(_("position"), default=0)
+    original = models.CharField(_("original language"), max_length=12, choices=language_choices, default=FALLBACK)
+    date = _partial_date(_("date"))
+    start = _partial_date(_("start"))
+    end = _partial_date(_("end"))
+    url = models.URLField(_("link"), max_length=1000, blank=True)
+    email = models.EmailField(_("public e-mail address"), blank=True)
+    links = models.JSONField(_("profiles elsewhere"), default=list, blank=True)  # [{"network", "username", "url"}]
+    image = models.ImageField(_("image"), upload_to="images", max_length=500, blank=True)
+    excluded = models.BooleanField(_("the assistant may not use this"), default=False)
+    demo = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        verbose_name = _("record")
+        verbose_name_plural = _("records")
+        constraints = [
+            models.UniqueConstraint(fields=["kind", "slug"], condition=~Q(slug=""), name="one_record_a_slug"),
+            models.UniqueConstraint(fields=["kind"], condition=Q(kind="profile"), name="one_profile"),
+            models.CheckConstraint(
+                condition=~Q(kind__in=list(map(str, FOLDERS)), slug=""), name="documents_have_slugs"
+            ),
+            models.CheckConstraint(
+                condition=Q(date__regex=PARTIAL_DATE, start__regex=PARTIAL_DATE, end__regex=PARTIAL_DATE),
+                name="dates_are_partial_iso",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        texts = sorted(self.translations.all(), key=lambda text: text.lang != self.original) if self.pk else []
+        return str(texts[0]) if texts else self.slug or str(self.get_kind_display())
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        with transaction.atomic():  # post_save receivers update the index, and must commit with the row
+            super().save(*args, **kwargs)
+
+    @property
+    def is_document(self) -> bool:
+        return self.kind in FOLDERS
+
+    @property
+    def doc(self) -> str:
+        return f"{FOLDERS[self.kind]}/{self.slug}" if self.is_document else "resume"
+
+    @property
+    def current(self) -> bool:
+        """Work or education with no end. It follows from the dates, so the two cannot disagree."""
+        ongoing = self.kind in (Kind.WORK, Kind.EDUCATION) or (self.kind == Kind.VOLUNTEER and bool(self.start))
+        return ongoing and not self.end
+
+    @property
+    def anchor(self) -> str:
+        """The id of a CV entry's element on the CV page."""
+        return f"entry-{self.pk}"
+
+    def path(self, lang: str) -> str:
+        return iri_to_uri(f"/{lang}/{self.doc}/" if self.is_document else f"/{lang}/cv/#{self.anchor}")
+
+
+class TranslationQuerySet(models.QuerySet["Translation"]):
+    def public(self) -> Self:
+        """The one rule for what pages, feeds, search and prompts may show."""
+        return self.filter(
+            Q(publish_at=None) | Q(publish_at__lte=timezone.now()),
+            ~Q(record__kind__in=FOLDERS) | Q(record__date__lte=timezone.localdate().isoformat()),
+            draft=False,
+        )
+
+    def for_assistant(self) -> Self:
+        return self.public().filter(record__excluded=False)
+
+    def for_reader(self, lang: str) -> Self:
+        """One translation a record: the reader's language, else the original, else English, else any.
+
+        Call it on `public()` or `for_assistant()`, so that a draft never stands in for a live text.
+        """
+        preference = Case(
+            When(lang=lang, then=0), When(lang=F("record__original"), then=1), When(lang=FALLBACK, then=2), default=3
+        )
+        best = self.order_by("record_id", preference, "lang").distinct("record_id").values("pk")
+        return self.filter(pk__in=best).select_related("record")
+
+    def newest_first(self) -> Self:
+        """By when each began or appeared. Undated records follow, in the owner's order."""
+        when = Coalesce(*(NullIf(f"record__{field}", Value("")) for field in ("start", "date", "end")))
+        return self.order_by(when.desc(nulls_last=True), "record__position", "record_id")
+
+
+class Translation(models.Model):
+    """What each field holds, by kind:
+
+    kind         title        subtitle      organisation   highlights   tags
+    profile      name         label
+    work         position     description   employer       highlights
+    volunteer    position                   organisation   highlights
+    education    degree       subject       institution    courses
+    publication  name                       publisher
+    project      name         roles         entity         highlights   keywords
+    skill        name         level                                     keywords
+    award        title                      awarder
+    certificate  name                       issuer
+    language     language     fluency
+    interest     name                                                   keywords
+    reference    name
+    case study   title        role          client                      tags
+    """
+
+    TEXT_FIELDS = ("title", "subtitle", "organisation", "location", "summary", "highlights", "tags", "body")
+
+    record = models.ForeignKey(Record, models.CASCADE, related_name="translations")
+    lang = models.CharField(_("language"), max_length=12, choices=language_choices)
+    title = models.CharField(_("title"), max_length=500, blank=True)
+    subtitle = models.CharField(_("subtitle"), max_length=1000, blank=True)
+    organisation = models.CharField(_("organisation"), max_length=500, blank=True)
+    location = models.CharField(_("location"), max_length=500, blank=True)
+    summary = models.TextField(_("summary"), blank=True)
+    highlights = ArrayField(models.TextField(), verbose_name=_("highlights"), default=list, blank=True)
+    tags = ArrayField(models.TextField(), verbose_name=_("tags"), default=list, blank=True)
+    body = models.TextField(_("text"), blank=True)  # Markdown
+    # Imported fields that the site has no place for. They are exported again, and never shown or indexed.
+    extra = models.JSONField(default=dict, blank=True, editable=False)
+    draft = models.BooleanField(_("draft"), default=False)
+    publish_at = models.DateTimeField(_("publish at"), null=True, blank=True)
+    # The original's digest when this text was last brought in line with it. Another digest means "outdated".
+    original_digest = models.CharField(max_length=64, blank=True, editable=False)
+    updated = models.DateTimeField(auto_now=True)
+
+    objects = TranslationQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("translation")
+        verbose_name_plural = _("translations")
+        constraints = [models.UniqueConstraint(fields=["record", "lang"], name="one_text_a_language")]
+        indexes = [models.Index(fields=["publish_at"], condition=Q(publish_at__isnull=False), name="scheduled_texts")]
+
+    def __str__(self) -> str:
+        return self.heading
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        with transaction.atomic():  # post_save receivers update the index, and must commit with the row
+            super().save(*args, **kwargs)
+
+    @property
+    def heading(self) -> str:
+        """A name that tells the record from its siblings."""
+        if self.record.kind == Kind.EDUCATION:
+            return _joined([self.title, self.subtitle, self.organisation])
+        if self.record.kind in (Kind.WORK, Kind.VOLUNTEER):
+            return _joined([self.title, self.organisation])
+        return self.title or self.organisation or self.record.slug
+
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps([getattr(self, name) for name in self.TEXT_FIELDS]).encode()).hexdigest()
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return " · ".join(filter(None, parts))
+
+
+class PrivateDetails(models.Model):
+    """Kept for export alone. No page, chunk or prompt reads this table, and the assistant may never say its values."""
+
+    record = models.ForeignKey(Record, models.CASCADE, related_name="private_details")
+    lang = models.CharField(_("language"), max_length=12, choices=language_choices, default=FALLBACK)
+    phone = models.CharField(_("phone"), max_length=100, blank=True)
+    address = models.TextField(_("street address"), blank=True)
+    postal_code = models.CharField(_("postal code"), max_length=100, blank=True)
+    birth_date = models.CharField(_("birth date"), max_length=100, blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("private details")
+        constraints = [models.UniqueConstraint(fields=["record", "lang"], name="private_details_once_a_language")]
+
+    def __str__(self) -> str:
+        return str(_("private details"))
+
+
+class FormerSlug(models.Model):
+    """An address that a document once had. Its page redirects."""
+
+    record = models.ForeignKey(Record, models.CASCADE, related_name="former_slugs")
+    kind = models.CharField(max_length=20)
+    slug = models.SlugField(max_length=200, allow_unicode=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "slug"], name="one_target_a_former_slug")]
+
+    def __str__(self) -> str:
+        return self.slug
+
+
+class Revision(models.Model):
+    """One row, whose value a trigger changes with every write to a watched table. See records/revision.py."""
+
+    value = models.UUIDField()
+
+    def __str__(self) -> str:
+        return str(self.value)

@@ -1,0 +1,78 @@
+"""The words of a Markdown text, as a reader sees them, with their places in the original."""
+
+import html
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+import nh3
+import regex
+from markdown_it import MarkdownIt
+
+_parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+_CODE = r"(?:^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ \t]*(?P=fence)|\Z)|(?P<ticks>`++)[^\n]{1,500}?(?P=ticks))"
+_TAGS = (
+    r"\{%-?\s*comment\b.*?(?:\{%-?\s*endcomment\s*-?%\}|\Z)",  # Liquid
+    r"\{%(?:(?!\{%).){0,2000}?%\}",
+    r"\{\{(?:(?!\{\{).){0,2000}?\}\}",  # Liquid values and Hugo shortcodes
+    r"\{:[^{}\n]{0,500}\}",  # kramdown attributes
+    r"\{/\*(?:(?!\{/\*).){0,2000}?\*/\}",  # MDX
+    r"^import [^\n]{1,300} from ['\"][^\n]*$",
+    r"^export const [^\n]*$",
+    r"</?[A-Z][a-z]\w*+(?:\s[^<>]{0,2000})?/?>",
+    r"^:{2,}+\w*+(?:[\[{][^\n]*)?$",  # remark directives
+)
+_UNSEEN = r"<!--.*?(?:-->|\Z)|<(?P<element>script|style|template)\b.*?(?:</(?P=element)>|\Z)"
+_HIDDEN = regex.compile(rf"{_CODE}(*SKIP)(*FAIL)|(?P<tag>{'|'.join(_TAGS)})|{_UNSEEN}", regex.S | regex.M)
+_LINE = regex.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_MARKER = regex.compile(r"(?:[ \t]*+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*+\s*+")
+
+
+def template_tags(markdown: str) -> list[str]:
+    """Another generator's tags, outside code. The site can neither show nor index them."""
+    return [found[0] for found in _HIDDEN.finditer(markdown) if found["tag"]]
+
+
+def visible(markdown: str, blank: str = " ") -> str:
+    """With template tags, comments and scripts blanked character for character, so that offsets still fit."""
+    return _HIDDEN.sub(lambda found: regex.sub(r"[^\r\n]", blank, found[0]), markdown)
+
+
+def plain(markdown: str) -> str:
+    """A fragment without its markup, on one line."""
+    unmarked = "\n".join(_MARKER.sub("", line, count=1) for line in markdown.splitlines())
+    if regex.search(r"[*_`\[<&\\~]", unmarked):
+        unmarked = html.unescape(nh3.clean(_parser.renderInline(unmarked), tags=set()))
+    return " ".join(unmarked.split())
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph, list item, table row or piece of code."""
+
+    section: str
+    start: int
+    end: int
+    prose: bool  # False: it is not made of sentences
+
+
+def blocks(markdown: str) -> Iterator[Block]:
+    """The blocks that hold words, each under its nearest heading."""
+    shown = visible(markdown)
+    starts = [0, *accumulate(len(line) for line in _LINE.findall(shown))]
+    section = ""
+    # Parsed without the blanks, which would turn the text after a tag into indented code.
+    tokens = _parser.parse(visible(markdown, blank=""))
+    for index, token in enumerate(tokens):
+        if token.type == "heading_open":
+            section = plain(tokens[index + 1].content)
+        elif token.map and token.type in ("paragraph_open", "tr_open", "fence", "code_block", "html_block"):
+            first, last = token.map
+            start, end = starts[first], starts[min(last, len(starts) - 1)]
+            if token.type == "fence":
+                start = starts[first + 1]
+                end = starts[first + 1 + token.content.count("\n")]
+            marker = _MARKER.match(shown, start, end)
+            start, end = marker.end() if marker else start, start + len(shown[start:end].rstrip())
+            if regex.search(r"\w", plain(shown[start:end])):
+                yield Block(section, start, end, prose=token.type in ("paragraph_open", "html_block"))

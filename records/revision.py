@@ -1,0 +1,32 @@
+"""A name for the site's present state. What is cached under it lasts until the next edit."""
+
+from collections.abc import Hashable
+
+from django.db import connection, migrations
+from django.utils import timezone
+
+# BEFORE, so that two editors take this row's lock first and cannot deadlock on it.
+_TRIGGER = """
+CREATE OR REPLACE FUNCTION records_revise() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    INSERT INTO records_revision (id, value) VALUES (1, gen_random_uuid())
+        ON CONFLICT (id) DO UPDATE SET value = excluded.value;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER revise BEFORE INSERT OR UPDATE OR DELETE ON {table} EXECUTE FUNCTION records_revise();
+"""
+
+
+def watch(table: str) -> migrations.RunSQL:
+    """A migration step after which any write to `table`, in bulk or by hand, changes the revision."""
+    return migrations.RunSQL([_TRIGGER.format(table=table)], f"DROP TRIGGER revise ON {table}")
+
+
+def revision() -> Hashable:
+    """It also changes when a scheduled text or a dated article falls due."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT (SELECT value FROM records_revision), min(publish_at)"
+            " FROM records_translation WHERE publish_at > %s",
+            [timezone.now()],
+        )
+        return (*cursor.fetchone(), timezone.localdate())

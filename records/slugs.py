@@ -1,0 +1,16 @@
+"""A changed slug leaves a redirect behind."""
+
+from typing import Any
+
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
+
+from records.models import FOLDERS, FormerSlug, Record
+
+
+@receiver(pre_save)  # no sender: a proxy model sends its own class
+def remember_former_slug(instance: object, **_: Any) -> None:
+    if isinstance(instance, Record) and instance.pk:
+        stored = Record.objects.filter(pk=instance.pk, kind__in=FOLDERS).values_list("kind", "slug").first()
+        if stored and stored != (instance.kind, instance.slug):
+            FormerSlug.objects.update_or_create(kind=stored[0], slug=stored[1], defaults={"record_id": instance.pk})
