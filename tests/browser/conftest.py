@@ -1,0 +1,72 @@
+import os
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.db import connections
+from playwright.sync_api import sync_playwright
+
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else ["chromium", "chromium-browser"]
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
+    return give_up("Browser tests need Chromium: put `chromium` on PATH, or its path in CHROMIUM.")
+
+
+@pytest.fixture(scope="package")
+def browser(chromium, django_db_setup):
+    """Playwright keeps an event loop running in this thread, so it stops when the run leaves this folder."""
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield browser
+        browser.close()
+        connections.close_all()  # under the loop, Django opens connections of its own
+
+
+@pytest.fixture
+def new_page(browser):
+    """`new_page(viewport=…, color_scheme=…)`. A script error or a breach of the security policy fails the test."""
+    contexts, faults = [], []
+
+    def new_page(**options):
+        contexts.append(browser.new_context(**{"reduced_motion": "reduce", **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: faults.append(line.text) if "Content Security Policy" in line.text else None)
+        return page
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture(scope="session")
+def violations():
+    """`violations(page)`: axe-core's serious and critical findings, as (rule, element) pairs."""
+
+    def violations(page):
+        found = Axe().run(page).response["violations"]
+        grave = [rule for rule in found if rule["impact"] in ("serious", "critical")]
+        return [(rule["id"], node["html"][:120]) for rule in grave for node in rule["nodes"]]
+
+    return violations
