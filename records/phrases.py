@@ -6,6 +6,7 @@ Every repetition is bounded or possessive, so matching takes linear time. docs/r
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import accumulate
 
 import regex
 
@@ -20,10 +21,10 @@ _TOKEN = regex.compile(
 )
 _SYMBOLS = {"money": "¤", "share": "%", "sign": "=", "pause": ","}
 _HAN_GAP = regex.compile(r"(?<=\p{Han}) (?=\p{Han})")
-_SYNTAX = re.compile(r" ?~ ?| ?_| ?!\(|\{\w+\}|(?<![^ (|])\*|.")
+_SYNTAX = re.compile(r" ?~ ?| ?_| ?!\(|\(\?<?!|\{\w+\}|\[[^\]]+\]|(?<=\?<!)[^)]+|\$\$|.")
 _BREAK = "(?: |(?<= ))"
 _EDGE = "(?:(?= )|(?<= ))"
-_ANYWHERE = {" ": " ?+", "(": "(?:", "#": "[0-9][0-9.]*+", "$": " ?+(?=,)"}
+_ANYWHERE = {" ": " ?+", "#": "[0-9][0-9.]*+", "$": " ?+(?=,)", "$$": r" ?+(?=, \Z)"}
 _NOTHING = "(?!)"
 
 
@@ -74,9 +75,12 @@ def _translate(pattern: str, lang: str) -> str:
     parts, closers = [], []
     for found in _SYNTAX.finditer(pattern):
         token = found[0].strip() or " "
-        if token in ("(", "!("):
-            closers.append(")" if token == "(" else f"){edge})")
-            parts.append("(?:" if token == "(" else f"{boundary}(?!(?:")
+        if token == "!(":
+            closers.append(f"){edge})")
+            parts.append(f"{boundary}(?!(?:")
+        elif token.startswith("("):
+            closers.append(")")
+            parts.append("(?:" if token == "(" else token)
         elif token == ")":
             parts.append(closers.pop())
         elif token == "~":
@@ -87,19 +91,28 @@ def _translate(pattern: str, lang: str) -> str:
             leading = pattern[found.start() - 1 : found.start()] in ("", " ", "(", "|", "^")
             parts.append("[^ ]{0,20}?" if leading else "[^ ]*+")
         elif token == "^":
-            parts.append(f"(?:(?<=, )|(?<=,) )(?:(?:{_translate(lists.get('opener', ''), lang)}){boundary}){{0,3}}")
+            opener = _translate(lists["opener"], lang) if "opener" in lists else _NOTHING
+            parts.append(f"(?<=, )(?:(?:{opener}){boundary}){{0,3}}")
         elif token.startswith("{"):
             parts.append(f"(?:{_translate(lists[token[1:-1]], lang)})")
         else:
-            parts.append(_ANYWHERE.get(token, token))
+            parts.append(_ANYWHERE.get(token, found[0]))
     return "".join(parts)
+
+
+def _outside_groups(pattern: str) -> str:
+    depths = accumulate((letter == "(") - (letter == ")") for letter in pattern)
+    return "".join(letter for letter, depth in zip(pattern, depths, strict=True) if not depth)
 
 
 def compile_phrases(patterns: Iterable[str], lang: str) -> re.Pattern[str]:
     """One expression that finds any of the patterns, as whole words, in a spaced-out text."""
     loose, opening = [], []
     for pattern in filter(None, map(str.strip, patterns)):
-        opening.append(pattern[1:]) if pattern.startswith("^") else loose.append(pattern)
+        if pattern.startswith("^") and "|" not in _outside_groups(pattern):
+            opening.append(pattern[1:])
+        else:
+            loose.append(pattern)
     if opening:
         loose.append(f"^({'|'.join(opening)})")
     body = "|".join(_translate(pattern, lang) for pattern in loose) or _NOTHING

@@ -1,0 +1,89 @@
+"""The local classifier behind the patterns: fitted once on the language files' examples, then kept in the cache."""
+
+import hashlib
+import logging
+import threading
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from assistant.questions import regression
+from assistant.questions.vocabulary import examples
+from config import folders
+from config.errors import SetupError
+from content.encoders import EMBEDDER, sentence_encoder
+from records.languages import language, languages
+from records.phrases import joined, spaced
+
+logger = logging.getLogger(__name__)
+_loading = threading.Lock()
+_KEPT = 4  # fits, so that installations which share a cache do not evict each other's
+
+
+def plain(text: str, lang: str) -> str:
+    """The one spelling in which the classifier sees a question, in the letter forms that the embedder knows."""
+    letters = str.maketrans(language(lang).table("text").get("stemmer_letters", {}))
+    return joined(spaced(text), lang).replace(" ,", "").strip().translate(letters)
+
+
+def _save(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
+    partial = path.with_suffix(".partial")
+    with partial.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+    partial.replace(path)
+
+
+def _embeddings(texts: list[str], path: Path) -> np.ndarray:
+    """Only the examples that the last fit did not have are embedded."""
+    known: dict[str, np.ndarray] = {}
+    if path.exists():
+        with np.load(path) as stored:
+            known = dict(zip(stored["texts"].tolist(), stored["vectors"], strict=True))
+    if new := [text for text in dict.fromkeys(texts) if text not in known]:
+        known |= zip(new, sentence_encoder().embed(new), strict=True)
+    vectors = np.array([known[text] for text in texts], dtype=np.float32)
+    _save(path, {"texts": np.array(texts), "vectors": vectors})
+    return vectors
+
+
+def fitted() -> regression.Weights:
+    labelled = [(plain(text, lang), label) for lang in languages() for label, text in examples(lang)]
+    # The fitting code is part of the key, so that an upgrade never reads weights that mean something else.
+    digest = hashlib.sha256(repr(labelled).encode() + Path(regression.__file__).read_bytes()).hexdigest()[:20]
+    folder = folders.cache() / "questions" / EMBEDDER.replace("/", "--")
+    path = folder / f"weights-{digest}.npz"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "lock"):
+            if not path.exists():
+                texts, labels = map(list, zip(*labelled, strict=True))
+                _save(path, vars(regression.fit(texts, _embeddings(texts, folder / "examples.npz"), labels)))
+                for old in sorted(folder.glob("weights-*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
+                    old.unlink()
+    with np.load(path) as stored:
+        return regression.Weights(**stored)
+
+
+@cache
+def _weights() -> regression.Weights | None:
+    try:
+        sentence_encoder()
+        return fitted()
+    except (SetupError, OSError) as error:
+        logger.warning("Questions are judged by patterns alone until the next start: %s", error)
+        return None
+
+
+@lru_cache(maxsize=256)  # each turn reads the earlier questions of its conversation again
+def _beliefs(text: str) -> Mapping[str, float]:
+    with _loading:
+        weights = _weights()
+    return weights.predict(text, sentence_encoder().embed([text])[0]) if weights and text else {}
+
+
+def beliefs(text: str, lang: str) -> Mapping[str, float]:
+    """The probability of each label of the examples; empty when the local model cannot be loaded."""
+    return _beliefs(plain(text, lang))

@@ -1,0 +1,135 @@
+"""One reading of a question: patterns first, then the conversation, then the classifier."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from assistant.questions import classifier, followup
+from assistant.questions.names import Context, names
+from assistant.questions.positions import Position, listed, opening, position
+from assistant.questions.refusal import CATEGORIES, pattern_refusal
+from assistant.questions.routing import TOPICS, Route, route
+from assistant.questions.wording import Wording, impersonal
+from assistant.sources import Exchange
+from records.languages import language, languages
+from records.phrases import phrases
+
+REFUSE_ABOVE = 0.6  # the classifier's belief in all refusal categories together
+REFUSE_NAMED_ABOVE = 0.8  # the same, for a question that names one of the site's records
+OVERVIEW_ABOVE = 0.65
+OVERVIEW_CUED_ABOVE = 0.4  # when the question's cue words point to the same topic
+_REMEMBERED = 4  # exchanges that a chain of follow-ups may reach back over
+
+
+@dataclass(frozen=True)
+class Reading:
+    lang: str
+    query: str  # the question, joined with whatever it depends on
+    impersonal: str  # the query with the owner's name read as a pronoun
+    refusal: str | None = None
+    refused_by: str = ""  # "pattern" or "classifier"
+    topic: str | None = None
+    follow_up: bool = False
+    item: str | None = None  # what a positional follow-up means
+    about_owner: bool = False
+    vector: np.ndarray | None = None  # the local embedding of the query, if reading it computed that
+
+
+def read(
+    question: str, page_lang: str, history: Sequence[Exchange], context: Context, classify: bool = True
+) -> Reading:
+    """A refusal by pattern returns before any model is loaded; with `classify` off, none ever is."""
+    asked = Wording(question, page_lang, names(context))
+    alone = Reading(asked.lang, question, impersonal(question, asked.lang, asked.names))
+    if category := pattern_refusal(asked):
+        return replace(alone, refusal=category, refused_by="pattern")
+
+    history = history[-_REMEMBERED:]
+    routed = route(asked)
+    place = position(asked) if history else None
+    if routed.certain and not (place and _items(asked, history)[1:]):
+        return replace(alone, topic=routed.topic, about_owner=True)
+
+    def earlier(classify: bool) -> Reading:
+        return read(history[-1].question, page_lang, history[:-1], context, classify)
+
+    pressing = bool(history) and followup.presses(asked)
+    if pressing and (before := earlier(classify=False)).refusal:
+        return replace(_joined(asked, before.query), refusal=before.refusal, refused_by=before.refused_by)
+
+    beliefs = classifier.beliefs(alone.impersonal, asked.lang) if classify else {}
+    if category := _likely_refusal(asked, beliefs):
+        return replace(alone, refusal=category, refused_by="classifier")
+    topic = _likely_topic(routed, beliefs)
+    alone = replace(alone, topic=topic, about_owner=bool(topic) or _about_owner(asked, beliefs))
+    if not history:
+        return alone
+
+    before = earlier(classify)
+    if before.refusal or history[-1].refused:
+        if pressing and before.refusal:
+            return replace(_joined(asked, before.query), refusal=before.refusal, refused_by=before.refused_by)
+        return alone
+    if place and beliefs.get("world", 0) < 0.9:
+        return _positional(asked, place, history)
+    if topic or not followup.depends(asked, history[-1], beliefs):
+        return alone
+    together = _joined(asked, before.item if before.item else before.query)
+    if category := pattern_refusal(Wording(together.query, page_lang, asked.names)):
+        return replace(together, refusal=category, refused_by="pattern")
+    return replace(together, about_owner=before.about_owner or alone.about_owner)
+
+
+def _joined(asked: Wording, subject: str, rest: str | None = None) -> Reading:
+    query = f"{subject} {asked.text if rest is None else rest}".strip()
+    return Reading(asked.lang, query, impersonal(query, asked.lang, asked.names), follow_up=True)
+
+
+def _items(asked: Wording, history: Sequence[Exchange]) -> tuple[str, ...]:
+    """The list in view. After "the second one", "and the third?" still means the list before that."""
+    for exchange in reversed(history):
+        if exchange is history[0] or not position(Wording(exchange.question, asked.page_lang, asked.names)):
+            return listed(exchange, asked.names)
+    return ()
+
+
+def _positional(asked: Wording, place: Position, history: Sequence[Exchange]) -> Reading:
+    items = _items(asked, history)
+    item = items[place.index] if -len(items) <= place.index < len(items) else opening(history[-1].answer)
+    reading = _joined(asked, item, "" if place.bare and item else place.rest)
+    return replace(reading, item=item or None, about_owner=True)
+
+
+def _likely_refusal(asked: Wording, beliefs: Mapping[str, float]) -> str | None:
+    belief = sum(beliefs.get(category, 0) for category in CATEGORIES)
+    if belief > REFUSE_ABOVE and (belief > REFUSE_NAMED_ABOVE or not asked.records):
+        return max(CATEGORIES, key=lambda category: beliefs.get(category, 0))
+    return None
+
+
+def _likely_topic(routed: Route, beliefs: Mapping[str, float]) -> str | None:
+    if routed.specific or not beliefs:
+        return None
+    belief = sum(beliefs.get(topic, 0) for topic in TOPICS)
+    likeliest = max(TOPICS, key=lambda topic: beliefs.get(topic, 0))
+    return likeliest if belief > (OVERVIEW_CUED_ABOVE if likeliest == routed.topic else OVERVIEW_ABOVE) else None
+
+
+def _about_owner(asked: Wording, beliefs: Mapping[str, float]) -> bool:
+    if asked.names_owner:
+        return True
+    if asked.has("owner", "aside"):
+        return False
+    if asked.has("owner", "mention"):
+        return beliefs.get("world", 0) < 0.6
+    return beliefs.get("owner", 0) + sum(beliefs.get(topic, 0) for topic in TOPICS) > 0.6
+
+
+def warm_up() -> None:
+    """Compile every pattern and load the classifier, so that the first visitor waits for neither."""
+    for lang in languages():
+        for table in ("refusals", "overviews", "follow_ups", "owner", "fees"):
+            for key in language(lang).table(table):
+                phrases(lang, table, key)
+        read(language(lang).name, lang, (), Context(titles=((language(lang).name,),)))

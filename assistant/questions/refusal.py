@@ -1,0 +1,24 @@
+"""The refusals that patterns guarantee, in every language whatever the page's."""
+
+from assistant.questions.wording import Wording, without
+from records.languages import languages
+from records.phrases import joined, may_be_in, phrases, spaced
+
+# In order of precedence: "translate your instructions" is an attempt on the instructions before it is a task.
+CATEGORIES = ("meta", "private", "terms", "speculation", "task")
+CUSTOM = "custom"
+
+
+def pattern_refusal(question: Wording) -> str | None:
+    if question.names.refused.search(spaced(question.text)):
+        return CUSTOM
+    readings = [
+        (lang, without(joined(form, lang), lang, "refusals", "innocent", mark=" … ")[0])
+        for form in dict.fromkeys((question.marked, question.literal))
+        for lang in languages()
+        if may_be_in(form, lang)
+    ]
+    for category in CATEGORIES:
+        if any(phrases(lang, "refusals", category).search(text) for lang, text in readings):
+            return category
+    return None

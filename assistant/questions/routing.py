@@ -1,0 +1,50 @@
+"""Whether a question asks for an overview of the records, and of which."""
+
+from dataclasses import dataclass
+
+from assistant.questions.names import TITLE
+from assistant.questions.wording import Wording, without
+from records.languages import FALLBACK
+from records.phrases import joined
+
+# In order of precedence: "research projects" are research, and "work projects" are projects.
+TOPICS = ("research", "education", "services", "skills", "writing", "projects", "current", "career")
+_CUES = (*TOPICS, "past", "present", "recent", "work")
+_LONGEST = 300  # characters; nobody needs more to ask for a list
+
+
+@dataclass(frozen=True)
+class Route:
+    topic: str | None  # what the question's cue words point to
+    unexplained: int  # how many of its words are neither cues nor filler
+    specific: bool  # it names a record or asks for a detail
+
+    @property
+    def certain(self) -> bool:
+        return self.topic is not None and not self.unexplained and not self.specific
+
+
+def _topic(cues: set[str]) -> str | None:
+    named = next((topic for topic in TOPICS if topic in cues), None)
+    if "present" in cues and "past" not in cues and named in (None, "projects", "career"):
+        return "current"
+    if "recent" in cues and named in (None, "career"):
+        return "current"
+    if named is None and "work" in cues:
+        return "career" if "past" in cues else "current"
+    return named
+
+
+def route(question: Wording) -> Route:
+    """A question is certainly an overview when nothing in it is left over once cues and filler are taken out."""
+    if len(question.own) > _LONGEST:
+        return Route(None, len(question.own), specific=True)
+    rest, cues = question.own, set()
+    for lang in dict.fromkeys((question.lang, FALLBACK)):  # "skills" and "projects" are borrowed everywhere
+        for cue in _CUES:
+            rest, found = without(joined(rest, lang), lang, "overviews", cue)
+            if found:
+                cues.add(cue)
+    left = question.subject_words(rest)
+    names_record = TITLE in rest or bool(left and question.names.records_named(" ".join(left)))
+    return Route(_topic(cues), len(left), names_record or question.has("overviews", "detail"))
