@@ -7,4 +7,5 @@ class RecordsConfig(AppConfig):
     verbose_name = _("Your site")
 
     def ready(self) -> None:
+        import records.proxies  # (registers its models)
         import records.slugs  # noqa: F401  (connects its receiver)
