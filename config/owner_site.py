@@ -1,0 +1,69 @@
+"""The admin's frame. Each app adds its own panels to the front page and its own warnings to every page."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, cast
+
+from django.conf import settings
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+from django.views.i18n import set_language
+
+
+@dataclass(frozen=True)
+class Panel:
+    template: str
+    order: int
+    data: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Banner:
+    level: str  # "warning" or "error"
+    text: str
+    url: str
+
+
+class OwnerSite(admin.AdminSite):
+    site_header = site_title = "Vouchfolio"
+    index_title = _("Overview")
+    index_template = "admin/overview.html"
+
+    def __init__(self, name: str = "admin") -> None:
+        super().__init__(name)
+        # Each returns None for a user who may not see it.
+        self.panels: list[Callable[[HttpRequest], Panel | None]] = []
+        self.banners: list[Callable[[HttpRequest], Banner | None]] = []
+
+    def get_urls(self) -> list[Any]:
+        return [path("language/", set_language, name="language"), *super().get_urls()]
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        banners = [banner(request) for banner in self.banners] if self.has_permission(request) else []
+        return super().each_context(request) | {
+            "banners": list(filter(None, banners)),
+            "admin_languages": settings.LANGUAGES,
+        }
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """The site first, then the assistant, each in the order in which its models were registered."""
+        apps = super().get_app_list(request, app_label)
+        registered = list(self._registry)
+        for app in apps:
+            app["models"].sort(key=lambda entry: registered.index(entry["model"]))
+        return sorted(apps, key=lambda app: {"records": 0, "assistant": 1}.get(app["app_label"], 2))
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        panels = sorted(filter(None, (panel(request) for panel in self.panels)), key=lambda panel: panel.order)
+        return super().index(request, {"panels": panels, **(extra_context or {})})
+
+    def page(self, request: HttpRequest, template: str, title: object, **context: Any) -> TemplateResponse:
+        """A page of our own inside the admin's frame."""
+        request.current_app = self.name
+        return TemplateResponse(request, f"admin/{template}", self.each_context(request) | {"title": title} | context)
+
+
+site = cast(OwnerSite, admin.site)

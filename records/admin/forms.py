@@ -1,0 +1,207 @@
+"""A record is edited together with its original text; each translation has a form of its own."""
+
+from typing import Any
+
+from anyascii import anyascii
+from django import forms
+from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext_lazy as _
+
+from records.admin import fields, images
+from records.admin.layouts import SHARED_FIELDS, shared_fields, text_labels
+from records.admin.states import text_in
+from records.languages import language_choices
+from records.models import Kind, Record, Translation
+
+LONGEST_BODY = 300_000
+LONGEST_SUMMARY = 20_000
+PUBLISHING_FIELDS = ("status", "publish_at")
+
+
+def _stamp(text: Translation) -> str:
+    return text.updated.isoformat() if text.pk else ""
+
+
+def _status(text: Translation) -> str:
+    if text.draft:
+        return "draft"
+    return "scheduled" if text.publish_at and text.publish_at > timezone.now() else "published"
+
+
+class TextForm(forms.Form):
+    """One language's words, and when the public may read them."""
+
+    title = fields.LineField(max_length=500)
+    subtitle = fields.LineField(max_length=1000, required=False)
+    organisation = fields.LineField(max_length=500, required=False)
+    location = fields.LineField(max_length=500, required=False)
+    summary = fields.TextField(max_length=LONGEST_SUMMARY)
+    highlights = fields.LinesField(rows=5, help_text=_("One on each line."))
+    tags = fields.TagsField(required=False, help_text=_("Separate them with commas."))
+    body = fields.TextField(
+        max_length=LONGEST_BODY,
+        widget=forms.Textarea({"rows": 22, "class": "markdown"}),
+        help_text=_("Markdown: ## Heading, **bold**, - list item, [words](https://example.com)."),
+    )
+    status = forms.ChoiceField(
+        label=_("Status"),
+        choices={"draft": _("Draft"), "published": _("Published"), "scheduled": _("Scheduled")},
+        widget=forms.RadioSelect({"class": "choices"}),
+        help_text=_("For this language only. Visitors and the assistant see nothing until it is published."),
+    )
+    publish_at = fields.MomentField(label=_("Publish at"), required=False)
+    opened = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def edit(self, text: Translation, record: Record) -> None:
+        self.text = text
+        labels = text_labels(record)
+        for name in Translation.TEXT_FIELDS:
+            if name not in labels:
+                del self.fields[name]
+                continue
+            self.fields[name].label = labels[name]
+            fields.written_in(self.fields[name], text.lang)
+            self.initial = {name: getattr(text, name), **self.initial}
+        # An imported entry may have an employer and no job title.
+        self.fields["title"].required = bool(text.title) or not text.pk
+        self.fields["publish_at"].help_text = _("Time zone: %s.") % timezone.get_current_timezone_name()
+        when = text.publish_at if text.publish_at and text.publish_at > timezone.now() else None
+        self.initial = {**self.initial, "status": _status(text), "publish_at": when, "opened": _stamp(text)}
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        data = self.cleaned_data
+        when, status = data.get("publish_at"), data.get("status")
+        if "\0" in str(self.data.get("highlights")) + str(self.data.get("tags")):
+            self.add_error(None, _("The text holds a null character. Please type that part again."))
+        if status == "scheduled" and "publish_at" in data and not (when and when > timezone.now()):
+            self.add_error("publish_at", _("Choose a time in the future, or set the status to Published."))
+        if status == "published" and when and when > timezone.now() and "publish_at" in self.changed_data:
+            self.add_error("status", _("You have set a time. Choose Scheduled, or clear the time."))
+        if data.get("opened", "") != _stamp(self.text):
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["opened"] = _stamp(self.text)  # type: ignore[index]
+            self.add_error(
+                None, _("This text was changed after you opened it: see its history. Save again to replace it.")
+            )
+        return data
+
+    def fill_text(self) -> Translation:
+        """Only what was edited is taken, so that an unchanged save leaves the digest, and the translations, alone."""
+        text, data = self.text, self.cleaned_data
+        for name in Translation.TEXT_FIELDS:
+            if name in self.fields and (name in self.changed_data or not text.pk):
+                setattr(text, name, data[name])
+        if set(PUBLISHING_FIELDS) & set(self.changed_data):
+            text.draft = data["status"] == "draft"
+            text.publish_at = None if data["status"] == "published" else data["publish_at"]
+        return text
+
+
+class TranslationForm(TextForm):
+    matches = forms.BooleanField(label=_("This translation matches the original as it now stands"), required=False)
+    # The original that the translator was looking at, which may have changed again by the time they save.
+    compared = forms.RegexField(r"\A[0-9a-f]{64}\Z", required=False, widget=forms.HiddenInput)
+
+    def __init__(self, record: Record, lang: str, data: Any = None) -> None:
+        super().__init__(data)
+        self.original = text_in(record, record.original)
+        # A new translation goes public no sooner than its original.
+        timing = {"draft": self.original.draft, "publish_at": self.original.publish_at} if self.original else {}
+        self.edit(text_in(record, lang) or Translation(record=record, lang=lang, **timing), record)
+        digest = self.original.digest() if self.original else ""
+        self.initial = {**self.initial, "compared": digest}
+        self.outdated = bool(self.text.pk and digest and self.text.original_digest != digest)
+        if not self.outdated:
+            del self.fields["matches"]
+
+    def save(self) -> Translation:
+        text = self.fill_text()
+        if not text.pk or self.cleaned_data.get("matches"):
+            text.original_digest = self.cleaned_data["compared"]
+        text.save()
+        return text
+
+
+def slug_for(title: str) -> str:
+    """In the title's own script, unless a slug would lose its vowel signs, as in Hindi."""
+    spaced = title.replace("\u200c", " ")
+    slug = slugify(spaced, allow_unicode=True)
+    keeps_sounds = slugify(anyascii(slug)) == slugify(anyascii(spaced))
+    return (slug if keeps_sounds else slugify(anyascii(spaced)))[:80].strip("-")
+
+
+class RecordForm(TextForm, forms.ModelForm):  # type: ignore[type-arg]
+    kind: str  # of a new record
+
+    slug = forms.SlugField(
+        label=_("Address"),
+        max_length=200,
+        required=False,
+        allow_unicode=True,
+        help_text=_("The last part of the page’s address; left empty, it follows the title. Old addresses redirect."),
+    )
+    date = fields.PartialDateField(label=_("Date"), help_text=_("As exact as you like: 2021, 2021-03 or 2021-03-15."))
+    start = fields.PartialDateField(label=_("Start"), help_text=_("As exact as you like: 2021, 2021-03 or 2021-03-15."))
+    end = fields.PartialDateField(label=_("End"), help_text=_("Leave it empty while this is still going on."))
+    url = forms.URLField(label=_("Link"), max_length=1000, required=False, assume_scheme="https")
+    links = fields.LinksField(label=_("Profiles elsewhere"), required=False)
+    image = images.ImageField(
+        label=_("Image"), required=False, help_text=_("JPEG, PNG, WebP or GIF. Its location data is removed.")
+    )
+
+    class Meta:
+        model = Record
+        fields = ["original", *SHARED_FIELDS, "position", "excluded"]
+        labels = {"original": _("Written in"), "position": _("Order")}
+        help_texts = {
+            "position": _("Among entries of the same date, or of none, the lowest number comes first."),
+            "excluded": _("Visitors can still read it, but the assistant never uses or quotes it, in any language."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        record = self.instance
+        record.kind = record.kind or self.kind
+        for name in set(SHARED_FIELDS) - set(shared_fields(record)):
+            self.fields.pop(name, None)
+        text = text_in(record, record.original) or Translation(lang=record.original, draft=record.is_document)
+        # Choosing another language here corrects a label, so those that have a text of their own are not offered.
+        free = [choice for choice in language_choices() if text_in(record, choice[0]) in (None, text)]
+        self.fields["original"].choices = free  # type: ignore[attr-defined]
+        lang = self.data.get("original") or self.initial["original"]
+        text.lang = lang if lang in dict(free) else record.original
+        self.initial["original"] = record.original if record.pk else text.lang
+        self.edit(text, record)
+        if record.is_document and "date" in self.fields:
+            self.fields["date"].help_text = _("2021, 2021-03 or 2021-03-15. A future date hides the page until then.")
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        start, end = data.get("start", ""), data.get("end", "")
+        if start and end and end < start[: len(end)]:
+            self.add_error("end", _("The end is before the start."))
+        if "links" in data and "links" not in self.changed_data:
+            data["links"] = self.instance.links
+        if "slug" in data and data.get("title") is not None:
+            self._clean_slug(data["slug"] or slug_for(data["title"]))
+        if self.instance.kind == Kind.PROFILE and self._others().exists():
+            self.add_error(None, _("The site already has a profile."))
+        return data
+
+    def _others(self) -> Any:
+        return Record.objects.filter(kind=self.instance.kind).exclude(pk=self.instance.pk)
+
+    def _clean_slug(self, slug: str) -> None:
+        self.cleaned_data["slug"] = slug
+        if not slug:
+            self.add_error("slug", _("Please give the page an address."))
+        elif self._others().filter(slug=slug).exists():
+            self.add_error("slug", _("Another page already has the address “%s”.") % slug)
+
+    def save_text(self) -> Translation:
+        text = self.fill_text()
+        text.record = self.instance
+        text.save()
+        return text

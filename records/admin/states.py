@@ -1,0 +1,101 @@
+"""Where a record stands: in each language, before the public, and in the index."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from records.languages import Language, languages
+from records.models import Kind, Record, Translation
+
+LABELS = {
+    "original": _("original"),
+    "current": _("current"),
+    "outdated": _("outdated"),
+    "missing": _("missing"),
+    "published": _("published"),
+    "scheduled": _("scheduled"),
+    "draft": _("draft"),
+    "indexed": _("indexed"),
+    "waiting": _("being indexed"),
+    "excluded": _("kept from the assistant"),
+    "hidden": _("not public, so not indexed"),
+    "unindexed": _("not indexed"),
+}
+_ADMINS: dict[str, str] = {
+    Kind.PROFILE: "profile",
+    Kind.CASE_STUDY: "casestudy",
+    Kind.ARTICLE: "article",
+    Kind.SERVICE: "service",
+}
+
+
+@dataclass
+class Index:
+    """The index lives in an app that this one may not import, so that app supplies the answer."""
+
+    # For each of the records that has chunks that the assistant may use: whether any still lacks its vector.
+    waiting: Callable[[Collection[int]], dict[int, bool]] = lambda records: {}
+
+
+index = Index()
+
+
+def admin_url(kind: str, view: str, *args: object) -> str:
+    return reverse(f"admin:records_{_ADMINS.get(kind, 'cventry')}_{view}", args=args)
+
+
+def text_in(record: Record, lang: str) -> Translation | None:
+    return next((text for text in record.translations.all() if text.lang == lang), None) if record.pk else None
+
+
+def publication(text: Translation) -> str:
+    if text.draft:
+        return "draft"
+    timed = text.publish_at and text.publish_at > timezone.now()
+    dated = text.record.is_document and text.record.date > timezone.localdate().isoformat()
+    return "scheduled" if timed or dated else "published"
+
+
+def is_public(record: Record) -> bool:
+    return any(publication(text) == "published" for text in record.translations.all())
+
+
+def index_state(record: Record, waiting: dict[int, bool]) -> str:
+    if record.excluded:
+        return "excluded"
+    if not is_public(record):
+        return "hidden"
+    return {True: "waiting", False: "indexed", None: "unindexed"}[waiting.get(record.pk)]
+
+
+@dataclass(frozen=True)
+class LanguageState:
+    language: Language
+    state: str  # original, current, outdated or missing
+    publication: str  # empty when missing
+    url: str
+
+    @property
+    def labels(self) -> list[Any]:
+        return [LABELS[key] for key in (self.state, self.publication) if key and key != "published"]
+
+
+def language_states(record: Record) -> list[LanguageState]:
+    original = text_in(record, record.original)
+    digest = original and original.digest()
+
+    def state(found: Language) -> LanguageState:
+        text = text_in(record, found.code)
+        url = admin_url(record.kind, "translate", record.pk, found.code)
+        if not text:
+            return LanguageState(found, "missing", "", url)
+        if text == original:
+            return LanguageState(found, "original", publication(text), admin_url(record.kind, "change", record.pk))
+        fresh = not digest or text.original_digest == digest
+        return LanguageState(found, "current" if fresh else "outdated", publication(text), url)
+
+    return [state(found) for found in languages().values()]
