@@ -1,6 +1,14 @@
 import os
+from importlib import import_module
 
+from django.conf import settings
 from django.core.asgi import get_asgi_application
 
+from config.bodies import limit_bodies
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-application = get_asgi_application()
+application = limit_bodies(get_asgi_application())
+
+# Before the port opens, so that a healthy site is one that can answer at once.
+import_module(settings.ROOT_URLCONF)
+import_module("assistant.warmth").warm_up()

@@ -1,8 +1,10 @@
 import logging
 import os
+import warnings
 from typing import Any
 
 from celery import Celery, signals
+from celery.exceptions import SecurityWarning
 from django.db import transaction
 from kombu.exceptions import OperationalError
 
@@ -10,6 +12,8 @@ from config.processes import die_with_parent
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 logger = logging.getLogger(__name__)
+# The warning about running as root is about pickled messages, and this worker accepts only JSON.
+warnings.filterwarnings("ignore", category=SecurityWarning)
 
 app = Celery("vouchfolio")
 app.config_from_object("django.conf:settings", namespace="CELERY")

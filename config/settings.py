@@ -88,7 +88,7 @@ _embedded_database = {
     "USER": servers.USER,
 }
 _database: dict[str, Any] = _embedded_database if servers.wants_postgres() else env.db_url("DATABASE_URL")
-_pool = {"min_size": 1, "max_size": whole("DATABASE_POOL_SIZE", 10, least=2), "timeout": 10, "reconnect_timeout": 2}
+_pool = {"min_size": 1, "max_size": whole("DATABASE_POOL_SIZE", 10, least=2), "timeout": 5, "reconnect_timeout": 2}
 _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {}), "pool": _pool}
 DATABASES = {"default": _database | {"CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -106,7 +106,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "content.tasks.embed": 15,
-        "assistant.tasks.warn_owner": 60,
+        "assistant.tasks.warn_owner": 15,
         "assistant.tasks.expire_conversations": 600,
     }.items()
 }

@@ -56,7 +56,7 @@ def _hosted(texts: Sequence[str], seconds: float) -> np.ndarray:
             vectors = np.array([row["embedding"] for row in rows], dtype=np.float32)
         except OpenAIError as error:
             if isinstance(error, APIStatusError) or "Timeout" not in type(error).__name__:
-                report_tokens(0)  # turned away, or never reached
+                report_tokens(False)  # turned away, or never reached
             raise EmbedderDown(f"{type(error).__name__}: {error}") from error
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise EmbedderDown(f"the reply is malformed: {error!r}") from error

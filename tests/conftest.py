@@ -1,9 +1,18 @@
-import pytest
-from django.db import transaction
+from decimal import Decimal
+from urllib.parse import quote
 
-from config import services
+import pytest
+import redis
+from django.db import connection, transaction
+
+from config import folders, processes, services
+from config.services import servers
+from config.stack import DEMO, web_server
 from content.embedding import embed_pending
 from records.models import Kind, Record, Translation
+from records.transfer import import_site
+from tests import web
+from tests.scripted import ScriptedServer
 
 
 @pytest.fixture(scope="session")
@@ -28,3 +37,74 @@ def write(db):
         return translation
 
     return write
+
+
+DEMO_TABLES = (
+    *("records_record", "records_translation", "records_privatedetails"),
+    *("content_space", "content_chunk", "content_posting"),
+)
+
+
+@pytest.fixture(scope="session")
+def demo_rows():
+    return {}
+
+
+@pytest.fixture
+def demo(db, demo_rows):
+    """The demo site, imported and embedded. That is done once; later tests get a copy of the rows."""
+    if not demo_rows:
+        import_site(DEMO, demo=True)
+        embed_pending()
+        with connection.cursor() as cursor:
+            for table in DEMO_TABLES:
+                with cursor.copy(f"COPY {table} TO STDOUT") as copy:
+                    demo_rows[table] = b"".join(map(bytes, copy))
+        return
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table, rows in demo_rows.items():
+            with cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                copy.write(rows)
+
+
+@pytest.fixture
+def scripted():
+    """The scripted server, not yet set as anything."""
+    server = ScriptedServer()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def model(scripted, settings):
+    """The scripted server as this process's chat model. For `serve`, pass `**model.environment`."""
+    for name, value in scripted.environment.items():
+        setattr(settings, name, Decimal(value) if "PRICE" in name else value)
+    return scripted
+
+
+@pytest.fixture
+def serve(transactional_db):
+    """`serve(**settings)` starts a real uvicorn on the test database and returns its address.
+
+    The rate limit is lifted unless given. Starting takes some seconds, so let one test check several things.
+    """
+    children = []
+
+    def serve(**environment):
+        database = (
+            f"postgres://{servers.USER}@{quote(str(folders.sockets()), safe='')}/{connection.settings_dict['NAME']}"
+        )
+        defaults = {"DATABASE_URL": database, "CHAT_RATE_LIMITS": "100000/minute", "LOG_LEVEL": "warning"}
+        port = web.free_port()
+        child = processes.Child("uvicorn", web_server(port), env=processes.environment() | defaults | environment)
+        children.append(child)
+        child.keep_alive()
+        url = f"http://127.0.0.1:{port}"
+        web.wait_for(lambda: not child.alive or web.healthy(url), 120)
+        assert child.alive, "the web server did not start"
+        return url
+
+    redis.Redis(unix_socket_path=str(servers.redis_socket())).flushall()
+    yield serve
+    processes.stop_all(children, 5)

@@ -1,0 +1,94 @@
+"""The two streaming protocols, read into one shape. Servers differ, so nothing here trusts a field to exist."""
+
+import json
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+LONGEST_EVENT = 1_000_000  # bytes
+Ending = Literal["complete", "cut-off"]
+
+
+class ModelFailed(Exception):
+    """The message names the cause, for the log."""
+
+
+@dataclass(frozen=True)
+class Delta:
+    text: str = ""
+    reasoning: str = ""  # paid for, never shown
+    ending: Ending | None = None
+    input_tokens: object = None  # as reported, and so anything at all
+    output_tokens: object = None
+    last: bool = False
+
+
+async def event_data(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    """Each event's data; empty for a comment or a blank event.
+
+    The SDK's own reader fails on a blank event, and hides the [DONE] that tells an ending from a hang-up.
+    """
+    pending = b""
+    data: list[bytes] = []
+    async for received in body:
+        *lines, pending = (pending + received).split(b"\n")
+        for line in map(bytes.strip, lines):
+            if line.startswith(b"data:"):
+                data.append(line.removeprefix(b"data:").strip())
+            elif not line:
+                yield b"\n".join(data)
+                data = []
+        if len(pending) + sum(map(len, data)) > LONGEST_EVENT:
+            raise ModelFailed("an event is too long")
+    yield b"\n".join([*data, pending.removeprefix(b"data:")] if pending.startswith(b"data:") else data).strip()
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str | None):
+        raise TypeError("text is not a string")
+    return value or ""
+
+
+def _usage(holder: Any, input_name: str, output_name: str) -> dict[str, Any]:
+    usage = holder.get("usage") if isinstance(holder.get("usage"), dict) else {}
+    return {"input_tokens": usage.get(input_name), "output_tokens": usage.get(output_name)}
+
+
+def _chat(chunk: Any) -> Delta:
+    choice = (chunk.get("choices") or [{}])[0]
+    delta, finish = choice.get("delta") or {}, choice.get("finish_reason")
+    return Delta(
+        text=_text(delta.get("content")),
+        reasoning=str(delta.get("reasoning_content") or delta.get("reasoning") or delta.get("refusal") or ""),
+        ending=("cut-off" if finish in ("length", "content_filter", "error") else "complete") if finish else None,
+        **_usage(chunk, "prompt_tokens", "completion_tokens"),
+    )
+
+
+def _responses(event: Any) -> Delta:
+    kind, response = event.get("type") or "", event.get("response") or {}
+    if kind in ("error", "response.failed"):
+        raise ModelFailed(f"the server reported an error: {response.get('error') or event.get('message')}")
+    if kind in ("response.completed", "response.incomplete"):
+        cut = kind == "response.incomplete" or response.get("status") == "incomplete"
+        return Delta(
+            ending="cut-off" if cut else "complete", last=True, **_usage(response, "input_tokens", "output_tokens")
+        )
+    if kind == "response.output_text.delta":
+        return Delta(text=_text(event.get("delta")))
+    return Delta(reasoning=str(event.get("delta") or ""))
+
+
+def read_delta(api: str, data: bytes) -> Delta:
+    if not data:
+        return Delta()
+    if data == b"[DONE]":
+        return Delta(last=True)
+    try:
+        chunk = json.loads(data)
+        if chunk.get("error"):
+            raise ModelFailed(f"the server reported an error: {chunk['error']}")
+        return _chat(chunk) if api == "chat" else _responses(chunk)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+        # Skipping it could drop a "not" from the middle of a sentence.
+        raise ModelFailed(f"a chunk is malformed: {error}") from error

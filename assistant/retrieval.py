@@ -1,0 +1,101 @@
+"""From a question to its best passages, each with the signals that make its evidence score."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from django.conf import settings
+
+from assistant.evidence import Evidence, Signals, coverage
+from assistant.passages import Passage, passages_of
+from assistant.questions import Reading
+from assistant.site import SiteState
+from config.database import release
+from config.errors import SetupError
+from content.embedders import EmbedderDown, embed
+from content.encoders import cross_encoder
+from content.indexing import embedded_text
+from content.models import Space
+from content.search import assistant_scope, search
+
+logger = logging.getLogger(__name__)
+TOP = 8
+RERANK_ROUNDS = (8, 16, 24)  # candidates read after each round; a clear result ends the rounds
+CLEAR_LOGIT = 1.0
+EMBEDDING_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Scored:
+    passage: Passage
+    signals: Signals
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    found: tuple[Scored, ...]  # best first
+    threshold: Evidence
+
+    @property
+    def score(self) -> Evidence:
+        return max((scored.signals.score for scored in self.found), default=Evidence(0))
+
+    @property
+    def supported(self) -> bool:
+        return bool(self.found) and self.score >= self.threshold
+
+
+def wording_of(passage: Passage) -> str:
+    """What the local models read of a passage."""
+    source = passage.source
+    return embedded_text(source.title, source.section, source.text, opens_card=bool(passage.heading))
+
+
+def logits(question: str, texts: Sequence[str]) -> Sequence[float | None]:
+    if settings.RERANKER_MODEL:
+        try:
+            return cross_encoder(settings.RERANKER_MODEL).score(question, texts)
+        except SetupError as error:
+            logger.warning("Searching without the reranker: %s", error)
+    return [None] * len(texts)
+
+
+def _embedded(question: str) -> tuple[Space, np.ndarray] | None:
+    try:
+        space, vectors = embed([question], EMBEDDING_SECONDS)
+    except EmbedderDown as error:
+        logger.warning("Searching by keywords alone, because the embedder is down: %s", error)
+        return None
+    return space, vectors[0]
+
+
+def _reranked(question: str, candidates: list[Scored]) -> list[Scored]:
+    read: list[Scored] = []
+    for reach in RERANK_ROUNDS:
+        batch = candidates[len(read) : reach]
+        for scored, logit in zip(
+            batch, logits(question, [wording_of(scored.passage) for scored in batch]), strict=True
+        ):
+            read.append(replace(scored, signals=replace(scored.signals, logit=logit)))
+        if any(scored.signals.logit is None for scored in read):
+            return read  # in the fusion's order
+        if any((scored.signals.logit or 0) >= CLEAR_LOGIT for scored in read):
+            break
+    return sorted(read, key=lambda scored: -scored.signals.log_odds)
+
+
+def retrieve(reading: Reading, site: SiteState) -> Retrieval:
+    # On a one-person site the owner's name fits every page, so it is no evidence for any.
+    question, lang = reading.impersonal, reading.lang
+    embedded = _embedded(question)
+    hits = search(question, lang, assistant_scope(lang, site.revision), embedded, RERANK_ROUNDS[-1])
+    release()
+    candidates = [
+        Scored(passage, Signals(hit.cosine, None, coverage(question, lang, wording_of(passage), passage.source.lang)))
+        for hit, chunk in ((hit, hit.chunk) for hit in hits[: None if settings.RERANKER_MODEL else TOP])
+        for passage in passages_of(
+            chunk.translation, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, site.never_say
+        )
+    ]
+    return Retrieval(tuple(_reranked(question, candidates)[:TOP]), site.threshold(embedded[0] if embedded else None))
