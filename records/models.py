@@ -46,7 +46,15 @@ def _partial_date(label: Any) -> Any:
     return models.CharField(label, max_length=10, blank=True, db_collation="C")
 
 
-class Record(models.Model):
+class Importable(models.Model):
+    # A hash of each field as the last import wrote it, which tells the owner's edits from imported values.
+    imported = models.JSONField(default=dict, blank=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class Record(Importable):
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)
     slug = models.SlugField(_("slug"), max_length=200, blank=True, allow_unicode=True)
     position = models.PositiveIntegerField(_("position"), default=0)
@@ -136,7 +144,7 @@ class TranslationQuerySet(models.QuerySet["Translation"]):
         return self.order_by(when.desc(nulls_last=True), "record__position", "record_id")
 
 
-class Translation(models.Model):
+class Translation(Importable):
     """What each field holds, by kind:
 
     kind         title        subtitle      organisation   highlights   tags
@@ -207,7 +215,7 @@ def _joined(parts: Iterable[str]) -> str:
     return " · ".join(filter(None, parts))
 
 
-class PrivateDetails(models.Model):
+class PrivateDetails(Importable):
     """Kept for export alone. No page, chunk or prompt reads this table, and the assistant may never say its values."""
 
     record = models.ForeignKey(Record, models.CASCADE, related_name="private_details")

@@ -10,7 +10,7 @@ import regex
 from markdown_it import MarkdownIt
 
 _parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-_CODE = r"(?:^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ \t]*(?P=fence)|\Z)|(?P<ticks>`++)[^\n]{1,500}?(?P=ticks))"
+CODE = r"(?:^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ \t]*(?P=fence)|\Z)|(?P<ticks>`++)[^\n]{1,500}?(?P=ticks))"
 _TAGS = (
     r"\{%-?\s*comment\b.*?(?:\{%-?\s*endcomment\s*-?%\}|\Z)",  # Liquid
     r"\{%(?:(?!\{%).){0,2000}?%\}",
@@ -23,7 +23,7 @@ _TAGS = (
     r"^:{2,}+\w*+(?:[\[{][^\n]*)?$",  # remark directives
 )
 _UNSEEN = r"<!--.*?(?:-->|\Z)|<(?P<element>script|style|template)\b.*?(?:</(?P=element)>|\Z)"
-_HIDDEN = regex.compile(rf"{_CODE}(*SKIP)(*FAIL)|(?P<tag>{'|'.join(_TAGS)})|{_UNSEEN}", regex.S | regex.M)
+_HIDDEN = regex.compile(rf"{CODE}(*SKIP)(*FAIL)|(?P<tag>{'|'.join(_TAGS)})|{_UNSEEN}", regex.S | regex.M)
 _LINE = regex.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _MARKER = regex.compile(r"(?:[ \t]*+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*+\s*+")
 
