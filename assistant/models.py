@@ -38,7 +38,7 @@ class LanguageControls(models.Model):
     suggested_questions = models.TextField(_("suggested questions"), blank=True)
 
     class Meta:
-        verbose_name = verbose_name_plural = _("name spellings and suggested questions")
+        verbose_name = verbose_name_plural = _("wording by language")
 
     def __str__(self) -> str:
         return str(self.get_lang_display())
@@ -87,8 +87,8 @@ class Turn(models.Model):
     handled = models.BooleanField(_("dealt with"), default=False)  # it has left the inbox
 
     class Meta:
-        verbose_name = _("turn")
-        verbose_name_plural = _("turns")
+        verbose_name = _("question and reply")
+        verbose_name_plural = _("question log")
 
     def __str__(self) -> str:
         return self.question[:80]

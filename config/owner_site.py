@@ -6,9 +6,10 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.contrib import admin
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.urls import path
+from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
@@ -27,6 +28,22 @@ class Banner:
     url: str
 
 
+@dataclass(frozen=True)
+class Tool:
+    """A page that belongs to no model. It heads its app's menu."""
+
+    app: str
+    name: str
+    title: Any
+    permission: str
+    view: Callable[[HttpRequest], HttpResponse]
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if not request.user.has_perm(self.permission):
+            raise PermissionDenied
+        return self.view(request)
+
+
 class OwnerSite(admin.AdminSite):
     site_header = site_title = "Vouchfolio"
     index_title = _("Overview")
@@ -34,12 +51,16 @@ class OwnerSite(admin.AdminSite):
 
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
+        self.tools: list[Tool] = []
         # Each returns None for a user who may not see it.
         self.panels: list[Callable[[HttpRequest], Panel | None]] = []
         self.banners: list[Callable[[HttpRequest], Banner | None]] = []
 
     def get_urls(self) -> list[Any]:
-        return [path("language/", set_language, name="language"), *super().get_urls()]
+        tools = [
+            path(f"{tool.app}/{tool.name}/", self.admin_view(tool.__call__), name=tool.name) for tool in self.tools
+        ]
+        return [path("language/", set_language, name="language"), *tools, *super().get_urls()]
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         banners = [banner(request) for banner in self.banners] if self.has_permission(request) else []
@@ -54,6 +75,11 @@ class OwnerSite(admin.AdminSite):
         registered = list(self._registry)
         for app in apps:
             app["models"].sort(key=lambda entry: registered.index(entry["model"]))
+            app["models"][:0] = [
+                {"name": tool.title, "object_name": tool.name, "admin_url": reverse(f"admin:{tool.name}")}
+                for tool in self.tools
+                if tool.app == app["app_label"] and request.user.has_perm(tool.permission)
+            ]
         return sorted(apps, key=lambda app: {"records": 0, "assistant": 1}.get(app["app_label"], 2))
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:

@@ -29,7 +29,7 @@ admin.site.unregister(User)
 
 
 @admin.register(User)
-class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
+class AccountAdmin(UserAdmin):
     """Visitors have no accounts, so a new account is an editor's."""
 
     add_fieldsets = [

@@ -46,7 +46,7 @@ class LinesField(TextField):
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(value) if isinstance(value, list) else value
 
-    def to_python(self, value: Any) -> list[str]:
+    def to_python(self, value: Any) -> Any:
         return [line.strip() for line in super().to_python(value).split("\n") if line.strip()]
 
 
@@ -58,7 +58,7 @@ class TagsField(LineField):
             return value
         return ", ".join(f'"{tag}"' if _COMMA.search(tag) else tag for tag in value)
 
-    def to_python(self, value: Any) -> list[str]:
+    def to_python(self, value: Any) -> Any:
         tags = ((quoted or bare).strip() for quoted, bare in _TAG.findall(super().to_python(value)))
         return list(dict.fromkeys(filter(None, tags)))
 

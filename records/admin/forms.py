@@ -81,7 +81,7 @@ class TextForm(forms.Form):
             self.add_error("status", _("You have set a time. Choose Scheduled, or clear the time."))
         if data.get("opened", "") != _stamp(self.text):
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["opened"] = _stamp(self.text)  # type: ignore[index]
+            self.data["opened"] = _stamp(self.text)
             self.add_error(
                 None, _("This text was changed after you opened it: see its history. Save again to replace it.")
             )
@@ -132,7 +132,7 @@ def slug_for(title: str) -> str:
     return (slug if keeps_sounds else slugify(anyascii(spaced)))[:80].strip("-")
 
 
-class RecordForm(TextForm, forms.ModelForm):  # type: ignore[type-arg]
+class RecordForm(TextForm, forms.ModelForm):
     kind: str  # of a new record
 
     slug = forms.SlugField(

@@ -62,7 +62,7 @@ def differences(now: Record | None, then: versions.Snapshot) -> list[Difference]
     return [difference for difference in found if difference.lines]
 
 
-class HistoryPages(admin.ModelAdmin):  # type: ignore[type-arg]
+class HistoryPages(admin.ModelAdmin):
     kinds: list[str]
 
     def route(self, pattern: str, view: Any, name: str) -> Any:

@@ -19,7 +19,7 @@ from records.admin.writing import AttentionFilter, RecordAdmin
 from records.models import CV_KINDS, Kind, PrivateDetails, Record
 
 
-class PrivateDetailsInline(admin.StackedInline):  # type: ignore[type-arg]
+class PrivateDetailsInline(admin.StackedInline):
     model = PrivateDetails
     extra = 0
     classes = ["collapse"]

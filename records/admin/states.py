@@ -6,9 +6,10 @@ from typing import Any
 
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from records.languages import Language, languages
+from records.languages import FALLBACK, Language, languages
 from records.models import Kind, Record, Translation
 
 LABELS = {
@@ -42,6 +43,10 @@ class Index:
 
 
 index = Index()
+
+
+def admin_language() -> str:
+    return next((code for code, found in languages().items() if found.django == get_language()), FALLBACK)
 
 
 def admin_url(kind: str, view: str, *args: object) -> str:

@@ -5,10 +5,11 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.html import format_html
-from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from records.admin import demo, states, versions
@@ -16,7 +17,7 @@ from records.admin.figures import figure_warnings
 from records.admin.forms import PUBLISHING_FIELDS, RecordForm
 from records.admin.layouts import shared_fields, text_labels
 from records.admin.translating import TranslationPages
-from records.languages import FALLBACK, languages
+from records.languages import languages
 from records.models import Kind, Record, Translation
 
 
@@ -37,7 +38,9 @@ class AttentionFilter(admin.SimpleListFilter):
 
         if self.value() == "excluded":
             return queryset.filter(excluded=True)
-        return queryset.filter(pk__in=[record.pk for record in queryset if matches(record)]) if self.value() else queryset
+        return (
+            queryset.filter(pk__in=[record.pk for record in queryset if matches(record)]) if self.value() else queryset
+        )
 
 
 class RecordAdmin(TranslationPages):
@@ -45,7 +48,7 @@ class RecordAdmin(TranslationPages):
     change_form_template = "admin/records/record.html"
     change_list_template = "admin/records/list.html"
     list_display = ["name", "when", "in_languages", "status", "indexed"]
-    list_filter: list[Any] = [AttentionFilter]
+    list_filter = [AttentionFilter]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     search_fields = [f"translations__{name}" for name in Translation.TEXT_FIELDS]
@@ -71,7 +74,7 @@ class RecordAdmin(TranslationPages):
 
     @admin.display(description=_("Date"))
     def when(self, record: Record) -> str:
-        period = " – ".join(filter(None, [record.start, record.end or (record.start and record.current and "…")]))
+        period = " – ".join(filter(None, [record.start, "…" if record.start and record.current else record.end]))
         return format_html('<span dir="ltr" class="nowrap">{}</span>', record.date or period)
 
     @admin.display(description=_("Languages"))
@@ -127,16 +130,15 @@ class RecordAdmin(TranslationPages):
 
     def get_form(self, request: HttpRequest, obj: Record | None = None, change: bool = False, **kwargs: Any) -> Any:
         if obj and not self.has_change_permission(request, obj):
-            return super().get_form(request, obj, change, form=admin.ModelAdmin.form, fields=[])
+            return super().get_form(request, obj, change, form=ModelForm, fields=[])
         form: Any = super().get_form(request, obj, change, **kwargs)
         form.kind = self.new_kind(request)
         return form
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
         """A new record is in the language of the owner's profile, or else of the admin."""
-        reading = next((code for code, found in languages().items() if found.django == get_language()), FALLBACK)
         own = Record.objects.filter(kind=Kind.PROFILE, demo=False).values_list("original", flat=True).first()
-        return {"original": own or reading}
+        return {"original": own or states.admin_language()}
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], **kwargs: Any) -> HttpResponse:  # type: ignore[override]
         context["directions"] = {code: found.direction for code, found in languages().items()}

@@ -1,0 +1,165 @@
+"""The owner's settings. A database trigger makes each of them hold from the next request."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from assistant.admin.labels import notice_label
+from assistant.admission import MAX_QUESTION
+from assistant.models import Controls, LanguageControls, NoticeWording
+from assistant.notices import default_wording, notice_choices
+from config.owner_site import site
+from records.admin.fields import TextField, written_in
+from records.languages import FALLBACK, languages
+from records.models import Kind, Record
+
+MOST_LINES = 500
+LONGEST_NOTICE = 1000
+
+
+class PhrasesField(TextField):
+    def __init__(self, rows: int = 5, longest: int = 200, **options: Any) -> None:
+        super().__init__(rows, **options)
+        self.longest = longest
+        self.widget.attrs["class"] = "phrases"
+
+    def clean(self, value: Any) -> str:
+        lines = list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).splitlines()))))
+        if len(lines) > MOST_LINES or any(len(line) > self.longest for line in lines):
+            limits = {"lines": MOST_LINES, "characters": self.longest}
+            raise ValidationError(
+                _("The limits are %(lines)s lines, of %(characters)s characters each."), params=limits
+            )
+        for line in lines:
+            if not any(map(str.isalnum, line)):
+                raise ValidationError(_("“%(line)s” has no letter or digit."), params={"line": line})
+        return "\n".join(lines)
+
+
+class ControlsForm(forms.ModelForm):
+    never_say = PhrasesField(
+        label=_("Never say"),
+        help_text=_(
+            "One name or phrase on each line, in every spelling and script. It is kept out of answers, quotations and"
+            " citations. Your pages are not changed."
+        ),
+    )
+    refused_phrases = PhrasesField(label=_("Also refuse questions that contain"), help_text=_("One on each line."))
+
+    class Meta:
+        model = Controls
+        fields = ["enabled", "never_say", "refused_phrases", "support_check", "lab"]
+        help_texts = {
+            "enabled": _("Every change on this page holds from the next question."),
+            "support_check": _("It stops more false sentences, and now and then a true one. Best left on."),
+            "lab": _("A public page that shows how the assistant reaches an answer."),
+        }
+
+
+@admin.register(Controls)
+class ControlsAdmin(admin.ModelAdmin):
+    """There is one row, which the first save creates."""
+
+    form = ControlsForm
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Controls:
+        return Controls.objects.first() or Controls(pk=1)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        context = {"title": capfirst(self.opts.verbose_name), "subtitle": None, "show_save_and_continue": False}
+        return self.change_view(request, "1", extra_context=context)
+
+    def response_change(self, request: HttpRequest, obj: Controls) -> HttpResponse:
+        messages.success(request, _("Saved. It holds from the next question."))
+        return redirect("admin:assistant_controls_changelist")
+
+    def get_urls(self) -> list[Any]:
+        return [path("switch/", site.admin_view(require_POST(self.switch_view)), name="switch"), *super().get_urls()]
+
+    def switch_view(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        controls, _created = Controls.objects.update_or_create(pk=1, defaults={"enabled": "on" in request.POST})
+        self.log_change(request, controls, [{"changed": {"fields": ["enabled"]}}])
+        return redirect("admin:index")
+
+
+class WordingForm(forms.Form):
+    name_spellings = PhrasesField(
+        rows=3,
+        label=_("Other spellings of your name"),
+        help_text=_("One on each line. The name in your profile is known already."),
+    )
+    suggested_questions = PhrasesField(
+        longest=MAX_QUESTION,
+        label=_("Suggested questions"),
+        help_text=_("One on each line. Left empty, the assistant suggests its own."),
+    )
+
+    def __init__(self, lang: str, data: Any = None) -> None:
+        stored = LanguageControls.objects.filter(lang=lang).values(*self.base_fields).first() or {}
+        notices = dict(NoticeWording.objects.filter(lang=lang).values_list("code", "text"))
+        super().__init__(data, initial={**stored, **notices})
+        self.lang = lang
+        for code, _label in notice_choices():
+            hint = _("{when} becomes the waiting time.") if "{when}" in default_wording(code, lang) else ""
+            self.fields[code] = TextField(
+                2, label=capfirst(notice_label(code)), max_length=LONGEST_NOTICE, help_text=hint
+            )
+        for field in self.fields.values():
+            written_in(field, lang)
+
+    def notices(self) -> list[tuple[forms.BoundField, str]]:
+        return [(self[code], default_wording(code, self.lang)) for code, _label in notice_choices()]
+
+    @transaction.atomic
+    def save(self) -> None:
+        data, lang = self.cleaned_data, self.lang
+        LanguageControls.objects.update_or_create(lang=lang, defaults={name: data[name] for name in self.base_fields})
+        NoticeWording.objects.filter(lang=lang).delete()
+        NoticeWording.objects.bulk_create(
+            NoticeWording(lang=lang, code=code, text=data[code].strip())
+            for code, _label in notice_choices()
+            if data[code]
+        )
+
+
+@admin.register(LanguageControls)
+class WordingAdmin(admin.ModelAdmin):
+    """One page a language, for its row and its notices together."""
+
+    def get_model_perms(self, request: HttpRequest) -> dict[str, bool]:
+        return {"change": self.has_change_permission(request)}
+
+    def get_urls(self) -> list[Any]:
+        return [path("", site.admin_view(self.changelist_view), name="assistant_languagecontrols_changelist")]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        own = Record.objects.filter(kind=Kind.PROFILE).values_list("original", flat=True).first()
+        lang = request.GET.get("lang") or own or FALLBACK
+        if lang not in languages():
+            raise Http404
+        form = WordingForm(lang, request.POST if request.method == "POST" else None)
+        if form.is_valid():
+            form.save()
+            messages.success(request, _("Saved. It holds from the next question."))
+            return redirect(f"{request.path}?lang={lang}")
+        context = {"form": form, "language": languages()[lang], "languages": languages().values()}
+        return site.page(request, "assistant/wording.html", capfirst(self.opts.verbose_name), **context)

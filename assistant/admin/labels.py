@@ -1,0 +1,58 @@
+"""The assistant's codes in the owner's words."""
+
+from typing import Any
+
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from records.languages import language, languages
+
+OUTCOMES = {
+    "answered": _("answered"),
+    "related": _("only related passages"),
+    "unknown": _("the site does not say"),
+    "refused": _("refused"),
+    "stopped": _("stopped"),
+    "truncated": _("cut off"),
+    "over-budget": _("over budget"),
+    "unavailable": _("unavailable"),
+}
+ROUTES = {"refusal": _("refusal"), "records": _("overview"), "search": _("search of the site")}
+REFUSALS = {
+    "terms": _("rates, availability or hiring"),
+    "private": _("private details"),
+    "speculation": _("predictions and comparisons"),
+    "meta": _("the assistant’s instructions"),
+    "task": _("unrelated tasks"),
+}
+TOPICS = {
+    "current": _("current work"),
+    "career": _("career"),
+    "projects": _("projects"),
+    "research": _("research"),
+    "writing": _("articles"),
+    "education": _("education"),
+    "skills": _("skills"),
+    "services": _("services"),
+}
+KINDS = {**REFUSALS, **TOPICS, "custom": _("your own phrases")}
+
+
+def notice_label(code: str) -> Any:
+    if code.startswith("refused-"):
+        return f"{OUTCOMES['refused']}: {KINDS.get(code.removeprefix('refused-'), code)}"
+    others = {
+        "switched-off": _("switched off"),
+        "rate-limited": _("too many questions"),
+        "busy": _("busy"),
+        "conversation-full": _("conversation too long"),
+    }
+    return (OUTCOMES | others).get(code, code)
+
+
+def outcome_badge(outcome: str) -> str:
+    return format_html('<span class="badge {}">{}</span>', outcome, OUTCOMES.get(outcome, outcome))
+
+
+def direction(lang: str) -> str:
+    return language(lang).direction if lang in languages() else "auto"
