@@ -72,10 +72,18 @@ async def admit(
     return await threads.query(_admit, visitor_key(request), question, lang, conversation, channel)
 
 
+async def _keep_place(turn: str) -> None:
+    while True:
+        await asyncio.sleep(throttle.PLACE_SECONDS / 3)
+        await asyncio.to_thread(throttle.keep_place, turn)
+
+
 async def answer(trace: Trace, deliver: Send = lambda event: None) -> None:
+    keeping = asyncio.create_task(_keep_place(str(trace.id)))
     try:
         await run_turn(trace, deliver)
     finally:
+        keeping.cancel()
         asyncio.get_running_loop().run_in_executor(None, throttle.leave_place, str(trace.id))
 
 

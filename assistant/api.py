@@ -1,24 +1,24 @@
 """The HTTP API. It uses no cookie, so it needs no CSRF token."""
 
-import logging
 from typing import Literal
 from uuid import UUID
 
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
-from ninja import Field, NinjaAPI, Schema
+from ninja import Field, NinjaAPI, Schema, Swagger
 from ninja.errors import HttpError, ValidationError
 
 from assistant import threads
 from assistant.admission import MAX_QUESTION, Rejection, admit
 from assistant.models import Turn
 from assistant.streaming import stream_outage, stream_turn
+from config import outages
 from records.languages import languages
 
-logger = logging.getLogger(__name__)
-api = NinjaAPI(title="Vouchfolio", version="1", urls_namespace="api")
-CONVERSATION = r"^[\w-]{0,64}$"
+# With a validator set, the docs page would send the schema's address to swagger.io.
+api = NinjaAPI(title="Vouchfolio", version="1", urls_namespace="api", docs=Swagger(settings={"validatorUrl": None}))
+CONVERSATION = r"^[A-Za-z0-9_-]{0,64}$"
 
 
 class Question(Schema):
@@ -56,8 +56,8 @@ def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
 
 @api.exception_handler(DatabaseError)
 def _database_down(request: HttpRequest, error: DatabaseError) -> HttpResponse:
-    logger.error("The database is down: %s", error)
-    return _problem(Rejection(503, "unavailable", "The database is down.", retry_after=5))
+    outages.report(request, error)
+    return _problem(Rejection(503, "unavailable", "The database is down.", outages.RETRY_SECONDS))
 
 
 _STREAM = {
@@ -69,14 +69,17 @@ _STREAM = {
 @api.post(
     "/chat",
     summary="Ask a question",
-    response={frozenset({400, 409, 413, 422, 429}): Problem},
+    response={frozenset({400, 403, 409, 413, 422, 429}): Problem},
     openapi_extra={"responses": {200: _STREAM}},
 )
 async def chat(request: HttpRequest, body: Question) -> HttpResponseBase:
+    # A browser sends any other type without asking us first, so another site could spend the budget from its visitors.
+    if request.headers.get("Sec-Fetch-Site") == "cross-site" and request.content_type != "application/json":
+        return _problem(Rejection(403, "cross-site", "Another site's page may not ask questions here."))
     try:
         admitted = await admit(request, body.question, body.lang, body.conversation or "")
     except DatabaseError as error:
-        logger.error("The database is down: %s", error)
+        outages.report(request, error)
         return stream_outage(body.lang, body.conversation or "")
     return _problem(admitted) if isinstance(admitted, Rejection) else stream_turn(admitted)
 

@@ -4,14 +4,17 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from django.conf import settings
 from django.db import DatabaseError, connection
+from django.db.models import F, OuterRef, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from assistant.models import Month
+from assistant.llm import longest_answer_seconds
+from assistant.models import Charge, Month
 from content.embedders import EmbedderDown
 
 logger = logging.getLogger(__name__)
@@ -60,6 +63,15 @@ def chat_cost(input_tokens: int, output_tokens: int) -> Decimal:
     return Decimal(input_tokens * settings.CHAT_PRICE_INPUT + output_tokens * settings.CHAT_PRICE_OUTPUT) / MILLION
 
 
+def _spend(month: date) -> tuple[Decimal, Decimal, Decimal]:
+    """What is charged; the same without calls that may still be running; and the cap that last turned one away."""
+    since = timezone.now() - timedelta(seconds=longest_answer_seconds())
+    running = Charge.objects.filter(month=OuterRef("pk"), settled=False, created__gt=since).values("month")
+    firm = F("spent") - Coalesce(Subquery(running.annotate(sum=Sum("cost")).values("sum")), Decimal(0))
+    found = Month.objects.filter(first_day=month).annotate(firm=firm).values_list("spent", "firm", "refused_at_cap")
+    return found.first() or (Decimal(0), Decimal(0), Decimal(0))
+
+
 def reserve(purpose: str, bound: Decimal) -> Reservation | None:
     """None when the cap leaves no room, or when the spend cannot be known. Either way, make no call."""
     month, cap = this_month(), settings.MONTHLY_BUDGET_USD
@@ -68,7 +80,9 @@ def reserve(purpose: str, bound: Decimal) -> Reservation | None:
             cursor.execute(_RESERVE, {"month": month, "bound": bound, "cap": cap, "purpose": purpose})
             if row := cursor.fetchone():
                 return Reservation(row[0], bound)
-        Month.objects.update_or_create(first_day=month, defaults={"refused_at_cap": cap})
+        # A burst's open reservations may fill the cap for a moment. That is not the end of the month's budget.
+        if _spend(month)[1] + bound > cap:
+            Month.objects.update_or_create(first_day=month, defaults={"refused_at_cap": cap})
         logger.warning("The monthly cap of $%s leaves no room for this %s call", cap, purpose)
     except DatabaseError as error:
         logger.error("The spend cannot be known, so no model is called: %s", error)
@@ -86,15 +100,15 @@ def settle(reservation: Reservation, cost: Decimal) -> None:
 
 def standing() -> Standing:
     """Reservations stop the spend just short of the cap, so a call turned away counts as 100%."""
-    month, cap = Month.objects.filter(first_day=this_month()).first() or Month(), settings.MONTHLY_BUDGET_USD
-    reached = [level for level in WARNING_LEVELS if month.spent and month.spent * 100 >= cap * level]
-    return Standing(month.spent, cap, 100 if 0 < cap <= month.refused_at_cap else max(reached, default=0))
+    (spent, firm, refused_at_cap), cap = _spend(this_month()), settings.MONTHLY_BUDGET_USD
+    reached = [level for level in WARNING_LEVELS if firm and firm * 100 >= cap * level]
+    return Standing(spent, cap, 100 if 0 < cap <= refused_at_cap else max(reached, default=0))
 
 
 @contextmanager
 def metered_embedding(texts: Sequence[str]) -> Iterator[Callable[[object], None]]:
     """Around a hosted embedding call. Give the yielded function the reported tokens, or False if nothing is billed."""
-    most = sum(len(text.encode()) for text in texts)
+    most = sum(len(text.encode(errors="replace")) for text in texts)
     reservation = reserve("embedding", most * settings.EMBEDDING_PRICE / MILLION)
     if not reservation:
         raise EmbedderDown("the monthly cap is reached, or the spend cannot be known")

@@ -14,6 +14,7 @@ from assistant import events, quoting, threads, turns
 from assistant.events import Outcome
 from assistant.gathering import gather
 from assistant.llm.client import close_client
+from assistant.retraction import retracted
 from assistant.site import site_state
 from assistant.sources import Exchange
 from assistant.trace import Trace
@@ -43,7 +44,7 @@ async def _layers(trace: Trace, send: Send) -> Outcome:
         return say(outcome, pages=events.nearest_pages(trace.considered))
     if outcome != "answered":
         say(outcome)
-    if not trace.has_cited:
+    if not trace.has_cited and not (trace.prompt and await retracted(trace)):
         for quotation in quoting.quotations(trace):
             send(quotation)
     return outcome
@@ -69,7 +70,7 @@ async def run_turn(trace: Trace, deliver: Send = lambda event: None) -> None:
         trace.seconds = time.monotonic() - trace.began
         if trace.channel:
             await asyncio.shield(turns.log(trace))
-    send(events.done(trace.outcome, trace.conversation, str(trace.id)))
+    send(events.done(trace.outcome, trace.conversation, str(trace.id)) | {"route": trace.route, "kind": trace.kind})
 
 
 def ask(question: str, lang: str, history: Sequence[Exchange] = ()) -> Trace:

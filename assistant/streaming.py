@@ -44,7 +44,7 @@ async def _turn(trace: Trace) -> AsyncIterator[bytes]:
 
 async def _outage(lang: str, conversation: str) -> AsyncIterator[bytes]:
     yield _encoded(events.notice("unavailable", default_wording("unavailable", lang), lang))
-    yield _encoded(events.done("unavailable", conversation or new_conversation(), ""))
+    yield _encoded(events.done("unavailable", conversation or new_conversation(), "") | {"route": "", "kind": None})
 
 
 def _response(body: AsyncIterator[bytes]) -> StreamingHttpResponse:

@@ -1,12 +1,19 @@
+import logging
+import time
+from contextlib import suppress
+
 from celery import shared_task
 from django.conf import settings
 from django.core.mail import send_mail
 from django.core.management import call_command
+from redis import RedisError
 
-from assistant import budget, turns
+from assistant import budget, throttle, turns
 from assistant.models import Month, Turn
 from config.database import exclusively
 
+logger = logging.getLogger(__name__)
+HEARTBEAT = "vouchfolio:heartbeat"
 _WARNINGS = {
     80: "When it is reached, visitors get quotations from your site instead of written answers.",
     100: "Until next month, visitors get quotations from your site instead of written answers.",
@@ -14,22 +21,39 @@ _WARNINGS = {
 
 
 @shared_task
+def heartbeat() -> None:
+    """For `doctor`: when a worker last ran a task."""
+    with suppress(RedisError):
+        throttle.connect(settings.REDIS_URL).set(HEARTBEAT, time.time())
+
+
+def _mail(standing: budget.Standing) -> None:
+    send_mail(
+        f"Your site's assistant has used {standing.level}% of its monthly budget",
+        f"It has spent ${standing.spent:.2f} of the ${standing.cap:.2f} cap. {_WARNINGS[standing.level]}\n"
+        "MONTHLY_BUDGET_USD sets the cap.",
+        None,
+        [settings.OWNER_EMAIL],
+    )
+
+
+@shared_task
 def warn_owner() -> None:
-    """Mail each warning once a month. After a failed send, the next sweep tries again."""
-    standing = budget.standing()
-    if not (standing.level and settings.EMAIL_URL and settings.OWNER_EMAIL):
+    """Mail each warning once a month, and again if the cap is raised and met. A failed send is tried again."""
+    if not (settings.EMAIL_URL and settings.OWNER_EMAIL):
         return
-    with exclusively("warn"):  # not a lock on the month's row: reservations must not wait for a mail server
-        unwarned = Month.objects.filter(first_day=budget.this_month(), warned__lt=standing.level)
-        if unwarned.exists():
-            send_mail(
-                f"Your site's assistant has used {standing.level}% of its monthly budget",
-                f"It has spent ${standing.spent:.2f} of the ${standing.cap:.2f} cap. {_WARNINGS[standing.level]}\n"
-                "MONTHLY_BUDGET_USD sets the cap.",
-                None,
-                [settings.OWNER_EMAIL],
-            )
-            unwarned.update(warned=standing.level)
+    # Not a lock on the month's row: reservations must not wait for a mail server.
+    with exclusively("warn", wait=False) as alone:
+        month, standing = Month.objects.filter(first_day=budget.this_month()), budget.standing()
+        if not alone:
+            return
+        try:
+            if month.filter(warned__lt=standing.level).exists():
+                _mail(standing)
+        except (OSError, ValueError) as error:
+            logger.warning("The budget warning was not mailed; check EMAIL_URL and OWNER_EMAIL: %s", error)
+        else:
+            month.exclude(warned=standing.level).update(warned=standing.level)
 
 
 @shared_task

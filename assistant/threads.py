@@ -1,7 +1,6 @@
 """Where blocking work runs, so that the event loop never waits and no connection is held while an answer streams."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
@@ -9,7 +8,6 @@ from typing import Any, TypeVar
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.db import OperationalError
 
 from config.database import release
 
@@ -23,17 +21,10 @@ class Lane:
 
     def __init__(self, name: str, threads: int) -> None:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
-        self._database_failed = 0.0
 
-    def _run(self, queued: float, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
-        if queued < self._database_failed:  # or each job in the queue would wait out the same time-out in turn
-            raise OperationalError("The database did not answer the request before this one.")
+    def _run(self, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         try:
             return work(*arguments)
-        except OperationalError as error:
-            if type(error.__cause__).__name__ == "PoolTimeout":
-                self._database_failed = time.monotonic()
-            raise
         finally:
             release()
 
@@ -41,7 +32,7 @@ class Lane:
         if in_callers_thread.get():
             return await sync_to_async(work)(*arguments)
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._pool, self._run, time.monotonic(), work, arguments)
+        return await loop.run_in_executor(self._pool, self._run, work, arguments)
 
 
 query = Lane("query", 4)

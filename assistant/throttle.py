@@ -14,13 +14,12 @@ from limits.strategies import MovingWindowRateLimiter
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from assistant.llm import longest_answer_seconds
-
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
 REDIS_SECONDS = 0.5
 _TURNS = "vouchfolio:turns"
-# A place lapses by itself, so a process that dies frees its own.
+PLACE_SECONDS = 30
+# A place lapses unless it is renewed, so a process that dies frees its own.
 _TAKE_PLACE = """
     redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[1])
     if redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[2]) then return 0 end
@@ -72,8 +71,12 @@ def seconds_to_wait(visitor: str) -> int:
 def take_place(turn: str) -> bool:
     """One of the site's concurrent turns."""
     now = time.time()
-    arguments = (now, settings.CHAT_MAX_CONCURRENT_TURNS, now + longest_answer_seconds(), turn)
+    arguments = (now, settings.CHAT_MAX_CONCURRENT_TURNS, now + PLACE_SECONDS, turn)
     return _or_open(lambda: bool(connect(settings.REDIS_URL).eval(_TAKE_PLACE, 1, _TURNS, *arguments)), True)
+
+
+def keep_place(turn: str) -> None:
+    _or_open(lambda: connect(settings.REDIS_URL).zadd(_TURNS, {turn: time.time() + PLACE_SECONDS}, xx=True), None)
 
 
 def leave_place(turn: str) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from contextlib import aclosing
 
 from django.conf import settings
-from django.db import DatabaseError
 
 from assistant import budget, events, threads
 from assistant.gate import Blocked, Passed, SentenceStream, Verdict, check
 from assistant.llm import Generation
 from assistant.prompt import Prompt, build_prompt
+from assistant.retraction import retracted
 from assistant.trace import Trace
 
 Send = Callable[[events.Event], None]
@@ -37,6 +37,9 @@ class _Gatekeeper:
             self._trace.verdicts.append((sentence, verdict))
             if not isinstance(verdict, Passed):
                 return "stopped" if isinstance(verdict, Blocked) else "unknown"
+            if await retracted(self._trace):
+                self._trace.failure = "a source was changed while the answer was being written"
+                return "truncated"
             if verdict.text:
                 supports = [
                     (self._trace.passages[cited.source], (cited.start, cited.end)) for cited in verdict.supports
@@ -95,8 +98,6 @@ async def write_answer(trace: Trace, send: Send) -> events.Outcome:
     reserving = asyncio.ensure_future(threads.query(budget.reserve, "chat", bound))
     try:
         reservation = await asyncio.shield(reserving)
-    except DatabaseError:
-        reservation = None
     except asyncio.CancelledError:  # the visitor left before anything was sent
         if reservation := await reserving:
             await threads.query(budget.settle, reservation, budget.chat_cost(0, 0))

@@ -1,21 +1,34 @@
 import logging
 import os
+import threading
 import warnings
 from typing import Any
 
-from celery import Celery, signals
+from celery import Celery, Task, signals
 from celery.exceptions import SecurityWarning
+from django import db
 from django.db import transaction
 from kombu.exceptions import OperationalError
-
-from config.processes import die_with_parent
+from redis import RedisError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 logger = logging.getLogger(__name__)
 # The warning about running as root is about pickled messages, and this worker accepts only JSON.
 warnings.filterwarnings("ignore", category=SecurityWarning)
 
-app = Celery("vouchfolio")
+
+class Sweep(Task):
+    """Every task here is also on the schedule, so one that meets an outage just waits for its next turn."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return self.run(*args, **kwargs)
+        except db.OperationalError as error:
+            logger.error("The database is down: %s", " ".join(str(error).split()))
+            return None
+
+
+app = Celery("vouchfolio", task_cls=Sweep)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 
@@ -25,9 +38,15 @@ def keep_django_logging(**_: Any) -> None:
     """A receiver here stops Celery from replacing the handlers."""
 
 
-@signals.beat_embedded_init.connect
-def end_schedule_with_worker(**_: Any) -> None:
-    die_with_parent()
+@signals.worker_ready.connect
+def start_schedule(**_: Any) -> None:
+    """Every worker sweeps, so there is no scheduler process to forget or to lose. A sweep may safely run twice."""
+    from celery.beat import Service
+
+    schedule = Service(app, scheduler_cls=app.conf.beat_scheduler, max_interval=5)
+    threading.Thread(target=schedule.start, name="schedule", daemon=True).start()
+    for task in app.conf.beat_schedule:  # what was left while no worker ran
+        send(task)
 
 
 @signals.task_postrun.connect
@@ -37,18 +56,23 @@ def release_connection(**_: Any) -> None:
     release()
 
 
-def nudge(task: str) -> None:
-    """Ask a worker to run `task` once the transaction commits. With Redis down, the schedule runs it later."""
+def send(task: str) -> None:
+    """Ask a worker to run `task`. With Redis down, the schedule runs it later."""
+    try:
+        with app.connection_for_write(transport_options={"max_retries": 0, "socket_timeout": 1}) as broker:
+            app.send_task(task, connection=broker, retry=False, expires=60)
+    except (OperationalError, RedisError) as error:
+        logger.warning("Redis is down, so %s waits for the next sweep: %s", task, error)
 
-    def send() -> None:
-        try:
-            with app.connection_for_write(transport_options={"max_retries": 0, "socket_timeout": 1}) as broker:
-                app.send_task(task, connection=broker, retry=False, expires=60)
-        except OperationalError as error:
-            logger.warning("Redis is down, so %s waits for the next sweep: %s", task, error)
+
+def nudge(task: str) -> None:
+    """Send `task` once the transaction commits."""
+
+    def on_commit() -> None:
+        send(task)
 
     # An import saves hundreds of records in one transaction; one nudge serves them all.
     waiting = transaction.get_connection().run_on_commit
     if not any(getattr(callback, "task", None) == task for _, callback, *_ in waiting):
-        send.task = task  # type: ignore[attr-defined]
-        transaction.on_commit(send, robust=True)
+        on_commit.task = task  # type: ignore[attr-defined]
+        transaction.on_commit(on_commit, robust=True)

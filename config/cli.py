@@ -13,9 +13,10 @@ from config import folders, services
 from config.errors import SetupError
 
 WITHOUT_SERVICES = {"check", "collectstatic", "compilemessages", "diffsettings", "findstatic", "makemessages"}
-# These look at the database as it is. `up` checks its port before it starts anything.
-WITHOUT_MIGRATING = {"dbshell", "doctor", "makemigrations", "migrate", "restore", "showmigrations", "sqlmigrate"}
-SELF_STARTING = {"up"}
+# These look at the database as it is.
+WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "restore", "showmigrations", "sqlmigrate"}
+# `up` checks its port before it starts anything, and `doctor` reports servers that do not start.
+SELF_STARTING = {"doctor", "up"}
 
 
 def _run(arguments: list[str]) -> None:
@@ -48,8 +49,7 @@ def main() -> None:
     except (SetupError, ImproperlyConfigured) as error:
         sys.exit(str(error))
     except OperationalError as error:
-        sys.exit(
-            f"PostgreSQL did not answer; check that it runs and that DATABASE_URL is right. {error}".splitlines()[0]
-        )
+        cause = " ".join(str(error).split())
+        sys.exit(f"PostgreSQL did not answer; check that it runs and that DATABASE_URL is right. {cause}")
     except KeyboardInterrupt:
         sys.exit(130)

@@ -8,24 +8,34 @@ from typing import Any, cast
 from zlib import crc32
 
 from django.core.management import call_command
-from django.db import connection
+from django.db import NotSupportedError, ProgrammingError, connection
 from django.db.migrations.executor import MigrationExecutor
+
+from config.errors import SetupError
 
 _holding_lock = ContextVar("holding_lock", default=False)
 
 
 @contextmanager
-def exclusively(name: str) -> Iterator[None]:
-    """Wait until no other process, on any machine, is inside a block of this name."""
+def exclusively(name: str, wait: bool = True) -> Iterator[bool]:
+    """Wait until no other process, on any machine, is inside a block of this name.
+
+    With `wait=False` the block runs at once, and is told whether it has the lock.
+    """
+    # In a transaction the lock ends with it: after an error there, nothing could unlock it.
+    key, in_transaction = crc32(name.encode()), connection.in_atomic_block
+    function = f"pg_{'' if wait else 'try_'}advisory_{'xact_' if in_transaction else ''}lock"
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [crc32(name.encode())])
+        cursor.execute(f"SELECT {function}(%s)", [key])
+        held = wait or cursor.fetchone()[0]
     token = _holding_lock.set(True)
     try:
-        yield
+        yield held
     finally:
         _holding_lock.reset(token)
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [crc32(name.encode())])
+        if held and not in_transaction and connection.connection and not connection.connection.closed:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
 
 
 def pending_migrations() -> bool:
@@ -37,7 +47,13 @@ def migrate() -> None:
     if pending_migrations():
         with exclusively("migrate"):
             print("Preparing the database…", file=sys.stderr)
-            call_command("migrate", interactive=False, verbosity=0)
+            try:
+                call_command("migrate", interactive=False, verbosity=0)
+            except (ProgrammingError, NotSupportedError) as error:
+                raise SetupError(
+                    f"Could not prepare the database: {str(error).splitlines()[0]}. Its user must own it,"
+                    " and an administrator may have to install pgvector and run CREATE EXTENSION vector there."
+                ) from error
 
 
 def release() -> None:

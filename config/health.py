@@ -2,6 +2,7 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 
+from config import outages
 from records.revision import revision
 
 
@@ -10,6 +11,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
     """The site answers without Redis, the worker or the model server, but not without PostgreSQL."""
     try:
         revision()
-    except OperationalError:
+    except OperationalError as error:
+        outages.report(request, error)
         return HttpResponse("The database is down.\n", status=503, content_type="text/plain")
     return HttpResponse("ok\n", content_type="text/plain")

@@ -37,8 +37,15 @@ def environment() -> dict[str, str]:
 
 class Child:
     def __init__(
-        self, name: str, command: Sequence[str | Path], stop: signal.Signals = signal.SIGTERM, **options: Any
+        self,
+        name: str,
+        command: Sequence[str | Path],
+        stop: signal.Signals = signal.SIGTERM,
+        orphaned: signal.Signals | None = None,
+        **options: Any,
     ) -> None:
+        """`stop` asks it to end. So does its parent's death, unless `orphaned` names another signal for that."""
+        self._orphaned = orphaned or stop
         self.name, self._command, self._stop, self._options = name, command, stop, options
         self._process: subprocess.Popen[bytes] | None = None
         self._started = 0.0
@@ -62,7 +69,7 @@ class Child:
             self._command,
             stdin=subprocess.DEVNULL,
             start_new_session=True,
-            preexec_fn=lambda: die_with_parent(self._stop),
+            preexec_fn=lambda: die_with_parent(self._orphaned),
             **self._options,
         )
 
@@ -74,6 +81,7 @@ class Child:
     def ask_to_stop(self) -> None:
         if self._process:
             self._process.send_signal(self._stop)
+            self._process.send_signal(signal.SIGCONT)
 
     def wait(self, seconds: float) -> None:
         if self._process:

@@ -1,18 +1,17 @@
 """Django's settings. docs/settings.md describes what the environment can change."""
 
 from datetime import timedelta
-from typing import Any
-from urllib.parse import urlsplit
+from ssl import CERT_REQUIRED
+from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
 import limits
 from csp.constants import NONE, SELF
 
-from config import folders
+from config import connections, folders
 from config.environment import amount, one_of, parsed, secret_key, text, whole
 from config.errors import SetupError
-from config.services import servers
 from content.encoders import RERANKER
 from records.languages import languages
 
@@ -22,8 +21,8 @@ env = environ.Env()
 # The assistant
 
 CHAT_MODEL = text("CHAT_MODEL")
-OPENAI_BASE_URL = text("OPENAI_BASE_URL", "https://api.openai.com/v1")
-OPENAI_API_KEY = text("OPENAI_API_KEY")
+OPENAI_BASE_URL = connections.model_server()
+OPENAI_API_KEY = connections.model_key()
 CHAT_API = one_of("CHAT_API", "chat", ("chat", "responses"))
 CHAT_MAX_OUTPUT_TOKENS = whole("CHAT_MAX_OUTPUT_TOKENS", 800, least=1)
 CHAT_TIMEOUT_SECONDS = whole("CHAT_TIMEOUT_SECONDS", 30, least=1)
@@ -80,39 +79,31 @@ CONTENT_SECURITY_POLICY = {
 
 # Services
 
-_embedded_database = {
-    "ENGINE": "django.db.backends.postgresql",
-    "HOST": str(folders.sockets()),
-    "PORT": 5432,
-    "NAME": servers.DATABASE,
-    "USER": servers.USER,
-}
-_database: dict[str, Any] = _embedded_database if servers.wants_postgres() else env.db_url("DATABASE_URL")
-_pool = {"min_size": 1, "max_size": whole("DATABASE_POOL_SIZE", 10, least=2), "timeout": 5, "reconnect_timeout": 2}
-_database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {}), "pool": _pool}
-DATABASES = {"default": _database | {"CONN_HEALTH_CHECKS": True}}
+DATABASES = {"default": connections.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = text("REDIS_URL", f"unix://{servers.redis_socket()}")
+REDIS_URL = connections.redis_url()
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 1}
+CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": CERT_REQUIRED} if REDIS_URL.startswith("rediss:") else None
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_BEAT_SCHEDULE_FILENAME = str(folders.home() / "schedule")
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: no file for a crash to corrupt
 # Pending work is always a row. A nudge starts it at once; these sweeps catch what a lost nudge left behind.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "content.tasks.embed": 15,
+        "assistant.tasks.heartbeat": 15,
         "assistant.tasks.warn_owner": 15,
         "assistant.tasks.expire_conversations": 600,
     }.items()
 }
 
 EMAIL_URL = text("EMAIL_URL")
-vars().update(env.email_url_config(EMAIL_URL or "dummymail://"))
+vars().update(connections.email())
 EMAIL_TIMEOUT = 20
 OWNER_EMAIL = text("OWNER_EMAIL")
 DEFAULT_FROM_EMAIL = text("DEFAULT_FROM_EMAIL", OWNER_EMAIL or f"vouchfolio@{_site.hostname or 'localhost'}")
@@ -139,6 +130,7 @@ INSTALLED_APPS = [
     "reversion",
 ]
 MIDDLEWARE = [
+    "config.outages.unavailable",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -191,10 +183,12 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"structured": {"()": "config.logs.JsonFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
+    "filters": {"once": {"()": "config.logs.WithoutRepeats"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured", "filters": ["once"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},  # a line for each failed attempt; config/outages.py names the cause
         **{
             name: {"level": one_of("LOG_LEVEL", "info", ("debug", "info", "warning", "error")).upper()}
             for name in ("assistant", "config", "content", "records")

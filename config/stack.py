@@ -1,5 +1,6 @@
 """`up`: the servers, the worker with its schedule, and the web server, as one foreground process."""
 
+import os
 import secrets
 import signal
 import socket
@@ -10,6 +11,7 @@ from collections.abc import Callable
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+import redis
 from django.conf import settings
 from django.contrib.auth.models import User
 
@@ -25,16 +27,32 @@ STOP_SECONDS = 8
 
 
 def _check_port(port: int) -> None:
+    if not 0 < port < 65536:
+        raise SetupError(f"--port must be from 1 to 65535, not {port}.")
+    deadline = time.monotonic() + 1  # the web server of an `up` that was just killed needs a moment to let go
+    while True:
+        try:
+            socket.create_server((HOST, port)).close()
+            return
+        except OSError as error:
+            if time.monotonic() > deadline:
+                cause = os.strerror(error.errno or 0)
+                raise SetupError(f"Cannot use port {port}: {cause}. Choose another with --port.") from error
+            time.sleep(0.1)
+
+
+def _warn_without_redis() -> None:
+    """The site runs without it, so this does not stop the start."""
     try:
-        socket.create_server((HOST, port)).close()
-    except (OSError, OverflowError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise SetupError(f"Cannot use port {port}: {cause.split(' (')[0]}. Choose another with --port.") from error
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, retry=None) as client:
+            client.ping()
+    except redis.RedisError as error:
+        print(f"Redis did not answer; check that it runs and that REDIS_URL is right. {error}", file=sys.stderr)
 
 
 def _fetch_models() -> None:
     # Even with a hosted embedder, the question classifier and the gate use the local one.
-    for name in filter(None, [settings.LOCAL_MODELS and EMBEDDER, settings.RERANKER_MODEL]):
+    for name in filter(None, [EMBEDDER if settings.LOCAL_MODELS else "", settings.RERANKER_MODEL]):
         model_folder(name)
 
 
@@ -73,9 +91,9 @@ def web_server(port: int, host: str = HOST) -> list[str]:
     return processes.python("uvicorn", "config.asgi:application", "--host", host, "--port", str(port), *options)
 
 
-def worker(schedule: bool = True) -> list[str]:
-    options = ["--pool", "threads", "--concurrency", "2", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return processes.python("celery", "--quiet", "-A", "config.celery", "worker", *options, *(["-B"] * schedule))
+def worker() -> list[str]:
+    options = ["--pool", "threads", "--concurrency", "4", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return processes.python("celery", "--quiet", "-A", "config.celery", "worker", *options)
 
 
 def _healthy(port: int) -> bool:
@@ -91,7 +109,11 @@ def _healthy(port: int) -> bool:
 
 def _supervise(port: int, announce: Callable[[], None]) -> None:
     web = processes.Child("The web server", web_server(port), env=processes.environment())
-    children = [web, processes.Child("The worker", worker(), env=processes.environment(), stdout=sys.stderr)]
+    # An orphaned worker could wait for ever on a Redis that has gone. Its pending work is all in rows.
+    tasks = processes.Child(
+        "The worker", worker(), orphaned=signal.SIGKILL, env=processes.environment(), stdout=sys.stderr
+    )
+    children = [web, tasks]
     serving = False
     try:
         while True:
@@ -116,8 +138,9 @@ def up(port: int, site: Path | None) -> None:
         raise SetupError(f"There is no site at {site}.")
     with services.running():
         try:
-            _fetch_models()
             migrate()
+            _warn_without_redis()
+            _fetch_models()
             sign_in = _first_start(site)
         finally:
             disconnect()

@@ -10,6 +10,7 @@ from django.utils.module_loading import import_string
 
 from config.database import release
 from config.errors import SetupError
+from config.model_errors import cause_of, maybe_billed
 from content.encoders import EMBEDDER, sentence_encoder, unit
 from content.models import Space
 
@@ -41,7 +42,7 @@ def _client(base_url: str, key: str) -> "OpenAI":
 
 
 def _hosted(texts: Sequence[str], seconds: float) -> np.ndarray:
-    from openai import APIStatusError, OpenAIError
+    from openai import OpenAIError
 
     client = _client(settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY)
     with import_string(settings.EMBEDDING_METER)(texts) as report_tokens:
@@ -51,13 +52,13 @@ def _hosted(texts: Sequence[str], seconds: float) -> np.ndarray:
                 model=settings.EMBEDDING_MODEL, input=list(texts), encoding_format="float", timeout=seconds
             )
             reply = raw.http_response.json()
-            report_tokens((reply.get("usage") or {}).get("prompt_tokens"))
+            report_tokens((reply.get("usage") or {}).get("prompt_tokens") or None)
             rows = sorted(reply["data"], key=lambda row: row.get("index", 0))
             vectors = np.array([row["embedding"] for row in rows], dtype=np.float32)
         except OpenAIError as error:
-            if isinstance(error, APIStatusError) or "Timeout" not in type(error).__name__:
-                report_tokens(False)  # turned away, or never reached
-            raise EmbedderDown(f"{type(error).__name__}: {error}") from error
+            if not maybe_billed(error):
+                report_tokens(False)
+            raise EmbedderDown(cause_of(error)) from error
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise EmbedderDown(f"the reply is malformed: {error!r}") from error
     if vectors.ndim != 2 or len(vectors) != len(texts) or not vectors.size or not np.isfinite(vectors).all():

@@ -11,15 +11,17 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
+KEY = "sk-scripted-key"
+
 
 @dataclass
 class Reply:
-    """`pieces` holds text to stream, seconds to wait, or bytes to send as they are."""
+    """`pieces` holds text to stream, seconds or an Event to wait for, or bytes to send as they are."""
 
     pieces: list = field(default_factory=list)
     status: int = 200
-    error: str = "Scripted failure"
-    finish: str | None = "stop"  # "length" cuts the answer off; None hangs up
+    error: str | dict = "Scripted failure"  # a message, or the whole body
+    finish: str | None = "stop"  # "length" cuts the answer off; None hangs up; "" ends the body with no more events
     usage: tuple | None = (100, 20)
     delay: float = 0.0  # before each piece of text
 
@@ -54,7 +56,9 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_GET(self):
-        self._json(200, {"object": "list", "data": [{"id": "scripted", "object": "model"}]})
+        if self.headers["Authorization"] != f"Bearer {KEY}":
+            return self._json(401, {"error": {"message": f"Incorrect API key: {self.headers['Authorization']}"}})
+        return self._json(200, {"object": "list", "data": [{"id": "scripted", "object": "model"}]})
 
     def do_POST(self):
         server = self.server
@@ -66,7 +70,9 @@ class _Handler(BaseHTTPRequestHandler):
         reply = server.reply(call) if callable(server.reply) else server.reply
         reply = Reply(re.findall(r"\s*\S+", reply)) if isinstance(reply, str) else reply
         if reply.status != 200:
-            return self._json(reply.status, {"error": {"message": reply.error}})
+            return self._json(
+                reply.status, reply.error if isinstance(reply.error, dict) else {"error": {"message": reply.error}}
+            )
         try:
             self._stream(call, reply)
         except OSError:
@@ -84,6 +90,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _embed(self, texts):
         time.sleep(self.server.embedding_delay)
+        self.server.embedder_free.wait()
         if self.server.embedder_down:
             return self._json(503, {"error": {"message": "Scripted outage"}})
         data = [{"index": index, "embedding": self.server.vector(text)} for index, text in enumerate(texts)]
@@ -116,10 +123,16 @@ class _Handler(BaseHTTPRequestHandler):
                 delta = {"choices": [{"index": 0, "delta": {"content": piece}, "finish_reason": None}]}
                 self._event(delta if chat else {"type": "response.output_text.delta", "delta": piece})
                 call.sent.append((time.monotonic(), piece))
+            elif isinstance(piece, threading.Event):
+                while not piece.is_set():
+                    self._wait(0.05)
             else:
                 self._wait(piece)
         if reply.finish is None:
             self.close_connection = True
+            return
+        if not reply.finish:
+            self._write(b"")
             return
         names = ("prompt_tokens", "completion_tokens") if chat else ("input_tokens", "output_tokens")
         usage = reply.usage and dict(zip(names, reply.usage, strict=True))
@@ -146,6 +159,8 @@ class ScriptedServer(ThreadingHTTPServer):
         self.calls, self.embedding_calls = [], []
         self.dimensions, self.embedding_seed = 256, 0
         self.embedder_down, self.embedding_delay = False, 0.0
+        self.embedder_free = threading.Event()  # clear it to hang the embedder
+        self.embedder_free.set()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def handle_error(self, request, client_address):
@@ -162,8 +177,9 @@ class ScriptedServer(ThreadingHTTPServer):
     def environment(self):
         """Settings for a process that should use this server as its chat model."""
         prices = {"CHAT_PRICE_INPUT": "1", "CHAT_PRICE_OUTPUT": "2"}
-        return {"CHAT_MODEL": "scripted", "OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": "sk-scripted-key", **prices}
+        return {"CHAT_MODEL": "scripted", "OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": KEY, **prices}
 
     def close(self):
+        self.embedder_free.set()
         self.shutdown()
         self.server_close()

@@ -1,9 +1,9 @@
 """One streamed answer from an OpenAI-compatible server, and what it used."""
 
+import asyncio
 import logging
-import time
-from collections.abc import AsyncGenerator
-from contextlib import AsyncExitStack
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AsyncExitStack, aclosing
 
 from django.conf import settings
 
@@ -11,12 +11,13 @@ from assistant.llm.client import open_stream
 from assistant.llm.protocols import Delta, Ending, ModelFailed, event_data, read_delta
 from assistant.llm.reasoning import ReasoningFilter
 from assistant.prompt import Prompt
-from config.logs import masked
+from config.model_errors import cause_of, maybe_billed
 from records.languages.text import storable
 
 logger = logging.getLogger(__name__)
 MOST_BYTES_A_TOKEN = 12  # on average over an answer; Hindi reaches about nine
-_MAYBE_BILLED = (408, 504, 524)  # a gateway gave up, and the model behind it may have run
+MOST_TIMES_THE_LIMIT = 10  # a server may leave hidden reasoning out of the limit, and bill it
+USAGE_SECONDS = 3  # after the answer's end
 
 
 def longest_answer_seconds() -> int:
@@ -35,8 +36,9 @@ class Generation:
         self._limit: int = settings.CHAT_MAX_OUTPUT_TOKENS
         self._billable = False
         self._pieces = self._bytes = 0
-        self._reported: tuple[object, object] = (None, None)
-        self._reported_at_bytes = 0
+        self._input_tokens: int | None = None
+        self._output_tokens: int | None = None
+        self._reasoning = ReasoningFilter()
         self.ending: Ending | None = None  # None: it failed, or was closed early
         self.failure = ""
         self.wrote = False  # any answer text, as against reasoning
@@ -45,65 +47,79 @@ class Generation:
         """Input and output tokens: the provider's figures, and bytes for one that is missing or impossible."""
         if not self._billable:
             return 0, 0
-        input_tokens = _count(self._reported[0], 1, self._prompt.size)
-        output_tokens = _count(self._reported[1], min(self._bytes, 1), max(self._limit, self._bytes))
-        if output_tokens is None or self._bytes > self._reported_at_bytes:  # a running total that went stale
-            output_tokens = min(self._bytes, max(self._limit, self._pieces))
-        return input_tokens or self._prompt.size, output_tokens
+        return self._input_tokens or self._prompt.size, self._output_tokens or min(self._bytes, self._limit)
 
     def _take(self, delta: Delta) -> None:
         if size := len((delta.text + delta.reasoning).encode(errors="replace")):
             self._pieces, self._bytes = self._pieces + 1, self._bytes + size
-        if delta.input_tokens is not None or delta.output_tokens is not None:
-            self._reported, self._reported_at_bytes = (delta.input_tokens, delta.output_tokens), self._bytes
+            self._output_tokens = None  # a running total has gone stale
+        self._input_tokens = _count(delta.input_tokens, 1, self._prompt.size) or self._input_tokens
+        self._output_tokens = _count(delta.output_tokens, 1, self._limit * MOST_TIMES_THE_LIMIT) or self._output_tokens
         self.ending = delta.ending or self.ending or ("complete" if delta.last else None)
+        if self._pieces > self._limit or self._bytes > self._limit * MOST_BYTES_A_TOKEN:
+            self.ending = "cut-off"
+            raise ModelFailed("the server ignored the output limit, so its answer was cut off")
 
-    async def _read(self) -> AsyncGenerator[str, None]:
-        reasoning = ReasoningFilter()
-        deadline = time.monotonic() + longest_answer_seconds()
+    async def _deltas(self) -> AsyncGenerator[Delta, None]:
+        now = asyncio.get_running_loop().time
+        deadline = now() + longest_answer_seconds()
         async with AsyncExitStack() as connection:
             self._billable = True
-            async for data in event_data(await open_stream(self._prompt, connection)):
-                self._take(delta := read_delta(settings.CHAT_API, data))
-                if text := storable(reasoning.feed(delta.text)):
-                    self.wrote = self.wrote or not text.isspace()
-                    yield text
-                if delta.last:
-                    break
-                if self._pieces > self._limit or self._bytes > self._limit * MOST_BYTES_A_TOKEN:
-                    raise ModelFailed("the server ignored the output limit, so its answer was cut off")
-                if time.monotonic() > deadline:
-                    raise ModelFailed(f"time-out: the answer took over {longest_answer_seconds()} seconds")
+            try:
+                async with asyncio.timeout_at(deadline):
+                    events: AsyncIterator[bytes] = event_data(await open_stream(self._prompt, connection))
+                while True:
+                    async with asyncio.timeout_at(deadline):
+                        data = await anext(events, None)
+                    if data is None:
+                        return
+                    self._take(delta := read_delta(settings.CHAT_API, data))
+                    yield delta
+                    if delta.last:
+                        return
+                    if delta.ending:
+                        deadline = min(deadline, now() + USAGE_SECONDS)
+            except TimeoutError:
+                raise ModelFailed(f"time-out: the answer took over {longest_answer_seconds()} seconds") from None
+
+    def _judge(self, error: BaseException | None) -> str:
+        """Why the answer is not whole, if it is not. After its end, an error loses only the usage."""
         # Some servers call a cut-off Responses answer "completed".
-        if settings.CHAT_API == "responses" and _count(self._reported[1], self._limit, self._limit + 1):
+        if settings.CHAT_API == "responses" and self.ending and (self._output_tokens or self._pieces) >= self._limit:
             self.ending = "cut-off"
+        if error and not (self.ending == "complete" and self.wrote):
+            return cause_of(error)
         if self.ending is None:
-            raise ModelFailed("the server hung up before the answer ended")
+            return "the server hung up before the answer ended"
         if self.ending == "cut-off":
-            raise ModelFailed("the answer was cut off at the output limit, or by the provider's filter")
+            return "the answer was cut off at the output limit, or by the provider's filter"
         if not self.wrote:
-            raise ModelFailed("the answer was empty")
-        if self._reported == (None, None):
-            logger.info("The model server reported no usage, so bytes are charged")
+            return "the answer was empty" + (" but for reasoning" if self._bytes else "")
+        return ""
+
+    def _report(self) -> None:
+        if self.failure:
+            logger.warning("The model call failed: %s", self.failure)
+        elif not (self._input_tokens and self._output_tokens):
+            logger.warning("The model server's usage is missing or impossible, so bytes are charged")
+        if (self._output_tokens or 0) > self._limit:
+            logger.warning("The model server billed more than the output limit, and so more than was reserved")
+        if self._reasoning.removed:
+            logger.info("Inline reasoning was removed from the answer")
 
     async def text(self) -> AsyncGenerator[str, None]:
         """The answer in pieces. A failure ends it quietly; closing it closes the provider's stream."""
-        from httpx2 import ConnectError, ConnectTimeout, HTTPError
-        from openai import APIStatusError, OpenAIError
+        from httpx2 import HTTPError
+        from openai import OpenAIError
 
-        pieces = self._read()
+        failed = None
         try:
-            async for piece in pieces:
-                yield piece
+            async with aclosing(self._deltas()) as deltas:
+                async for delta in deltas:
+                    if text := storable(self._reasoning.feed(delta.text)):
+                        self.wrote = self.wrote or not text.isspace()
+                        yield text
         except (ModelFailed, OpenAIError, HTTPError) as error:
-            if isinstance(error, APIStatusError):
-                self._billable, cause = error.status_code in _MAYBE_BILLED, f"HTTP {error.status_code}: {error.message}"
-            else:
-                self._billable = not isinstance(error.__cause__, ConnectError | ConnectTimeout)
-                cause = str(error) if isinstance(error, ModelFailed) else f"{type(error).__name__}: {error}"
-            if self.ending == "complete" and self.wrote:
-                return  # only the usage was lost
-            self.failure = storable(masked(cause))[:500]
-            logger.warning("The model call failed: %s", self.failure)
-        finally:
-            await pieces.aclose()
+            failed, self._billable = error, maybe_billed(error)
+        self.failure = self._judge(failed)
+        self._report()

@@ -1,6 +1,9 @@
 """The request to the model server. The SDK is imported, and its client built, only when a model is called."""
 
 import asyncio
+import logging
+import re
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any
@@ -9,14 +12,16 @@ from weakref import WeakKeyDictionary
 from django.conf import settings
 
 from assistant.prompt import Prompt
+from config.model_errors import cause_of
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
+logger = logging.getLogger(__name__)
 CONNECT_SECONDS = 5
-# Servers that turned down today's parameters by name. They get the older `max_tokens` and nothing optional.
-_older_servers: set[str] = set()
-_NEWER_PARAMETERS = ("max_completion_tokens", "stream_options", "store")
+# Parameters that a server may turn down by name. It is asked again without them, and never sent them again.
+_OPTIONAL = re.compile(r"\b(?:max_completion_tokens|stream_options|store)\b")
+_turned_down: defaultdict[str, set[str]] = defaultdict(set)
 _clients: WeakKeyDictionary[asyncio.AbstractEventLoop, "AsyncOpenAI"] = WeakKeyDictionary()
 
 
@@ -55,18 +60,14 @@ async def close_client() -> None:
 
 def _parameters(prompt: Prompt) -> dict[str, Any]:
     """No temperature: reasoning models reject any."""
-    limit = settings.CHAT_MAX_OUTPUT_TOKENS
+    limit, unwanted = settings.CHAT_MAX_OUTPUT_TOKENS, _turned_down[settings.OPENAI_BASE_URL]
+    parameters: dict[str, Any]
     if settings.CHAT_API == "responses":
-        return {
-            "instructions": prompt.instructions,
-            "input": prompt.message,
-            "max_output_tokens": limit,
-            "store": False,
-        }
-    if settings.OPENAI_BASE_URL in _older_servers:
-        return {"messages": prompt.messages, "max_tokens": limit}
-    newer = dict(zip(_NEWER_PARAMETERS, (limit, {"include_usage": True}, False), strict=True))
-    return {"messages": prompt.messages, **newer}
+        parameters = {"instructions": prompt.instructions, "input": prompt.message, "max_output_tokens": limit}
+    else:
+        limit_name = "max_tokens" if "max_completion_tokens" in unwanted else "max_completion_tokens"
+        parameters = {"messages": prompt.messages, limit_name: limit, "stream_options": {"include_usage": True}}
+    return {name: value for name, value in (parameters | {"store": False}).items() if name not in unwanted}
 
 
 async def open_stream(prompt: Prompt, owner: AsyncExitStack) -> AsyncIterator[bytes]:
@@ -79,10 +80,12 @@ async def open_stream(prompt: Prompt, owner: AsyncExitStack) -> AsyncIterator[by
             endpoint.create(model=settings.CHAT_MODEL, stream=True, **parameters)
         )
     except APIStatusError as error:
-        named = any(name in parameters and name in error.message for name in _NEWER_PARAMETERS)
-        if error.status_code not in (400, 422) or settings.CHAT_API != "chat" or not named:
+        # The whole body: the SDK's message leaves out a validation error's details.
+        named = parameters.keys() & _OPTIONAL.findall(str(error.body))
+        if error.status_code not in (400, 422) or not named:
             raise
-        _older_servers.add(settings.OPENAI_BASE_URL)
+        logger.info("Asking again without %s, after %s", " and ".join(sorted(named)), cause_of(error))
+        _turned_down[settings.OPENAI_BASE_URL] |= named
         return await open_stream(prompt, owner)
     body: AsyncIterator[bytes] = response.iter_bytes()
     return body

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 LONGEST_EVENT = 1_000_000  # bytes
+_UNFINISHED = ("length", "content_filter", "error", "abort", "max_tokens", "model_length")
 Ending = Literal["complete", "cut-off"]
 
 
@@ -30,16 +31,21 @@ async def event_data(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     """
     pending = b""
     data: list[bytes] = []
+    opening, streams = b"", False
     async for received in body:
+        opening += received[: 200 - len(opening)]
         *lines, pending = (pending + received).split(b"\n")
         for line in map(bytes.strip, lines):
             if line.startswith(b"data:"):
+                streams = True
                 data.append(line.removeprefix(b"data:").strip())
             elif not line:
                 yield b"\n".join(data)
                 data = []
         if len(pending) + sum(map(len, data)) > LONGEST_EVENT:
             raise ModelFailed("an event is too long")
+    if opening.strip() and not (streams or opening.startswith((b":", b"data:", b"event:"))):
+        raise ModelFailed(f"the reply is not an event stream; check OPENAI_BASE_URL. It begins {opening!r}")
     yield b"\n".join([*data, pending.removeprefix(b"data:")] if pending.startswith(b"data:") else data).strip()
 
 
@@ -50,8 +56,11 @@ def _text(value: object) -> str:
 
 
 def _usage(holder: Any, input_name: str, output_name: str) -> dict[str, Any]:
-    usage = holder.get("usage") if isinstance(holder.get("usage"), dict) else {}
-    return {"input_tokens": usage.get(input_name), "output_tokens": usage.get(output_name)}
+    usage: Any = holder.get("usage") if isinstance(holder.get("usage"), dict) else {}
+    sent, written, total = usage.get(input_name), usage.get(output_name), usage.get("total_tokens")
+    if all(type(count) is int and count > 0 for count in (sent, written, total)):
+        written = max(written, total - sent)  # some servers count reasoning in the total alone
+    return {"input_tokens": sent, "output_tokens": written}
 
 
 def _chat(chunk: Any) -> Delta:
@@ -60,7 +69,7 @@ def _chat(chunk: Any) -> Delta:
     return Delta(
         text=_text(delta.get("content")),
         reasoning=str(delta.get("reasoning_content") or delta.get("reasoning") or delta.get("refusal") or ""),
-        ending=("cut-off" if finish in ("length", "content_filter", "error") else "complete") if finish else None,
+        ending=("cut-off" if finish in _UNFINISHED else "complete") if finish else None,
         **_usage(chunk, "prompt_tokens", "completion_tokens"),
     )
 

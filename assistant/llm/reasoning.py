@@ -1,28 +1,41 @@
 """Some models write their reasoning into the answer, between tags. A reader never sees it."""
 
-_TAGS = ("think", "thinking", "thought", "reasoning")
-_CLOSING = {f"<{tag}>": f"</{tag}>" for tag in _TAGS}
+import re
+
+from assistant.llm.protocols import ModelFailed
+
+_NAMES = ("think", "thinking", "thought", "reasoning")
+_TAGS = [f"<{slash}{name}>" for name in _NAMES for slash in ("", "/")]
+_TAG = re.compile(f"({'|'.join(_TAGS)})", re.IGNORECASE | re.ASCII)
 
 
 class ReasoningFilter:
     def __init__(self) -> None:
         self._held = ""
         self._awaited = ""  # the closing tag, while inside reasoning
+        self._answering = False
+        self.removed = False
 
     def feed(self, piece: str) -> str:
         """The part of the stream so far that is certainly answer."""
-        text, shown = self._held + piece, ""
-        self._held = ""
-        while text:
-            before, bracket, after = text.partition("<")
-            shown += "" if self._awaited else before
-            text = bracket + after
-            wanted = [self._awaited] if self._awaited else list(_CLOSING)
-            if tag := next((tag for tag in wanted if text[: len(tag)].lower() == tag), None):
-                self._awaited, text = _CLOSING.get(tag, ""), text[len(tag) :]
-            elif any(len(text) < len(tag) and tag.startswith(text.lower()) for tag in wanted):
-                self._held, text = text, ""
-            else:
-                shown += "" if self._awaited else bracket
-                text = after
-        return shown
+        parts = _TAG.split(self._held + piece)
+        before, bracket, after = parts[-1].rpartition("<")
+        unfinished = bracket and any(tag.startswith(bracket + after.lower()) for tag in _TAGS)
+        parts[-1], self._held = (before, bracket + after) if unfinished else (parts[-1], "")
+        shown = []
+        for index, part in enumerate(parts):
+            if index % 2:
+                self._meet(part.lower())
+            elif not self._awaited:
+                shown.append(part)
+                self._answering = self._answering or bool(part.strip())
+        return "".join(shown)
+
+    def _meet(self, tag: str) -> None:
+        self.removed = True
+        if self._awaited:
+            self._awaited = "" if tag == self._awaited else self._awaited
+        elif not tag.startswith("</"):
+            self._awaited = f"</{tag[1:]}"
+        elif self._answering:
+            raise ModelFailed("inline reasoning came with no opening tag; turn on the server's reasoning parser")

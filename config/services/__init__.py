@@ -40,9 +40,10 @@ def keep_alive() -> None:
             _keepers.append(keeper)
 
 
-def _wait_until_ready() -> None:
-    deadline = time.monotonic() + START_SECONDS
+def _wait_until_ready(seconds: float) -> None:
+    deadline = time.monotonic() + seconds
     while not servers.ready():
+        keep_alive()  # the keeper that held the lock a moment ago may have been on its way out
         if time.monotonic() > deadline:
             raise SetupError(f"PostgreSQL or Redis did not start. The cause is in {folders.home() / 'servers.log'}.")
         time.sleep(0.02)
@@ -57,7 +58,7 @@ def _wait_if_last() -> None:
 
 
 @contextmanager
-def running() -> Iterator[None]:
+def running(seconds: float = START_SECONDS) -> Iterator[None]:
     """Use the running servers, or start them. The last user to leave returns once they have stopped."""
     if not embedded():
         yield
@@ -66,7 +67,7 @@ def running() -> Iterator[None]:
         membership = locks.hold("users", fcntl.LOCK_SH)
     try:
         keep_alive()
-        _wait_until_ready()
+        _wait_until_ready(seconds)
         yield
     finally:
         membership.close()

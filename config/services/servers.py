@@ -1,5 +1,6 @@
 """How the embedded PostgreSQL and Valkey are set up and started. They listen on unix sockets only."""
 
+import errno
 import os
 import pwd
 import shutil
@@ -21,11 +22,11 @@ _POSTGRES_OPTIONS = {"listen_addresses": "", "jit": "off", "random_page_cost": "
 
 
 def wants_postgres() -> bool:
-    return not os.environ.get("DATABASE_URL")
+    return not os.environ.get("DATABASE_URL", "").strip()
 
 
 def wants_redis() -> bool:
-    return not os.environ.get("REDIS_URL")
+    return not os.environ.get("REDIS_URL", "").strip()
 
 
 def redis_socket() -> Path:
@@ -118,7 +119,8 @@ def redis() -> Child:
 
 def _accepts(path: Path) -> bool:
     with socket.socket(socket.AF_UNIX) as probe:
-        return probe.connect_ex(str(path)) == 0
+        probe.setblocking(False)  # a hung server's queue may be full
+        return probe.connect_ex(str(path)) in (0, errno.EAGAIN)
 
 
 def _postgres_ready() -> bool:

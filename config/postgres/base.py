@@ -1,0 +1,34 @@
+from typing import Any
+
+import psycopg
+from django.db.backends.postgresql import base
+from psycopg_pool import PoolTimeout
+
+from config.postgres.watch import server
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def _from_pool(self, parameters: dict[str, Any]) -> Any:
+        connection = super().get_new_connection(parameters)
+        # Not the pool's own check, which sleeps between dead connections and so outlasts a restart.
+        try:
+            connection.execute("")
+        except BaseException:
+            connection.close()
+            self.pool.putconn(connection)
+            self.pool.drain()
+            raise
+        return connection
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        if not self.pool:
+            return super().get_new_connection(conn_params)
+        server.confirm(conn_params)
+        try:
+            return self._from_pool(conn_params)
+        except psycopg.OperationalError as error:
+            server.in_doubt = True
+            server.confirm(conn_params)
+            if isinstance(error, PoolTimeout):
+                raise  # the server is there, and this process is too busy
+            return self._from_pool(conn_params)
