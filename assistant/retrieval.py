@@ -38,8 +38,13 @@ class Retrieval:
     threshold: Evidence
 
     @property
+    def signals(self) -> Signals | None:
+        """Those of the passage that sets the score."""
+        return max((scored.signals for scored in self.found), key=lambda signals: signals.score, default=None)
+
+    @property
     def score(self) -> Evidence:
-        return max((scored.signals.score for scored in self.found), default=Evidence(0))
+        return self.signals.score if self.signals else Evidence(0)
 
     @property
     def supported(self) -> bool:

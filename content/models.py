@@ -3,6 +3,7 @@
 from typing import Self
 
 from django.db import models
+from django.db.models.functions import MD5
 from pgvector.django import VectorField
 
 from records.models import Translation
@@ -24,6 +25,10 @@ class Space(models.Model):
 class ChunkQuerySet(models.QuerySet["Chunk"]):
     def for_assistant(self) -> Self:
         return self.filter(translation__in=Translation.objects.for_assistant())
+
+    def by_digest(self) -> Self:
+        """An order as good as random, which the same text always repeats."""
+        return self.annotate(digest=MD5("embedded_text")).order_by("digest")
 
     def pending(self, space: Space | None) -> Self:
         """The queue. Text that is not yet public, or is excluded, is not sent to any embedder."""

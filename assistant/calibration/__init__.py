@@ -1,0 +1,41 @@
+"""Whether the stored threshold still fits the models and the site."""
+
+from dataclasses import dataclass
+
+from assistant.evidence import DEFAULT_THRESHOLD
+from assistant.models import Calibration
+from assistant.site import site_state
+from content.embedders import current_space
+from content.models import Chunk
+
+SAMPLE = 256
+LEAST_SHARED = 0.5  # of the passages then and now
+
+
+@dataclass(frozen=True)
+class Status:
+    calibrated: bool
+    reason: str
+    threshold: float  # the one in force
+    calibration: Calibration | None
+
+
+def corpus_sample() -> list[str]:
+    """The lowest digests. Two such samples estimate how much two corpora share, whatever their size."""
+    return list(Chunk.objects.for_assistant().by_digest().values_list("digest", flat=True).distinct()[:SAMPLE])
+
+
+def _shared(then: list[str], now: list[str]) -> float:
+    lowest, both = sorted({*then, *now})[:SAMPLE], set(then) & set(now)
+    return sum(digest in both for digest in lowest) / len(lowest) if lowest else 1.0
+
+
+def status() -> Status:
+    site, stored = site_state(), Calibration.objects.order_by("pk").last()
+    if not stored:
+        return Status(False, "The threshold has never been calibrated for this site.", DEFAULT_THRESHOLD, None)
+    if not site.calibrated_for(current_space()):
+        return Status(False, "The embedder or the reranker has changed since calibration.", DEFAULT_THRESHOLD, stored)
+    if _shared(stored.corpus, corpus_sample()) < LEAST_SHARED:
+        return Status(False, "Much of the site has changed since calibration.", stored.threshold, stored)
+    return Status(True, f"Calibrated on {stored.created:%Y-%m-%d}.", stored.threshold, stored)

@@ -1,0 +1,62 @@
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from rich.console import Console
+from rich.progress import track
+
+from assistant.cases import GOLDEN, GateCase, QuestionCase, holds_gate_cases, read_cases
+from assistant.evaluation.measures import is_right
+from assistant.evaluation.report import gate_report, question_report
+from assistant.evaluation.results import ask_here, ask_live
+from assistant.evaluation.sets import golden_cases, labelled_cases, required_cases
+from assistant.site import site_state
+from assistant.verdicts import judge
+
+
+class Command(BaseCommand):
+    help = "Score question or gate cases. Exits 1 when a required set is not perfect."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "file", nargs="?", type=Path, metavar="FILE", help="default: the built-in and labelled cases"
+        )
+        parser.add_argument("--url", metavar="SITE", help="ask a live site")
+        parser.add_argument("--misses", action="store_true", help="list each case that went wrong")
+
+    def handle(self, *args: Any, file: Path | None, url: str | None, misses: bool, **options: Any) -> None:
+        if url and not url.startswith(("http://", "https://")):
+            raise CommandError("--url takes an address such as https://example.com.")
+        if file and holds_gate_cases(file):
+            if url:
+                raise CommandError("Gate cases run here, not on a live site. Leave out --url.")
+            return self._gate(file.name, file, misses)
+        if file:
+            named = {file.name: read_cases(file, QuestionCase)}
+        else:
+            named = {"Required": required_cases(), "Golden questions": golden_cases(), "Labelled": labelled_cases()}
+        sets = defaultdict(list)
+        for name, cases in named.items():
+            for case in cases:
+                sets[f"Required set {case.set}" if case.set else name].append(case)
+        if not sets:
+            raise CommandError(f"{file} holds no cases.")
+        imperfect = [name for name, cases in sets.items() if not self._questions(name, cases, url, misses)]
+        if not (file or url):
+            self._gate("Golden gate cases", GOLDEN / "gate.jsonl", misses)
+        if imperfect:
+            raise CommandError(f"Not perfect: {', '.join(imperfect)}.")
+        return None
+
+    def _questions(self, name: str, cases: list[QuestionCase], url: str | None, misses: bool) -> bool:
+        tracked = track(cases, name, console=Console(stderr=True), transient=True)
+        results = [ask_live(url, case) if url else ask_here(case) for case in tracked]
+        self.stdout.write("\n".join(question_report(name, results, misses, live=bool(url))) + "\n")
+        return all(is_right(result) for result in results if result.case.set)
+
+    def _gate(self, name: str, file: Path, misses: bool) -> None:
+        site = site_state()
+        verdicts = [(case, judge(case, site)["verdict"]) for case in read_cases(file, GateCase)]
+        self.stdout.write("\n".join(gate_report(name, verdicts, misses)) + "\n")
