@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import SplitResult, quote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -39,6 +39,7 @@ def database() -> dict[str, Any]:
         example = "postgres://user:password@host:5432/name"
         with _reading("DATABASE_URL", url, ("postgres", "postgresql", "psql", "pgsql"), example):
             found = environ.Env.db_url_config(url)
+            found["HOST"] = unquote(found.get("HOST", ""))  # libpq's way to name a socket's folder
             if not found.get("NAME"):
                 raise ValueError(url)
     pool = {

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 from ssl import CERT_REQUIRED
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
