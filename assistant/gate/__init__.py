@@ -2,31 +2,45 @@
 
 from collections.abc import Sequence
 
-import regex
-
+from assistant.gate import chronology, first_person, markers, names, polarity, promises, support, values
+from assistant.gate.claim import Claim
 from assistant.gate.stream import SentenceStream
+from assistant.gate.unknown import UNKNOWN_TOKEN, admits_ignorance
 from assistant.gate.verdicts import Blocked, Passed, Rules, Support, Unknown, Verdict
 from assistant.sources import Source
 from records.languages.phrases import mentions
-from records.languages.sentences import MARKER
 
 __all__ = [
     *("UNKNOWN_TOKEN", "Blocked", "Passed", "Rules", "SentenceStream", "Support", "Unknown", "Verdict"),
     *("check", "check_answer"),
 ]
-UNKNOWN_TOKEN = "UNKNOWN"
+LONGEST_SENTENCE = 800  # characters
+_RULE_CHECKS = (
+    ("markers", markers.objection),
+    ("voice", first_person.objection),
+    ("voice", promises.objection),
+    ("values", values.objection),
+    ("names", names.objection),
+    ("time", chronology.objection),
+)
 
 
 def check(sentence: str, sources: Sequence[Source], rules: Rules) -> Verdict:
-    if UNKNOWN_TOKEN in sentence:
+    """The verdict on one sentence, given with its markers. The first check that objects gives the reason."""
+    if len(sentence) > LONGEST_SENTENCE:
+        return Blocked("length", f"It is longer than {LONGEST_SENTENCE} characters.")
+    claim = Claim(sentence, sources, rules)
+    if admits_ignorance(claim):
         return Unknown()
-    cited = [int(n) - 1 for marker in regex.findall(MARKER, sentence) for n in regex.findall(r"\d+", marker)]
-    if not cited or not all(0 <= n < len(sources) for n in cited):
-        return Blocked("markers", "The sentence cites no source that was given.")
-    if mentions(sentence, rules.never_say):
+    if mentions(claim.original, rules.never_say):
         return Blocked("never-say", "It holds a phrase from the never-say list.")
-    text = regex.sub(rf"\s*{MARKER}", "", sentence)
-    return Passed(text, tuple(Support(n, 0, len(sources[n].text)) for n in dict.fromkeys(cited)))
+    for name, objection in _RULE_CHECKS:
+        if reason := objection(claim):
+            return Blocked(name, reason)
+    alignment = support.Alignment(claim)
+    if rules.support and claim.cited and (reason := support.objection(alignment) or polarity.objection(alignment)):
+        return Blocked("support", reason)
+    return Passed(claim.original, alignment.supports())
 
 
 def check_answer(answer: str, sources: Sequence[Source], rules: Rules) -> list[tuple[str, Verdict]]:

@@ -1,0 +1,75 @@
+"""The models are blind to "not", and to "rose" for "fell": each clause is compared with the one that it matches best."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from assistant.gate.reading import Reading
+from assistant.gate.support import Alignment
+from records.languages.patterns import Span, covered
+
+_MATCHED = 0.55  # a clause that matches no better than this is about something else
+_CLOSE = 0.12  # source clauses this near the best one may be meant as well
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: Reading
+    span: Span
+
+    def _has(self, spans: list[Span]) -> bool:
+        return any(self.span[0] <= start < self.span[1] for start, _ in spans)
+
+    @property
+    def denies(self) -> bool:
+        return self._has(self.text.find_except("claims", "negation", "not_negation"))
+
+    @property
+    def may_deny(self) -> bool:
+        """By "not", or by a word such as "without", "unsure" or "avoids"."""
+        return self._has(self.text.find("claims", "negation")) or self._has(
+            self.text.find("claims", "implied_negation")
+        )
+
+    @property
+    def direction(self) -> int:
+        return self._has(self.text.find("claims", "rise")) - self._has(self.text.find("claims", "fall"))
+
+    def __str__(self) -> str:
+        return self.text.written(self.span).strip(" ,;:.،。，")
+
+
+def _clauses(text: Reading, span: Span) -> list[Clause]:
+    breaks = [*text.find("claims", "clause_breaks"), *text.find("claims", "and")]
+    starts = sorted({span[0], span[1], *(start for start, _ in breaks if span[0] < start < span[1])})
+    return [Clause(text, bounds) for bounds in pairwise(starts)]
+
+
+def _counterparts(alignment: Alignment, rows: list[int]) -> Iterator[tuple[float, Clause]]:
+    for statement, matches in alignment.matches.items():
+        for clause in _clauses(statement.source, statement.span):
+            columns = [at for at, word in enumerate(statement.words) if clause.span[0] <= word.span[0] < clause.span[1]]
+            if columns:
+                yield float(matches[np.ix_(rows, columns)].max(axis=1).mean()), clause
+
+
+def _contradicts(ours: Clause, theirs: Clause) -> bool:
+    if ours.denies != theirs.denies:
+        return not (theirs if ours.denies else ours).may_deny and ours.direction * theirs.direction >= 0
+    return not ours.denies and ours.direction * theirs.direction < 0
+
+
+def objection(alignment: Alignment) -> str | None:
+    claim = alignment.claim
+    signs = covered(span for key in ("negation", "rise", "fall") for span in claim.find("claims", key))
+    for clause in _clauses(claim, (0, len(claim.tokens))):
+        inside = set(range(*clause.span)) - signs
+        rows = [row for row, word in enumerate(alignment.words) if word.span[0] in inside]
+        scored = sorted(_counterparts(alignment, rows), key=lambda pair: -pair[0]) if rows else []
+        if not scored or scored[0][0] < _MATCHED or (len(rows) < 2 and not clause.denies):
+            continue
+        if all(_contradicts(clause, other) for score, other in scored if score > scored[0][0] - _CLOSE):
+            return f"It says “{clause}” where the source says “{scored[0][1]}”."
+    return None

@@ -1,0 +1,83 @@
+"""A sentence or a source taken apart once, for all the checks."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from assistant.gate.dates import read_dates
+from assistant.gate.links import LINK, canonical
+from assistant.sources import Source
+from records.languages import languages
+from records.languages.numbers import read_figures
+from records.languages.patterns import Span, Tokens, guess_language, is_unspaced, word_set
+from records.languages.sentences import sentence_spans
+from records.languages.text import stem, stop_words, words
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    folded: str
+    stem: str
+    span: Span
+    content: bool  # not one of the language's small words
+
+
+class Reading(Tokens):
+    def __init__(self, text: str, lang: str) -> None:
+        self.original = text
+        self.links = frozenset(canonical(link) for link in LINK.findall(text)) if "." in text else frozenset()
+        super().__init__(LINK.sub(lambda link: " " * len(link[0]), text) if self.links else text, lang)
+        self.figures = read_figures(self)
+        self.dates = read_dates(self, self.figures)
+        self.words = self._words()
+        self.stems = frozenset(word.stem for word in self.words)
+
+    def _words(self) -> list[Word]:
+        small = stop_words(self.lang), word_set(self.lang, "claims", "light_words")
+        found, index = [], 0
+        while index < len(self.folded):
+            end = index
+            while is_unspaced(self.at(end)) and (end == index or self.touches_previous(end)):
+                end += 1
+            if end == index:
+                pieces = [(self.folded[index], 1)]
+            else:
+                pieces = [(word, len(word)) for word in words("".join(self.folded[index:end]))]
+            start, index = index, max(end, index + 1)
+            for word, size in pieces:
+                if word[0].isalpha():
+                    content = not any(word in listed for listed in small) and (len(word) > 1 or is_unspaced(word))
+                    found.append(Word(word, stem(word, self.lang), (start, min(start + size, index)), content))
+                start += size
+        return found
+
+    def content(self, span: Span | None = None) -> list[Word]:
+        start, end = span or (0, len(self.tokens))
+        return [word for word in self.words if word.content and start <= word.span[0] < end]
+
+
+class SourceReading(Reading):
+    """The source's text, then its title and section, which the model saw too. Offsets fit `source.text`."""
+
+    def __init__(self, source: Source, expected: str) -> None:
+        self.source = source
+        lang = source.lang if source.lang in languages() else guess_language(source.text, expected)
+        super().__init__("\n".join([source.text, source.title, source.section]), lang)
+        self.sentences = sentence_spans(source.text, lang) or [(0, len(source.text))]
+        self.squeezed = "".join(self.folded)
+        linked = words(" ".join(self.links))
+        self.vocabulary = frozenset([*self.folded, *(word.folded for word in self.words), *linked])
+        first_line = source.text.partition("\n")[0]
+        fields = first_line.split(" | ") if " | " in first_line and not first_line.startswith("|") else []
+        self.heading = [field.rpartition(": ")[2] for field in fields if any(map(str.isalpha, field))]
+
+    def has(self, word: Word) -> bool:
+        return word.folded in self.vocabulary or word.stem in self.stems
+
+    def token_span(self, start: int, end: int) -> Span:
+        inside = [index for index, token in enumerate(self.tokens) if start <= token.start < end]
+        return (inside[0], inside[-1] + 1) if inside else (0, 0)
+
+
+@lru_cache(maxsize=256)
+def read_source(source: Source, expected: str) -> SourceReading:
+    return SourceReading(source, expected)
