@@ -14,12 +14,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant import budget, inbox
+from assistant import budget, calibration, inbox
 from assistant.admin import charts, labels
-from assistant.models import Calibration, Charge, Controls, Turn
-from assistant.site import site_state
+from assistant.models import Charge, Controls, Turn
 from config.owner_site import Banner, Panel, site
-from content.embedders import current_space, embedder_name
+from content.embedders import embedder_name
 from content.embedding import pending_count
 from content.models import Chunk
 
@@ -102,10 +101,9 @@ def _distribution(label: str, tone: str, scores: list[float], threshold: float) 
 def calibration_panel(request: HttpRequest) -> Panel | None:
     if not request.user.has_perm("assistant.view_calibration"):
         return None
-    state, space = site_state(), current_space()
-    threshold = state.threshold(space)
-    stored = Calibration.objects.defer("corpus").order_by("pk").last()
-    data: dict[str, object] = {"threshold": threshold, "stored": stored, "stale": not state.calibrated_for(space)}
+    status = calibration.status()
+    stored = status.calibration
+    data: dict[str, object] = {"threshold": status.threshold, "stored": stored, "stale": not status.calibrated}
     if stored:
         sets = [
             (_("Questions that the site answers"), "good", "answerable"),
