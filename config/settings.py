@@ -99,6 +99,7 @@ CELERY_BEAT_SCHEDULE = {
         "assistant.tasks.heartbeat": 15,
         "assistant.tasks.warn_owner": 15,
         "assistant.tasks.expire_conversations": 600,
+        "records.tasks.mail_messages": 60,
     }.items()
 }
 

@@ -1,11 +1,18 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
 from assistant.api import api
+from assistant.lab import lab
 from config.health import healthz
+from content.views import search
 
 urlpatterns = [
     path("healthz", healthz),
     path("api/", api.urls),
     path("admin/", admin.site.urls),
+    path("", include("records.pages.urls")),  # it also defines <lang:…>
+    path("<lang:lang>/search/", search),
+    path("<lang:lang>/lab/", lab),
 ]
+handler404 = "records.pages.errors.not_found"
+handler500 = "records.pages.errors.server_error"

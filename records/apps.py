@@ -7,5 +7,6 @@ class RecordsConfig(AppConfig):
     verbose_name = _("Your site")
 
     def ready(self) -> None:
+        import records.contact.admin  # (registers the message model and its admin)
         import records.proxies  # (registers its models)
         import records.slugs  # noqa: F401  (connects its receiver)

@@ -1,7 +1,7 @@
 """The owner's Markdown as safe HTML: tables, footnotes, highlighted code and linkable headings."""
 
 from collections.abc import Sequence
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import nh3
@@ -21,6 +21,7 @@ from records.prose import visible
 _ELSEWHERE = regex.compile(r"(?:https?:)?//", regex.I)
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
 _ALIGNMENTS = {"align-left", "align-center", "align-right"}
+_SECTION = regex.compile(r'<h2 id="([^"]++)">((?:(?!</?h2).)*+)</h2>', regex.S)
 _FORMATTER = HtmlFormatter(nowrap=True)
 
 
@@ -115,3 +116,8 @@ _CLEANER = nh3.Cleaner(
 
 def render(markdown: str) -> str:
     return _CLEANER.clean(_PARSER.render(visible(markdown, blank="")))
+
+
+def outline(html: str) -> list[tuple[str, str]]:
+    """The id and the words of each main heading of a rendered text."""
+    return [(unescape(name), unescape(nh3.clean(inner, tags=set()))) for name, inner in _SECTION.findall(html)]

@@ -1,10 +1,11 @@
 """Dates that keep their precision: 2021, 2021-03 or 2021-03-15."""
 
 import datetime
+import math
 
 import jdatetime
 import regex
-from babel.dates import format_date, format_skeleton
+from babel.dates import format_date, format_skeleton, format_timedelta
 
 from records.languages import language
 from records.languages.text import normalise
@@ -54,3 +55,10 @@ def format_partial(partial: str, lang: str) -> str:
 def format_period(start: str, end: str, current: bool, lang: str) -> str:
     last = language(lang).phrase("records", "present") if current else format_partial(end, lang)
     return " – ".join(dict.fromkeys(filter(None, [format_partial(start, lang), last])))
+
+
+def format_wait(seconds: float, lang: str) -> str:
+    """Such as "in 3 minutes". It is rounded up, so that the wait is over by then."""
+    unit = 1 if seconds < 60 else 60 if seconds < 3600 else 3600
+    wait = datetime.timedelta(seconds=max(math.ceil(seconds / unit), 1) * unit)
+    return local_digits(format_timedelta(wait, threshold=1, add_direction=True, locale=language(lang).locale), lang)

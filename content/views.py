@@ -1,0 +1,43 @@
+"""The search page. It matches keywords only, so it costs nothing and needs no model."""
+
+import regex
+from django.http import HttpRequest, HttpResponse
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.views.decorators.http import require_safe
+
+from content.search import find_pages
+from records.languages.text import storable, terms
+from records.pages.frame import Site, render_page
+
+LONGEST_QUERY = 500
+_WORD = regex.compile(r"(\p{Han}++|(?:(?!\p{Han})[\p{L}\p{M}\p{N}\u200c])++)")
+
+
+def _marked(snippet: str, query: str, lang: str) -> SafeString:
+    """The snippet, with the words that matched picked out."""
+    wanted = set(terms(query, lang))
+
+    def mark(run: str) -> str:
+        found = wanted.intersection(terms(run, lang))
+        if not found:
+            return escape(run)
+        if not regex.match(r"\p{Han}", run):
+            return format_html("<mark>{}</mark>", run)
+        # A run with no spaces holds many words.
+        return regex.sub(r"\L<words>", r"<mark>\g<0></mark>", run, words=found)
+
+    return mark_safe("".join(map(mark, _WORD.split(snippet))))
+
+
+@require_safe
+def search(request: HttpRequest, lang: str) -> HttpResponse:
+    query = storable(request.GET.get("q", "")).strip()
+    too_long = len(query) > LONGEST_QUERY
+    found = find_pages(query, lang) if query and not too_long else []
+    context = {
+        "query": query,
+        "limit": too_long and LONGEST_QUERY,
+        "results": [(text, _marked(snippet, query, text.lang)) for text, snippet in found],
+    }
+    return render_page(request, Site.load(lang), "site/search.html", context, status=400 if too_long else 200)

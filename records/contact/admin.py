@@ -1,0 +1,41 @@
+from urllib.parse import quote
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.defaultfilters import linebreaksbr
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from records.contact.models import Message
+from records.languages import language
+
+
+@admin.register(Message)
+class MessageAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["name", "email", "opening", "created", "mailed", "suspect", "handled"]
+    list_filter = ["handled", "suspect"]
+    search_fields = ["name", "email", "text"]
+    readonly_fields = ["name", "reply", "whole", "lang", "created", "mailed"]
+    fields = [*readonly_fields, "suspect", "handled"]
+    actions = ["mark_handled"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    @admin.display(description=_("message"))
+    def opening(self, message: Message) -> str:
+        return Truncator(message.text).chars(80)
+
+    @admin.display(description=_("message"))
+    def whole(self, message: Message) -> str:
+        return format_html('<div dir="{}">{}</div>', language(message.lang).direction, linebreaksbr(message.text))
+
+    @admin.display(description=_("e-mail address"))
+    def reply(self, message: Message) -> str:
+        return format_html('<a href="mailto:{}">{}</a>', quote(message.email, safe="@"), message.email)
+
+    @admin.action(description=_("Mark as dealt with"), permissions=["change"])
+    def mark_handled(self, request: HttpRequest, messages: QuerySet[Message]) -> None:
+        messages.update(handled=True)

@@ -1,0 +1,64 @@
+"""The contact form, with the checks for spam that need no third party."""
+
+import time
+from typing import Any
+
+import regex
+from django import forms
+from django.core import signing
+
+from records.languages.text import ascii_digits
+from records.pages.wording import wording
+
+LONGEST_MESSAGE = 5000
+QUICKEST_SECONDS = 2
+STAMP_SECONDS = 24 * 3600
+MOST_LINKS = 4
+_SALT = "contact form"
+
+
+def stamp() -> str:
+    """When the form was handed out."""
+    return signing.dumps(time.time(), salt=_SALT)
+
+
+class _Text(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        # A browser counts a line break as one character, and sends two.
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class _Email(forms.EmailField):
+    def to_python(self, value: Any) -> str:
+        # Right-to-left keyboards bring their own digits, and pasting brings direction marks.
+        return ascii_digits(regex.sub(r"\p{Cf}", "", super().to_python(value) or "")).strip()
+
+
+class ContactForm(forms.Form):
+    name = _Text(max_length=200, widget=forms.TextInput({"autocomplete": "name"}))
+    email = _Email(max_length=254, widget=forms.EmailInput({"autocomplete": "email", "dir": "ltr"}))
+    text = _Text(max_length=LONGEST_MESSAGE, widget=forms.Textarea({"rows": 7}))
+
+    def __init__(self, lang: str, data: Any = None) -> None:
+        super().__init__(data)
+        self.words = wording(lang)["contact"]
+        for name, field in self.fields.items():
+            field.label = self.words[name]
+        # Pasting past the attribute's limit would cut the message short, and say nothing.
+        del self.fields["text"].widget.attrs["maxlength"]
+
+    def clean_name(self) -> str:
+        return " ".join(self.cleaned_data["name"].split())
+
+    def clean(self) -> None:
+        try:
+            age = time.time() - signing.loads(self.data.get("stamp", ""), salt=_SALT, max_age=STAMP_SECONDS)
+        except signing.BadSignature:
+            age = 0
+        if age < QUICKEST_SECONDS and not self.errors:
+            raise forms.ValidationError(self.words["again"])
+
+    @property
+    def suspect(self) -> bool:
+        links = len(regex.findall(r"https?://", self.cleaned_data["text"], regex.I))
+        return bool(self.data.get("topic")) or links > MOST_LINKS  # people cannot see that field; programs fill it in

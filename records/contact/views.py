@@ -1,0 +1,42 @@
+from math import ceil
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone, translation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from config.addresses import visitor_key
+from records.contact import inbox
+from records.contact.forms import ContactForm, stamp
+from records.contact.models import Message
+from records.languages import language
+from records.languages.dates import format_wait
+from records.pages.frame import Site, render_page
+
+
+def _form_page(request: HttpRequest, lang: str, form: ContactForm, status: int) -> HttpResponse:
+    # After a slip in one field, the first stamp still counts: mending it may take only a second.
+    kept = form.is_bound and not form.non_field_errors() and form.data.get("stamp")
+    context = {"form": form, "stamp": kept or stamp(), "sent": "sent" in request.GET}
+    return render_page(request, Site.load(lang), "site/contact.html", context, status=status)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def contact(request: HttpRequest, lang: str) -> HttpResponse:
+    if request.method != "POST":
+        return _form_page(request, lang, ContactForm(lang), 200)
+    form = ContactForm(lang, request.POST)
+    with translation.override(language(lang).django):  # for Django's own error messages
+        valid = form.is_valid()
+    if not valid:
+        return _form_page(request, lang, form, 400)
+    fields = {name: form.cleaned_data[name] for name in ("name", "email", "text")}
+    if until := inbox.receive(Message(lang=lang, suspect=form.suspect, visitor=visitor_key(request), **fields)):
+        seconds = ceil((until - timezone.now()).total_seconds())
+        form.add_error(None, form.words["limited"].format(when=format_wait(seconds, lang)))
+        response = _form_page(request, lang, form, 429)
+        response["Retry-After"] = seconds
+        return response
+    return redirect(f"/{lang}/contact/?sent")

@@ -1,0 +1,1 @@
+"""What visitors and crawlers see: pages, feeds, the sitemap and uploads."""

@@ -1,0 +1,46 @@
+"""The short forms in which a record appears on other pages than its own."""
+
+import regex
+from django.utils.text import Truncator
+
+from records.models import Kind, Record, Translation
+from records.prose import blocks, plain, visible
+
+TEASER_LENGTH = 200
+_WEB_ADDRESS = regex.compile(r"https?://[^\s/?#\[\]]++(?:[/?#][^\r\n]*+)?", regex.I)
+
+
+def teaser(text: Translation) -> str:
+    """The summary or, where the owner wrote none, the opening words."""
+    if text.summary:
+        return text.summary
+    opening = visible(text.body, blank="").lstrip("\r\n")[: TEASER_LENGTH * 15]
+    first = next((opening[block.start : block.end] for block in blocks(opening) if block.prose), "")
+    return Truncator(plain(first)).chars(TEASER_LENGTH, truncate="…")
+
+
+def names(text: Translation) -> list[str]:
+    """A CV entry's heading, then what stands in the line below it."""
+    if text.record.kind == Kind.EDUCATION:
+        parts = [" · ".join(filter(None, [text.title, text.subtitle])), text.organisation, text.location]
+    else:
+        parts = [text.title, text.organisation, text.subtitle, text.location]
+    return list(filter(None, parts))
+
+
+def web_address(url: object) -> str:
+    """Imported links are not validated, and only a web address may become an href."""
+    return url if isinstance(url, str) and _WEB_ADDRESS.fullmatch(url) else ""
+
+
+def short_address(url: str) -> str:
+    return url.partition("://")[2].removeprefix("www.").rstrip("/")
+
+
+def profile_links(record: Record) -> list[tuple[str, str]]:
+    """Each way to reach the owner elsewhere, as (label, address)."""
+    links = [(record.email, f"mailto:{record.email}")] if record.email else []
+    for link in [{"url": record.url}, *record.links]:
+        if url := web_address(link.get("url")):
+            links.append((link.get("network") or short_address(url), url))
+    return links

@@ -1,0 +1,33 @@
+import re
+
+from django.urls import URLPattern, URLResolver, include, path, register_converter
+from django.urls.converters import StringConverter
+
+from records.contact.views import contact
+from records.languages import languages
+from records.models import FOLDERS
+from records.pages import discovery, media, views
+
+
+class LanguageConverter(StringConverter):
+    regex = "|".join(map(re.escape, languages()))
+
+
+register_converter(LanguageConverter, "lang")
+
+_in_a_language = [
+    path("", views.home),
+    path("cv/", views.cv),
+    path("contact/", contact),
+    path("feed.xml", discovery.feed),
+    path("icon.svg", discovery.icon),
+    *(path(f"{folder}/", views.listing, {"kind": kind}) for kind, folder in FOLDERS.items()),
+    *(path(f"{folder}/<str:slug>/", views.document, {"kind": kind}) for kind, folder in FOLDERS.items()),
+]
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("", views.choose_language),
+    path("sitemap.xml", discovery.sitemap),
+    path("robots.txt", discovery.robots),
+    path("media/<path:path>", media.upload),
+    path("<lang:lang>/", include(_in_a_language)),
+]

@@ -1,0 +1,127 @@
+"""The home page, the CV, and the documents with their lists."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from django.core.paginator import InvalidPage, Paginator
+from django.db.models import Case, When
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from records.languages import FALLBACK, language, languages
+from records.languages.text import storable
+from records.markdown import outline, render
+from records.models import CV_KINDS, FOLDERS, Kind, Translation
+from records.pages import structured
+from records.pages.frame import Site, absolute, readable, render_page
+from records.pages.wording import preferred_language
+
+PAGE_SIZE = 24
+SHOWN_TAGS = 16
+ON_HOME_PAGE = {Kind.CASE_STUDY: 4, Kind.SERVICE: 6, Kind.ARTICLE: 4}
+JOBS_ON_HOME_PAGE = 4
+# These have no dates, so they are set side by side and not on the timeline.
+BRIEF_KINDS = (Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST, Kind.REFERENCE)
+
+
+@require_safe
+@vary_on_headers("Accept-Language")
+def choose_language(request: HttpRequest) -> HttpResponse:
+    site = Site.load(FALLBACK)
+    return redirect(f"/{preferred_language(request, site.written_in(*Kind), site.original)}/")
+
+
+@require_safe
+def home(request: HttpRequest, lang: str) -> HttpResponse:
+    site = Site.load(lang)
+    newest = {kind: list(readable(lang, kind)[:count]) for kind, count in ON_HOME_PAGE.items()}
+    jobs = _current_first(readable(lang, Kind.WORK))
+    context = {
+        "bands": [(kind, f"/{lang}/{FOLDERS[kind]}/", texts) for kind, texts in newest.items() if texts],
+        "jobs": jobs[:JOBS_ON_HOME_PAGE],
+        "stand_ins": _stand_ins([site.profile] if site.profile else [], lang),
+        "structured": structured.profile_page(request, site, jobs),
+    }
+    return render_page(request, site, "site/home.html", context)
+
+
+def _current_first(texts: Iterable[Translation]) -> list[Translation]:
+    """A job that goes on stands above one that began later and is over."""
+    return sorted(texts, key=lambda text: not (text.record.current and text.record.start))
+
+
+def _stand_ins(texts: list[Translation], lang: str) -> list[str]:
+    """The languages of a page's texts, unless all are the reader's."""
+    used = sorted({text.lang for text in texts})
+    return [] if used == [lang] else used
+
+
+@require_safe
+def cv(request: HttpRequest, lang: str) -> HttpResponse:
+    site = Site.load(lang)
+    entries = _current_first(readable(lang, *CV_KINDS))
+    sections = {kind: [text for text in entries if text.record.kind == kind] for kind in CV_KINDS}
+    context = {
+        "sections": [(kind, texts, kind in BRIEF_KINDS) for kind, texts in sections.items() if texts],
+        "stand_ins": _stand_ins([*entries, *filter(None, [site.profile])], lang),
+        "structured": structured.profile_page(request, site, entries),
+    }
+    return render_page(request, site, "site/cv.html", context)
+
+
+@require_safe
+def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
+    texts = readable(lang, kind)
+    counts = Counter(tag for tags in texts.values_list("tags", flat=True) for tag in tags)
+    tags = [tag for tag, _ in counts.most_common(SHOWN_TAGS)]
+    if chosen := storable(request.GET.get("tag", "")):
+        if chosen not in counts:
+            raise Http404
+        texts, tags = texts.filter(tags__contains=[chosen]), list(dict.fromkeys([*tags, chosen]))
+    try:
+        page = Paginator(texts, PAGE_SIZE).page(request.GET.get("page") or 1)
+    except InvalidPage:
+        raise Http404 from None
+    context = {
+        "kind": kind,
+        "title": language(lang).phrase("records", kind),
+        "page": page,
+        "tags": tags if chosen or page.paginator.count > 3 else [],
+        "chosen": chosen,
+    }
+    return render_page(request, Site.load(lang), "site/listing.html", context)
+
+
+def _moved(lang: str, kind: str, slug: str) -> HttpResponse:
+    former = readable(lang, *FOLDERS).filter(record__former_slugs__kind=kind, record__former_slugs__slug=slug).first()
+    if not former:
+        raise Http404
+    return redirect(former.record.path(lang), permanent=True)
+
+
+@require_safe
+def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpResponse:
+    """`?text=en` keeps the reader's menus around another translation, which is how a citation opens it."""
+    wanted = request.GET["text"] if request.GET.get("text") in languages() else lang
+    text = readable(wanted, kind).filter(record__slug=storable(slug)).first()
+    if not text:
+        return _moved(lang, kind, storable(slug))
+    site = Site.load(lang)
+    public = set(Translation.objects.public().filter(record=text.record).values_list("lang", flat=True))
+    body = render(text.body)
+    others = readable(lang, kind).exclude(record=text.record)
+    unrelated = Case(When(tags__overlap=text.tags, then=0), default=1)
+    context = {
+        "text": text,
+        "body": body,
+        "outline": outline(body),
+        "folder": f"/{lang}/{FOLDERS[kind]}/",
+        "others": others.order_by(unrelated, *others.query.order_by)[:2],
+        "stand_ins": [] if lang in public else [text.lang],
+        "canonical": absolute(request, text.record.path(text.lang)),
+        "structured": structured.document(request, site, text),
+    }
+    written = [code for code in languages() if code in public]
+    return render_page(request, site, "site/document.html", context, written=written)
