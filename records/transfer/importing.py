@@ -1,78 +1,78 @@
-"""A site folder becomes records."""
+"""An import: read and check everything, then save all of it or none."""
 
-import json
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-import frontmatter
-from django.db import transaction
+from django.db import connection, transaction
+from django.utils.translation import gettext as _
 
-from records.languages import FALLBACK, languages
-from records.models import FOLDERS, Kind, PrivateDetails, Record, Translation
-
-SHARED = {"startDate": "start", "endDate": "end", "date": "date", "releaseDate": "date", "url": "url", "email": "email"}
-COMMON = {"summary": "summary", "highlights": "highlights", "keywords": "tags", "location": "location"}
-SECTIONS = {
-    "basics": (Kind.PROFILE, {"name": "title", "label": "subtitle"}),
-    "work": (Kind.WORK, {"position": "title", "description": "subtitle", "name": "organisation"}),
-    "education": (
-        Kind.EDUCATION,
-        {"studyType": "title", "area": "subtitle", "institution": "organisation", "courses": "highlights"},
-    ),
-    "publications": (Kind.PUBLICATION, {"name": "title", "publisher": "organisation"}),
-    "skills": (Kind.SKILL, {"name": "title", "level": "subtitle"}),
-    "awards": (Kind.AWARD, {"title": "title", "awarder": "organisation"}),
-    "languages": (Kind.LANGUAGE, {"language": "title", "fluency": "subtitle"}),
-}
-FRONT = {"title": "title", "summary": "summary", "tags": "tags", "draft": "draft", "client": "organisation"}
+from records.models import Kind, Record
+from records.transfer.demo import demo_records, retire_demo
+from records.transfer.files import open_files
+from records.transfer.reading import Progress, Site, read_site
+from records.transfer.report import ImportFailed, Invalid, Remark, Report
+from records.transfer.storing import Store
 
 
-@dataclass(frozen=True)
-class Report:
-    records: int
+def lock() -> None:
+    """Until the transaction ends, no other import or export runs."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('vouchfolio.transfer'))")
 
 
-def _files(folder: Path, pattern: str, default: str) -> list[tuple[Path, str, str]]:
-    named = []
-    for file in sorted(folder.glob(pattern), key=lambda file: (len(file.name), file.name)):
-        stem, _, lang = file.stem.rpartition(".")
-        named.append((file, stem, lang) if lang in languages() else (file, file.stem, default))
-    return named
+def _check_against_site(site: Site, demo: bool, report: Report) -> None:
+    real = Record.objects.filter(demo=False)
+    profile = real.filter(kind=Kind.PROFILE).first()
+    pages = {(entry.kind, entry.slug) for entry in site.entries if entry.slug}
+    if demo and (profile or pages & set(real.values_list("kind", "slug"))):
+        report.error("", "", _("The site has an owner, and the demo's facts must not mix with theirs."))
+    elif profile and site.resumes:
+        # Taken for the original, a lone translation would remove every entry that it leaves out.
+        main, languages = site.resumes[0], {resume.lang for resume in site.resumes}
+        if main.lang != site.language and profile.original not in languages:
+            report.error(main.file, "", _("This is a translation. Import it in one folder with the original resume."))
+    report.raise_errors()
 
 
-def _save(key: dict[str, Any], shared: dict[str, Any], lang: str, text: dict[str, Any]) -> Record:
-    record, _ = Record.objects.get_or_create(**key, defaults={"original": lang, **shared})
-    original = record.translations.filter(lang=record.original).exclude(lang=lang).first()
-    digest = original.digest() if original else ""
-    Translation.objects.get_or_create(record=record, lang=lang, defaults={**text, "original_digest": digest})
-    return record
+def import_site(
+    path: Path | str,
+    *,
+    dry_run: bool = False,
+    demo: bool = False,
+    remove_demo: bool | Callable[[], bool] = True,
+    prune: bool = False,
+    language: str | None = None,
+    user: Any = None,
+    progress: Progress = lambda step, done, total: None,
+) -> Report:
+    """Import a folder, a zip or one JSON Resume. Raises ImportFailed, having changed nothing.
 
-
-@transaction.atomic
-def import_site(path: Path | str, *, demo: bool = False) -> Report:
-    root = Path(path)
-    site = root / "site.json"
-    default = json.loads(site.read_bytes())["language"] if site.exists() else FALLBACK
-    for file, _, lang in _files(root, "resume*.json", default):
-        resume = json.loads(file.read_bytes())
-        for section, (kind, names) in SECTIONS.items():
-            entries = resume.get(section, [])
-            for position, entry in enumerate([entries] if isinstance(entries, dict) else entries):
-                text = {field: entry[key] for key, field in (COMMON | names).items() if key in entry}
-                shared = {field: entry[key] for key, field in SHARED.items() if key in entry} | {"demo": demo}
-                place = entry.get("location", {})
-                if kind == Kind.PROFILE:
-                    shared["links"] = entry.get("profiles", [])
-                    text["location"] = ", ".join(place[key] for key in ("city", "countryCode") if key in place)
-                record = _save({"kind": kind, "position": position}, shared, lang, text)
-                if "phone" in entry:
-                    private = {"address": place.get("address", ""), "postal_code": place.get("postalCode", "")}
-                    PrivateDetails.objects.get_or_create(record=record, lang=lang, phone=entry["phone"], **private)
-    for document_kind, folder in FOLDERS.items():
-        for file, slug, lang in _files(root / folder, "*.md", default):
-            front, body = frontmatter.parse(file.read_text(encoding="utf-8-sig"))
-            text = {field: front[key] for key, field in (FRONT | {"role": "subtitle"}).items() if key in front}
-            shared = {key: str(front[key]) for key in ("date", "start", "end") if key in front} | {"demo": demo}
-            _save({"kind": document_kind, "slug": slug}, shared, lang, text | {"body": body})
-    return Report(Record.objects.count())
+    `remove_demo` may be a question, which is asked once the files are known to be good. `prune` removes what the
+    site has and the files lack. `language` is that of files which name none. `user` signs the history.
+    """
+    report = Report(dry_run=dry_run)
+    with open_files(Path(path), report) as files:
+        if files.lone and not language:
+            language = Record.objects.filter(kind=Kind.PROFILE, demo=False).values_list("original", flat=True).first()
+        site = read_site(files, language, report, progress)
+        replaces_demo = not demo and demo_records().exists()
+        keep_demo = replaces_demo and not (remove_demo() if callable(remove_demo) else remove_demo)
+        try:
+            # The images outlast the transaction, so that a failed commit takes them away too.
+            with ExitStack() as uploads, transaction.atomic():
+                lock()
+                _check_against_site(site, demo, report)
+                if replaces_demo:
+                    retire_demo(report, keep_demo)
+                Store(site, report, demo=demo, prune=prune, user=user).run(progress)
+                report.new_images = len(site.images.missing())
+                if dry_run:
+                    transaction.set_rollback(True)
+                else:
+                    uploads.enter_context(site.images.stored())
+        except (OSError, Invalid) as error:
+            raise ImportFailed([Remark("", "", _("An image could not be stored: %s") % error)]) from error
+    report.warnings = list(dict.fromkeys(report.warnings))
+    return report

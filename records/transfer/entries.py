@@ -1,0 +1,161 @@
+"""A record as the files give it: a text for each language, and what they share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Model
+from django.utils.translation import gettext as _
+
+from records.languages import FALLBACK
+from records.models import FOLDERS, Record, Translation
+from records.prose import template_tags
+from records.transfer import values
+from records.transfer.report import Invalid, Report, quoted
+from records.transfer.schema import DATES, READERS, Names, folded
+
+TAGS_SHOWN = 8
+BLANKS: tuple[Any, ...] = (None, "", [], {})
+
+
+@dataclass
+class Text:
+    """One file's account of a record. A field that the file does not mention is absent."""
+
+    file: str
+    lang: str
+    place: str = ""  # within the file, such as "work[2]."
+    own: dict[str, Any] = field(default_factory=dict)  # fields of Translation
+    shared: dict[str, Any] = field(default_factory=dict)  # fields of Record
+    private: dict[str, str] = field(default_factory=dict)  # fields of PrivateDetails
+    outdated: bool = False
+
+    @property
+    def has_words(self) -> bool:
+        return any(self.own.get(name) for name in Translation.TEXT_FIELDS)
+
+
+@dataclass
+class Entry:
+    kind: str
+    original: str
+    shared: dict[str, Any]
+    texts: dict[str, Text]  # the original first
+    slug: str = ""
+    former_slugs: list[str] = field(default_factory=list)
+    private: dict[str, dict[str, str]] = field(default_factory=dict)  # by language
+
+
+class Fields:
+    """Front matter or a resume's entry. Reading a field takes it out, and what is left is `extra`."""
+
+    def __init__(self, data: dict[str, Any], file: str, place: str, report: Report) -> None:
+        self.rest, self.file, self.place, self.report = dict(data), file, place, report
+
+    def keys(self, names: Iterable[str]) -> list[str]:
+        present = [(folded(key), key) for key in self.rest]
+        return [key for name in map(folded, names) for spelling, key in present if spelling == name]
+
+    def take(self, names: Iterable[str], read: Callable[[Any], Any]) -> Any:
+        """The first of these fields that has a value. None if there is no such field, or it is faulty."""
+        for key in self.keys(names):
+            if self.rest[key] in BLANKS:
+                del self.rest[key]
+                continue
+            try:
+                value = read(self.rest[key])
+            except values.Unusable as error:
+                self.warn(key, f"{error} {_('It is kept for export, and not shown.')}")
+                return None
+            except Invalid as error:
+                self.error(key, str(error))
+                value = None
+            del self.rest[key]
+            return value
+        return None
+
+    def error(self, key: str, message: str) -> None:
+        self.report.error(self.file, self.place + key, message)
+
+    def warn(self, key: str, message: str) -> None:
+        self.report.warn(self.file, self.place + key, message)
+
+
+def limited(model: type[Model], name: str, value: Any) -> Any:
+    limit = getattr(model._meta.get_field(name), "max_length", None)
+    if limit and len(value) > limit:
+        sizes = {"length": len(value), "limit": limit}
+        raise Invalid(_("It has %(length)d characters, and the limit is %(limit)d.") % sizes)
+    return value
+
+
+def read_links(value: Any) -> list[dict[str, Any]]:
+    links = []
+    for link in value if isinstance(value, list) else [value]:
+        given = link if isinstance(link, dict) else {"url": link}
+        link = {key: written for key in sorted(given) if (written := values.joined(given[key]))}
+        if "url" in link and not link["url"].startswith("mailto:"):
+            try:
+                link["url"] = values.url(link["url"])
+            except values.Unusable:
+                link["unusable url"] = link.pop("url")
+        links.append(link)
+    return [link for link in links if link]
+
+
+def read_text(fields: Fields, lang: str, names: Names) -> Text:
+    """Every field but the image, which needs the folder, and `extra`, which the caller takes last."""
+    text = Text(fields.file, lang, fields.place)
+    for name, read in (READERS | {"links": read_links}).items():
+        model, into = (Translation, text.own) if name in Translation.TEXT_FIELDS else (Record, text.shared)
+        mentioned = fields.keys(names[name])
+        value = fields.take(names[name], lambda given: limited(model, name, read(given)))  # noqa: B023 called at once
+        if value is not None or (mentioned and model is Translation):
+            into[name] = read("") if value is None else value
+    if any("unusable url" in link for link in text.shared.get("links", [])):
+        fields.warn(names["links"][0], _("A link is not a web address. It is kept for export, and not shown."))
+    settings = [
+        (text.own, "draft", ["draft", "isDraft"], values.flag),
+        (text.own, "publish_at", ["publish_at"], values.moment),
+        (text.shared, "excluded", ["excluded"], values.flag),
+        (text.shared, "original", ["original_language"], values.language),
+    ]
+    for into, name, keys, reader in settings:
+        if (value := fields.take(keys, reader)) is not None:
+            into[name] = value
+    text.outdated = bool(fields.take(["translation_outdated"], values.flag))
+    start, end = text.shared.get("start"), text.shared.get("end")
+    if start and end and end < start[: len(end)]:
+        fields.warn(names["end"][0], _("The end is before the start."))
+    return text
+
+
+def report_tags(text: Text, report: Report) -> None:
+    if tags := list(dict.fromkeys(template_tags(text.own.get("body", "")))):
+        shown = ", ".join(map(quoted, tags[:TAGS_SHOWN])) + (", …" if tags[TAGS_SHOWN:] else "")
+        report.warn(text.file, "", _("Template tags are neither shown nor indexed: %s") % shown)
+
+
+def _essence(value: Any) -> Any:
+    """Links are the same if they lead to the same places, whatever a language calls the network."""
+    return [link.get("url") for link in value] if isinstance(value, list) else value
+
+
+def combine(kind: str, texts: list[Text], default: str, names: Names, report: Report) -> Entry:
+    """The original's dates and links stand. A translation may fill a gap, unless the gap means "current"."""
+    named = [text.shared["original"] for text in texts if "original" in text.shared]
+    order = [*named, default, FALLBACK, *sorted(text.lang for text in texts)]
+    first, *others = texts = sorted(texts, key=lambda text: order.index(text.lang))
+    shared = {name: value for name, value in first.shared.items() if value not in BLANKS}
+    for text in others:
+        for name, value in text.shared.items():
+            if value in BLANKS or _essence(value) == _essence(shared.get(name)):
+                continue
+            if name == "excluded":
+                shared[name] = value or shared.get(name, False)
+            elif name not in shared and not (name in DATES and (kind not in FOLDERS or name == "end")):
+                shared[name] = value
+            elif name in names:
+                message = _("It differs from %s, whose value is used for every language.") % first.file
+                report.warn(text.file, text.place + names[name][0], message)
+    return Entry(kind, shared.pop("original", first.lang), shared, {text.lang: text for text in texts})

@@ -1,0 +1,154 @@
+"""JSON, and YAML, TOML or JSON front matter, as plain values."""
+
+import json
+import tomllib
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import regex
+import yaml
+from django.utils.translation import gettext as _
+
+from records.transfer.report import Invalid
+
+FRONT_MATTER_LIMIT = 100_000  # characters
+SIZE_LIMIT = 3_000_000  # characters, once YAML's aliases are expanded
+VALUES_LIMIT = 50_000
+DEPTH_LIMIT = 30
+_OPENING = regex.compile(r"\s*+(---|\+\+\+)[ \t]*+\n")
+_CLOSING = {
+    "---": regex.compile(r"^(?:---++|\.\.\.)[ \t]*+$", regex.M),
+    "+++": regex.compile(r"^\+\+\+[ \t]*+$", regex.M),
+}
+_UNSTORABLE = regex.compile(r"[\0\p{Surrogate}]")
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+
+Repeated = Callable[[str], None]
+
+
+def _mapping(pairs: Iterable[tuple[str, Any]], repeated: Repeated) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in mapping:
+            repeated(key)
+        mapping[key] = value
+    return mapping
+
+
+class _Loader(yaml.BaseLoader):
+    """Only what prints back as it was typed gets a type, so `no`, `1.10`, `007` and every date stay text."""
+
+    repeated: Repeated
+
+    def construct_scalar(self, node: Any) -> Any:
+        if node.style:
+            return node.value
+        whole = regex.fullmatch(r"0|-?[1-9][0-9]{0,14}", node.value)
+        return int(node.value) if whole else _WORDS.get(node.value, node.value)
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        # An unquoted {{ tag }} is a mapping whose key is a mapping.
+        pairs = [(key.value if key.id == "scalar" else "?", self.construct_object(value)) for key, value in node.value]
+        return _mapping(pairs, self.repeated)
+
+
+def _storable(data: Any) -> Any:
+    """As PostgreSQL can hold it, or Invalid."""
+    size = values = 0
+
+    def walk(value: Any, path: str, depth: int) -> Any:
+        nonlocal size, values
+        size, values = size + (len(value) if isinstance(value, str) else 0), values + 1
+        if size > SIZE_LIMIT or values > VALUES_LIMIT or depth > DEPTH_LIMIT:
+            raise Invalid(_("It has too many values, or they are nested too deeply."))
+        if isinstance(value, dict):
+            inner = {walk(key, path, depth): item for key, item in value.items()}
+            return {key: walk(item, f"{path}.{key[:60]}".lstrip("."), depth + 1) for key, item in inner.items()}
+        if isinstance(value, list):
+            return [walk(item, f"{path}[{index}]", depth + 1) for index, item in enumerate(value)]
+        if isinstance(value, str):
+            check_characters(value, path)
+        # PostgreSQL would give 1e30 back as a whole number, and refuses NaN.
+        plain = value is None or isinstance(value, str) or (isinstance(value, int | float) and abs(value) < 1e15)
+        return value if plain else str(value)
+
+    return walk(data, "", 0)
+
+
+def check_characters(text: str, field: str) -> None:
+    if found := _UNSTORABLE.search(text):
+        raise Invalid(_("It holds the character U+%04X, which is not text. Remove it.") % ord(found[0]), field)
+
+
+def _parsed(parse: Callable[[], Any], first_line: int = 1) -> dict[str, Any]:
+    try:
+        data = parse()
+    except json.JSONDecodeError as error:
+        raise Invalid(_("This is not valid JSON: %s.") % error.msg, _("line %d") % error.lineno) from error
+    except yaml.MarkedYAMLError as error:
+        line = _("line %d") % (first_line + (error.problem_mark.line if error.problem_mark else 0))
+        message = _("This is not valid YAML: %s. Put quotes around a value with a colon, and indent with spaces.")
+        raise Invalid(message % error.problem, line) from error
+    except RecursionError as error:
+        raise Invalid(_("It has too many values, or they are nested too deeply.")) from error
+    except (ValueError, yaml.YAMLError) as error:
+        raise Invalid(_("The file cannot be read: %s") % str(error).splitlines()[0]) from error
+    if not isinstance(data, dict):
+        raise Invalid(_("Expected named fields, such as a title."))
+    return dict(_storable(data))
+
+
+def _decoder(repeated: Repeated) -> json.JSONDecoder:
+    return json.JSONDecoder(strict=False, object_pairs_hook=lambda pairs: _mapping(pairs, repeated))
+
+
+def parse_json(text: str, repeated: Repeated) -> dict[str, Any]:
+    return _parsed(lambda: _decoder(repeated).decode(text))
+
+
+def _yaml(text: str, repeated: Repeated) -> Any:
+    loader = _Loader(text)
+    loader.repeated = repeated
+    return loader.get_single_data() or {}
+
+
+def parse_markdown(text: str, repeated: Repeated) -> tuple[dict[str, Any] | None, str]:
+    """The front matter, if there is any, and the body."""
+    if found := _UNSTORABLE.search(text):
+        check_characters(found[0], _("line %d") % (text.count("\n", 0, found.start()) + 1))
+    if regex.match(r'\s*+\{\s*+"', text):
+        decoder, text = _decoder(repeated), text.lstrip()
+        return _parsed(lambda: decoder.raw_decode(text)[0]), text[json.JSONDecoder(strict=False).raw_decode(text)[1] :]
+    if not (opening := _OPENING.match(text)):
+        return None, text
+    if not (closing := _CLOSING[opening[1]].search(text, opening.end())):
+        raise Invalid(_("The front matter has no closing %s line.") % opening[1])
+    front, lines = text[opening.end() : closing.start()], opening[0].count("\n")
+    if len(front) > FRONT_MATTER_LIMIT:
+        raise Invalid(_("The front matter is longer than the limit of %d characters.") % FRONT_MATTER_LIMIT)
+    if opening[1] == "+++":
+        return _parsed(lambda: tomllib.loads("\n" * lines + front)), text[closing.end() :]
+    return _parsed(lambda: _yaml(front, repeated), lines + 1), text[closing.end() :]
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        # Double quotes are the one style that keeps every character, and no reader takes the value for a date.
+        plain = regex.fullmatch(r"\p{L}[\w -]*+", data)
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style=None if plain else '"')
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
+_Dumper.add_representer(float, lambda dumper, number: dumper.represent_str(str(number)))  # as it would be read
+
+
+def write_markdown(front: dict[str, Any], body: str) -> str:
+    head = yaml.dump(front, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=FRONT_MATTER_LIMIT)
+    return f"---\n{head}---\n{body}\n" if body else f"---\n{head}---\n"
+
+
+def write_json(data: dict[str, Any]) -> str:
+    return json.dumps(data, ensure_ascii=False, indent=2) + "\n"

@@ -1,0 +1,106 @@
+"""What an import has to say."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import regex
+from django.utils.translation import gettext as _
+
+from config.errors import SetupError
+
+
+def printable(text: str) -> str:
+    """Names come from the files, and a terminal would obey their control characters."""
+    return regex.sub(r"[\p{Control}\p{Surrogate}]", lambda found: ascii(found[0])[1:-1], text)
+
+
+@dataclass(frozen=True)
+class Remark:
+    file: str
+    field: str
+    message: str
+
+    @property
+    def pieces(self) -> list[str]:
+        """The message, with every second piece a quoted value, which a right-to-left page must set apart."""
+        return regex.split(r"(“[^“”]*+”)", self.message)
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [self.file, self.field, self.message]))
+
+
+@dataclass
+class Report:
+    """Changes are listed by name: a document's id, or a CV entry's section and heading."""
+
+    dry_run: bool = False
+    added: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # on the site, but not in the import
+    demo_removed: int = 0
+    demo_drafts: list[str] = field(default_factory=list)
+    new_images: int = 0
+    reordered: bool = False
+    warnings: list[Remark] = field(default_factory=list)
+    errors: list[Remark] = field(default_factory=list)
+
+    @property
+    def changed(self) -> bool:
+        listed = self.added or self.updated or self.removed or self.demo_drafts
+        return bool(listed or self.demo_removed or self.new_images or self.reordered)
+
+    def lists(self) -> list[tuple[str, list[str]]]:
+        """Each list that has something in it, under its heading."""
+        lists = [
+            (_("Added"), self.added),
+            (_("Updated"), self.updated),
+            (_("Removed"), self.removed),
+            (_("Kept, though not in the import"), self.kept),
+            (_("Kept from the demo, to review"), self.demo_drafts),
+        ]
+        return [(heading, names) for heading, names in lists if names]
+
+    def summary(self) -> list[str]:
+        counts = {name: len(getattr(self, name)) for name in ("added", "updated", "removed", "unchanged")}
+        totals = _("%(added)d added, %(updated)d updated, %(removed)d removed, %(unchanged)d unchanged.") % counts
+        lines = [
+            self.demo_removed and _("The demo is removed, so that two people's facts never mix."),
+            self.new_images and _("New images: %d.") % self.new_images,
+            totals,
+            not self.changed and _("Nothing changed."),
+            self.dry_run and _("This was a dry run: nothing was saved."),
+        ]
+        return [line for line in lines if isinstance(line, str)]
+
+    def error(self, file: str, field: str, message: str) -> None:
+        self.errors.append(Remark(*map(printable, (file, field, message))))
+
+    def warn(self, file: str, field: str, message: str) -> None:
+        self.warnings.append(Remark(*map(printable, (file, field, message))))
+
+    def raise_errors(self) -> None:
+        if self.errors:
+            raise ImportFailed(self.errors)
+
+
+class ImportFailed(SetupError):
+    """Every error found. Nothing was changed."""
+
+    def __init__(self, errors: list[Remark]) -> None:
+        self.errors = list(dict.fromkeys(errors))
+        super().__init__("\n".join([*map(str, self.errors), _("Nothing was imported.")]))
+
+
+class Invalid(ValueError):
+    """A file or a value that cannot be used. Whoever catches it adds the file's name."""
+
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def quoted(value: Any) -> str:
+    text = " ".join(str(value).split())
+    return f"“{text}”" if len(text) <= 60 else f"“{text[:60]}…”"

@@ -1,0 +1,138 @@
+"""What each field is called in the files. Export writes the first name; import also reads the others."""
+
+from collections.abc import Callable
+from typing import Any
+
+from records.models import FOLDERS, Kind, Translation
+from records.transfer import values
+
+Names = dict[str, tuple[str, ...]]
+
+SECTIONS: dict[str, str] = {
+    Kind.PROFILE: "basics",
+    Kind.WORK: "work",
+    Kind.VOLUNTEER: "volunteer",
+    Kind.EDUCATION: "education",
+    Kind.AWARD: "awards",
+    Kind.CERTIFICATE: "certificates",
+    Kind.PUBLICATION: "publications",
+    Kind.SKILL: "skills",
+    Kind.LANGUAGE: "languages",
+    Kind.INTEREST: "interests",
+    Kind.REFERENCE: "references",
+    Kind.PROJECT: "projects",
+}
+SECTION_ALIASES: Names = {
+    Kind.WORK: ("experience", "workExperience", "employment"),
+    Kind.VOLUNTEER: ("volunteering",),
+    Kind.CERTIFICATE: ("certifications",),
+}
+# Keys of a translation's `extra` that are not fields of its entry.
+WHOLE_RESUME = "/"
+PLACE = "/location"
+
+DATES = ("date", "start", "end")
+SHARED = (*DATES, "url", "email", "links", "image")
+PRIVATE: Names = {
+    "phone": ("phone", "phoneNumber", "phones", "telephone", "tel", "mobile", "mobilePhone", "mobileNumber", "cell",
+              "cellPhone", "homePhone", "workPhone", "contactNumber", "fax"),
+    "address": ("address", "street", "streetAddress", "homeAddress", "address1", "address2", "addressLine1",
+                "addressLine2"),
+    "postal_code": ("postalCode", "postCode", "zip", "zipCode", "postalZip", "pinCode"),
+    "birth_date": ("birthDate", "dateOfBirth", "birthday", "birth", "dob", "born", "birthYear", "yearOfBirth"),
+}  # fmt: skip
+READERS: dict[str, Callable[[Any], Any]] = {
+    "title": values.text,
+    "subtitle": values.joined,
+    "organisation": values.joined,
+    "location": values.joined,
+    "summary": values.paragraphs,
+    "highlights": values.lines,
+    "tags": values.tags,
+    "body": values.body,
+    "date": values.date,
+    "start": values.date,
+    "end": values.end_date,
+    "url": values.url,
+    "email": values.email,
+}
+
+_ENTRY: Names = {
+    "location": ("location",),
+    "url": ("url", "website", "link"),
+    "date": ("date",),
+    "start": ("startDate", "start"),
+    "end": ("endDate", "end"),
+    "summary": ("summary", "description"),
+    "highlights": ("highlights",),
+    "tags": ("keywords",),
+}
+_NAME = ("name", "title")
+_POSITION = ("position", "title", "role")
+_CV: dict[str, Names] = {
+    Kind.PROFILE: {
+        "title": ("name",),
+        "subtitle": ("label", "headline"),
+        "image": ("image", "picture", "photo"),
+        "email": ("email",),
+        "links": ("profiles",),
+        # A date among the basics may be a birth date.
+        **{name: (f"x-{name}",) for name in DATES},
+    },
+    Kind.WORK: {
+        "organisation": ("name", "company", "organization", "employer"),
+        "title": _POSITION,
+        "subtitle": ("description",),
+        "summary": ("summary",),
+    },
+    Kind.VOLUNTEER: {"organisation": ("organization", "organisation", "name"), "title": _POSITION},
+    Kind.EDUCATION: {
+        "organisation": ("institution", "school"),
+        "subtitle": ("area",),
+        "title": ("studyType", "degree"),
+        "highlights": ("courses", "highlights"),
+    },
+    Kind.AWARD: {"title": ("title", "name"), "organisation": ("awarder",)},
+    Kind.CERTIFICATE: {"title": _NAME, "organisation": ("issuer",)},
+    Kind.PUBLICATION: {"title": _NAME, "organisation": ("publisher",), "date": ("releaseDate", "date")},
+    Kind.SKILL: {"title": _NAME, "subtitle": ("level",)},
+    Kind.LANGUAGE: {"title": ("language", "name"), "subtitle": ("fluency", "level")},
+    Kind.INTEREST: {"title": _NAME},
+    Kind.REFERENCE: {"title": ("name",), "summary": ("reference", "summary")},
+    Kind.PROJECT: {
+        "title": _NAME,
+        "subtitle": ("roles",),
+        "organisation": ("entity",),
+        "summary": ("description", "summary"),
+    },
+}
+_DOCUMENT: Names = {
+    "title": ("title",),
+    "summary": ("summary", "description", "excerpt", "abstract", "subtitle"),
+    "date": ("date", "publishDate", "pubDate", "pubDatetime", "published", "publishedAt", "publishedDate",
+             "datePublished", "publishedOn", "created", "createdAt"),
+    "tags": ("tags",),
+    "image": ("image", "cover", "coverImage", "heroImage", "featuredImage", "featureImage", "img", "thumbnail",
+              "banner", "header", "images", "ogImage"),
+}  # fmt: skip
+_CASE_STUDY: Names = {
+    "organisation": ("client",),
+    "subtitle": ("role",),
+    "start": ("start", "startDate"),
+    "end": ("end", "endDate"),
+    "url": ("link", "externalLink", "website", "demoUrl"),
+}
+
+
+def names_of(kind: str) -> Names:
+    """Every field has a name, so that whatever the admin can hold survives an export."""
+    if kind in FOLDERS:
+        names = _DOCUMENT | (_CASE_STUDY if kind == Kind.CASE_STUDY else {})
+    else:
+        names = _CV[kind] | {field: keys for field, keys in _ENTRY.items() if field not in _CV[kind]}
+    return names | {field: (f"x-{field}",) for field in (*Translation.TEXT_FIELDS, *SHARED) if field not in names}
+
+
+def folded(key: str) -> str:
+    """`startDate`, `start_date` and `Start Date` are one key."""
+    return "".join(letter for letter in key.lower() if letter not in "_- ")
