@@ -24,4 +24,5 @@ def serve(host: str, port: int, count: int) -> NoReturn:
 
 
 def work() -> NoReturn:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Celery's farewell would be the log's one line that is not JSON
     _become(stack.worker())

@@ -96,6 +96,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {
         "content.tasks.embed": 15,
+        "content.tasks.index_vectors": 600,
         "assistant.tasks.heartbeat": 15,
         "assistant.tasks.warn_owner": 15,
         "assistant.tasks.expire_conversations": 600,

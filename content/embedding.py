@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 
-from django.db import connection
-
 from config.database import exclusively
 from content.embedders import current_space, embed
-from content.models import Chunk, Space
+from content.models import Chunk
+from content.vector_index import build_vector_index
 
 BATCH = 32
-APPROXIMATE_FROM = 2000  # chunks; below it an exact scan is as fast
-MOST_INDEXED_DIMENSIONS = 4000  # pgvector's limit for halfvec
 
 
 def pending_count() -> int:
@@ -42,18 +39,3 @@ def embed_pending(progress: Callable[[int], object] = lambda done: None) -> int:
     if done and (space := current_space()):
         build_vector_index(space)
     return done
-
-
-def vector_index_name(space: Space) -> str:
-    return f"nearest_in_space_{space.pk}"
-
-
-def build_vector_index(space: Space) -> None:
-    """A large space gets an HNSW index of its own. A query must repeat its cast and its filter to use it."""
-    if space.dimensions > MOST_INDEXED_DIMENSIONS or Chunk.objects.filter(space=space).count() < APPROXIMATE_FROM:
-        return
-    with exclusively("embed"), connection.cursor() as cursor:
-        cursor.execute(
-            f"CREATE INDEX IF NOT EXISTS {vector_index_name(space)} ON content_chunk"
-            f" USING hnsw ((vector::halfvec({space.dimensions})) halfvec_ip_ops) WHERE space_id = {space.pk}"
-        )

@@ -10,9 +10,9 @@ from django.db import connection
 from django.db.models import Count, Func, IntegerField, Sum
 from pgvector import Vector
 
-from content.embedding import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
 from content.models import Chunk, Space
 from content.ranking import RRF_K, RankScore, query_terms
+from content.vector_index import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
 from records.models import Translation, TranslationQuerySet
 from records.prose import plain
 from records.revision import revision

@@ -3,8 +3,9 @@ import logging
 from celery import shared_task
 
 from config.database import exclusively
-from content.embedders import EmbedderDown
+from content.embedders import EmbedderDown, current_space
 from content.embedding import embed_pending, pending_count
+from content.vector_index import build_vector_index
 
 logger = logging.getLogger(__name__)
 
@@ -23,3 +24,10 @@ def embed() -> None:
         except EmbedderDown as error:
             logger.warning("The embedder is down, so embedding waits for the next sweep: %s", error)
             return
+
+
+@shared_task
+def index_vectors() -> None:
+    """After a restore, or a build that was cut short, no embedding is left to set the build off."""
+    if space := current_space():
+        build_vector_index(space)
