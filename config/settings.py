@@ -167,6 +167,7 @@ MEDIA_URL = "/media/"
 MEDIA_ROOT = folders.home() / "uploads"
 
 LANGUAGE_CODE = "en"
+LOCALE_PATHS = [folders.PROJECT / "records" / "locale"]  # where makemessages puts the templates' strings
 LANGUAGES = [(found.django, found.name) for found in languages().values()]
 TIME_ZONE = parsed("TIME_ZONE", "UTC", lambda name: ZoneInfo(name).key, "a zone such as Europe/London")
 
