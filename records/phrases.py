@@ -68,6 +68,11 @@ def _unspaced(lang: str) -> bool:
     return bool(language(lang).table("text")["segmenter"] != "spaces")
 
 
+def _clitic(lang: str) -> str:
+    clitics = normalise(language(lang).table("phrases").get("clitics", "")).split()
+    return f"(?:{'|'.join(clitics)})?" if clitics else ""
+
+
 def _translate(pattern: str, lang: str) -> str:
     unspaced, lists = _unspaced(lang), language(lang).table("phrases").get("lists", {})
     boundary, edge = (" ?+", "") if unspaced else (_BREAK, _EDGE)
@@ -92,7 +97,7 @@ def _translate(pattern: str, lang: str) -> str:
             parts.append("[^ ]{0,20}?" if leading else "[^ ]*+")
         elif token == "^":
             opener = _translate(lists["opener"], lang) if "opener" in lists else _NOTHING
-            parts.append(f"(?<=, )(?:(?:{opener}){boundary}){{0,3}}")
+            parts.append(f"(?<=, )(?:(?:{opener}){boundary}){{0,3}}{_clitic(lang)}")
         elif token.startswith("{"):
             parts.append(f"(?:{_translate(lists[token[1:-1]], lang)})")
         else:
@@ -116,7 +121,7 @@ def compile_phrases(patterns: Iterable[str], lang: str) -> re.Pattern[str]:
     if opening:
         loose.append(f"^({'|'.join(opening)})")
     body = "|".join(_translate(pattern, lang) for pattern in loose) or _NOTHING
-    return re.compile(body if _unspaced(lang) else f" (?:{body}){_EDGE}")
+    return re.compile(body if _unspaced(lang) else f" {_clitic(lang)}(?:{body}){_EDGE}")
 
 
 @cache
