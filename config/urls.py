@@ -5,10 +5,12 @@ from assistant.api import api
 from assistant.lab import lab
 from config.health import healthz
 from content.views import search
+from records.transfer.views import transfer
 
 urlpatterns = [
     path("healthz", healthz),
     path("api/", api.urls),
+    path("admin/transfer/", admin.site.admin_view(transfer), name="transfer"),
     path("admin/", admin.site.urls),
     path("", include("records.pages.urls")),  # it also defines <lang:…>
     path("<lang:lang>/search/", search),

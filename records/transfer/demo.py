@@ -29,7 +29,8 @@ def retire_demo(report: Report, keep: bool) -> None:
     for record in demo_records().prefetch_related("translations", "private_details").order_by("pk"):
         profile, name = record.kind == Kind.PROFILE, label(record)
         texts, details = list(record.translations.all()), list(record.private_details.all())
-        mine: list[Row] = [row for row in (*texts, *details) if record.imported and edited(row)]
+        rows: list[Row] = [*texts, *details]
+        mine = [row for row in rows if record.imported and edited(row)]
         retouched = bool(record.imported and edited(record))
         if not profile and (keep or (retouched and not mine)):
             mine = list(texts)
@@ -38,7 +39,7 @@ def retire_demo(report: Report, keep: bool) -> None:
             report.demo_removed += 1
             continue
         versions.remember_first_state(record.pk)
-        for row in (*texts, *details):
+        for row in rows:
             if row not in mine:
                 row.delete()
         if profile:

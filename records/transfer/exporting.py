@@ -117,7 +117,8 @@ class Export:
         return basics | ({"location": place} if place else {})
 
     def _resume(self, records: list[Record], lang: str) -> dict[str, Any]:
-        resume, rest = {}, {}
+        resume: dict[str, Any] = {}
+        rest = {}
         for kind, section in SECTIONS.items():
             entries = [(record, _texts(record).get(lang)) for record in records if record.kind == kind]
             if kind == Kind.PROFILE and entries:

@@ -70,6 +70,10 @@ def too_large(limit: int) -> str:
     return _("The file is larger than the limit of %d MB.") % (limit // MB)
 
 
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
 def _is_litter(part: str) -> bool:
     return part.startswith((".", "~$")) or part.lower() in LITTER
 
@@ -91,7 +95,7 @@ def _in_folder(root: Path, report: Report) -> dict[str, Opener]:
             if path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(root)):
                 report.warn(name, "", _("Left out: a link is followed only to a file inside the folder."))
             elif path.is_file():
-                openers[name] = partial(path.open, "rb")
+                openers[name] = partial(_open, path)
         _check_count(len(openers))
     return openers
 
@@ -148,7 +152,7 @@ def open_files(path: Path, report: Report) -> Iterator[Files]:
         elif not path.is_file():
             raise Invalid(_("There is no such folder or file."))
         elif path.suffix.lower() == ".json":
-            files = Files(path.name, {path.name: partial(path.open, "rb")}, lone=True)
+            files = Files(path.name, {path.name: partial(_open, path)}, lone=True)
         elif path.stat().st_size > ZIP_LIMIT:
             raise Invalid(too_large(ZIP_LIMIT))
         else:

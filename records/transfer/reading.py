@@ -69,8 +69,7 @@ def _declared_language(files: Files, report: Report) -> str | None:
         for file in filter(_CONFIG.fullmatch, files.openers):
             with _reading(file, report):
                 if found := pattern.search(files.text(file)):
-                    language = Fields({found[1]: found[2]}, file, "", report).take([found[1]], values.language)
-                    return language
+                    return values.language(found[2])
     return None
 
 
