@@ -13,6 +13,18 @@ from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
+_MENU = (
+    *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Message"),
+    *("inbox", "Turn", "console", "Controls", "LanguageControls", "LabelledCase", "Month"),
+    *("User", "Group"),
+)
+_APP_NAMES = {"auth": _("People"), "axes": _("Failed sign-ins")}
+_ALWAYS_EMPTY = ("AccessLog", "AccessFailureLog")  # the settings keep neither
+
+
+def _place(name: str) -> int:
+    return _MENU.index(name) if name in _MENU else len(_MENU)
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -30,7 +42,7 @@ class Banner:
 
 @dataclass(frozen=True)
 class Tool:
-    """A page that belongs to no model. It heads its app's menu."""
+    """A page that belongs to no model. It stands in its app's menu."""
 
     app: str
     name: str
@@ -70,17 +82,17 @@ class OwnerSite(admin.AdminSite):
         }
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        """The site first, then the assistant, each in the order in which its models were registered."""
         apps = super().get_app_list(request, app_label)
-        registered = list(self._registry)
         for app in apps:
-            app["models"].sort(key=lambda entry: registered.index(entry["model"]))
-            app["models"][:0] = [
+            app["name"] = _APP_NAMES.get(app["app_label"], app["name"])
+            app["models"] += [
                 {"name": tool.title, "object_name": tool.name, "admin_url": reverse(f"admin:{tool.name}")}
                 for tool in self.tools
                 if tool.app == app["app_label"] and request.user.has_perm(tool.permission)
             ]
-        return sorted(apps, key=lambda app: {"records": 0, "assistant": 1}.get(app["app_label"], 2))
+            app["models"] = [entry for entry in app["models"] if entry["object_name"] not in _ALWAYS_EMPTY]
+            app["models"].sort(key=lambda entry: _place(entry["object_name"]))
+        return sorted(filter(lambda app: app["models"], apps), key=lambda app: _place(app["models"][0]["object_name"]))
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         panels = sorted(filter(None, (panel(request) for panel in self.panels)), key=lambda panel: panel.order)

@@ -6,6 +6,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from records.languages import language, languages
+from records.languages.text import languages_writing
 
 OUTCOMES = {
     "answered": _("answered"),
@@ -52,6 +53,11 @@ def notice_label(code: str) -> Any:
 
 def outcome_badge(outcome: str) -> str:
     return format_html('<span class="badge {}">{}</span>', outcome, OUTCOMES.get(outcome, outcome))
+
+
+def line_direction(line: str, lang: str) -> str:
+    """A reply's lines are in its language, but for quotations, which may be in another script."""
+    return direction(lang) if any(lang in languages_writing(word) for word in line.split()) else "auto"
 
 
 def direction(lang: str) -> str:

@@ -117,6 +117,7 @@ class TurnAdmin(ReadOnlyAdmin):
             "outcome": self.result(turn),
             "route": labels.ROUTES.get(turn.route),
             "kind": labels.KINDS.get(turn.kind, turn.kind),
+            "shown": [(line, labels.line_direction(line, turn.lang)) for line in turn.shown.splitlines()],
             "vote": self.voted(turn),
             "cost": dollars(turn.cost),
             "sources": [source | {"dir": labels.direction(source.get("lang", ""))} for source in turn.sources],

@@ -1,8 +1,8 @@
-"""The five parts of the site, in the order of the admin's menu."""
+"""The five parts of the site."""
 
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.http import HttpRequest, HttpResponse
@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from config.owner_site import site
 from records import proxies
-from records.admin import fields, versions
-from records.admin.demo import may_remove_demo
+from records.admin import fields
+from records.admin.demo import remove_demo_view
 from records.admin.states import admin_url
 from records.admin.writing import AttentionFilter, RecordAdmin
 from records.models import CV_KINDS, Kind, PrivateDetails, Record
@@ -48,25 +48,13 @@ class ProfileAdmin(RecordAdmin):
         return f"/{record.original}/"
 
     def get_urls(self) -> list[Any]:
-        return [self.route("remove-demo/", self.remove_demo_view, "demo"), *super().get_urls()]
+        return [self.route("remove-demo/", remove_demo_view, "demo"), *super().get_urls()]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
         profile = self.get_queryset(request).first()
         return redirect(admin_url(Kind.PROFILE, "change", profile.pk) if profile else admin_url(Kind.PROFILE, "add"))
-
-    def remove_demo_view(self, request: HttpRequest) -> HttpResponse:
-        if not may_remove_demo(request):
-            raise PermissionDenied
-        demo = Record.objects.filter(demo=True)
-        if request.method == "POST":
-            versions.discard(demo, request.user)
-            messages.success(request, _("The demo is removed."))
-            return redirect("admin:index")
-        question = _("Remove these demo records? Records that you added or gave a title of your own stay.")
-        items = demo.prefetch_related("translations")
-        return site.page(request, "confirm.html", _("Remove the demo"), question=question, items=items, back="/admin/")
 
 
 class SectionFilter(admin.SimpleListFilter):
@@ -83,7 +71,6 @@ class SectionFilter(admin.SimpleListFilter):
 @admin.register(proxies.CvEntry)
 class CvEntryAdmin(RecordAdmin):
     kinds = list(CV_KINDS)
-    list_display = ["name", "kind", *RecordAdmin.list_display[1:]]
     list_filter = [SectionFilter, AttentionFilter]
 
     def get_ordering(self, request: HttpRequest) -> Any:

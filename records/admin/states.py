@@ -23,7 +23,6 @@ LABELS = {
     "indexed": _("indexed"),
     "waiting": _("being indexed"),
     "excluded": _("kept from the assistant"),
-    "hidden": _("not public, so not indexed"),
     "unindexed": _("not indexed"),
 }
 _ADMINS: dict[str, str] = {
@@ -72,8 +71,6 @@ def is_public(record: Record) -> bool:
 def index_state(record: Record, waiting: dict[int, bool]) -> str:
     if record.excluded:
         return "excluded"
-    if not is_public(record):
-        return "hidden"
     return {True: "waiting", False: "indexed", None: "unindexed"}[waiting.get(record.pk)]
 
 

@@ -47,7 +47,7 @@ class RecordAdmin(TranslationPages):
     form = RecordForm
     change_form_template = "admin/records/record.html"
     change_list_template = "admin/records/list.html"
-    list_display = ["name", "when", "in_languages", "status", "indexed"]
+    list_display = ["name", "in_languages", "status"]
     list_filter = [AttentionFilter]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
@@ -69,26 +69,18 @@ class RecordAdmin(TranslationPages):
 
     @admin.display(description=_("Title"))
     def name(self, record: Record) -> str:
-        mark = format_html(' <span class="badge">{}</span>', _("demo")) if record.demo else ""
-        return format_html("<bdi>{}</bdi>{}", record, mark)
-
-    @admin.display(description=_("Date"))
-    def when(self, record: Record) -> str:
         period = " – ".join(filter(None, [record.start, "…" if record.start and record.current else record.end]))
-        return format_html('<span dir="ltr" class="nowrap">{}</span>', record.date or period)
+        return render_to_string("admin/records/name.html", {"record": record, "when": record.date or period})
 
     @admin.display(description=_("Languages"))
     def in_languages(self, record: Record) -> str:
         return render_to_string("admin/records/chips.html", {"states": states.language_states(record)})
 
     @admin.display(description=_("Status"))
-    def status(self, record: Record) -> str:
+    def status(self, record: Any) -> str:
         found = {states.publication(text) for text in record.translations.all()}
-        return badge(next((state for state in ("published", "scheduled") if state in found), "draft"))
-
-    @admin.display(description=_("Assistant"))
-    def indexed(self, record: Any) -> str:
-        return badge(record.index_state)
+        state = next((state for state in ("published", "scheduled") if state in found), "draft")
+        return format_html("{} {}", badge(state), badge(record.index_state))
 
     def _change_each(self, request: HttpRequest, records: QuerySet[Record], what: str, **change: bool) -> None:
         with transaction.atomic():
@@ -122,7 +114,7 @@ class RecordAdmin(TranslationPages):
         record = obj or Record(kind=self.new_kind(request))
         shared = [*shared_fields(record), *([] if record.kind == Kind.PROFILE else ["position"]), "excluded"]
         if obj and not self.has_change_permission(request, obj):
-            return [(None, {"fields": ["name", "when", "status", "excluded"]})]
+            return [(None, {"fields": ["name", "excluded"]})]
         return [
             (None, {"fields": ["original", *text_labels(record), *PUBLISHING_FIELDS, "opened"]}),
             (_("The same in every language"), {"fields": shared}),
@@ -167,7 +159,7 @@ class RecordAdmin(TranslationPages):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if form.instance.demo and "title" in form.changed_data:
-            demo.adopt(request, form.instance, keep_private=any(formset.has_changed() for formset in formsets))
+            demo.adopt(request, form.instance.pk)
         edited = [str(form.fields[name].label) for name in form.changed_data if name != "opened"]
         if edited or not change:
             comment = gettext("Edited: %s.") % ", ".join(edited) if change else gettext("Created.")

@@ -214,7 +214,11 @@ def test_an_editors_markup_stays_text(editor, write):
 def test_a_renamed_demo_record_is_the_owners(owner, demo):
     profile = Record.objects.get(kind=Kind.PROFILE)
     owner.save(admin_url(Kind.PROFILE, "change", profile.pk), title="Ada Vale")
-    owner.save("/admin/records/profile/remove-demo/")
+    assert "now stand under your name" in owner.read("/admin/")
+    article = Record.objects.filter(kind=Kind.ARTICLE, original="en", translations__draft=False)[0]
+    owner.save(admin_url(Kind.ARTICLE, "change", article.pk), summary="My own words")
+    assert article.slug in owner.save("/admin/records/profile/remove-demo/")
+    assert Translation.objects.get(draft=True).summary == "My own words"
     assert [text.title for text in Translation.objects.public()] == ["Ada Vale"]
     assert not PrivateDetails.objects.exists()
     assert "Remove the demo" not in owner.read("/admin/")
