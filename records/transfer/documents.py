@@ -133,7 +133,7 @@ def _one_a_language(group: list[Document], report: Report) -> dict[str, Document
             regional = document.location.tag.lower() not in (first.location.tag.lower(), first.text.lang)
             message = _("%s is the same page in the same language.") % first.text.file
             if regional:
-                report.warn(document.text.file, "", f"{message} {_('It is left out.')}")
+                report.warn(document.text.file, "", " ".join([message, _("It is left out.")]))
             else:
                 report.error(document.text.file, "", message)
     return chosen

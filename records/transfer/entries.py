@@ -65,7 +65,7 @@ class Fields:
             try:
                 value = read(self.rest[key])
             except values.Unusable as error:
-                self.warn(key, f"{error} {_('It is kept for export, and not shown.')}")
+                self.warn(key, " ".join([str(error), _("It is kept for export, and not shown.")]))
                 return None
             except Invalid as error:
                 self.error(key, str(error))

@@ -81,7 +81,7 @@ def read_resume(file: str, lang: str, data: dict[str, Any], images: Images, repo
         keeper.own["extra"][WHOLE_RESUME] = rest
     for key in sorted(rest.keys() - BOOKKEEPING):
         fate = _("It is kept for export, and not shown.") if keeper else _("It is left out.")
-        fields.warn(key, f"{_('The site has no such section.')} {fate}")
+        fields.warn(key, " ".join([_("The site has no such section."), fate]))
     return Resume(file, lang, sections, private)
 
 
