@@ -17,16 +17,22 @@ def _in(lang: str) -> dict[str, str]:
     return {"lang": lang, "dir": language(lang).direction}
 
 
+def _line(passage: Passage, start: int, end: int) -> str:
+    text = passage.source.text[start:end]
+    if passage.source.part == "body":
+        return plain(text).strip("| ") if text.startswith("|") else plain(text)
+    return passage.heading if passage.heading and (start, end) == passage.sentences[0] else " ".join(text.split())
+
+
 def readable(passage: Passage, span: Span) -> str:
-    """A stretch of the passage as its page shows it."""
-    start, end = span
-    source = passage.source
-    if source.part == "body":
-        return plain(source.text[start:end])
-    lines = [" ".join(line.split()) for line in source.text[start:end].splitlines()]
-    if passage.heading and start == 0 and end >= passage.sentences[0][1]:
-        lines[0] = passage.heading
-    return "\n".join(filter(None, lines))
+    """A stretch of the passage without its markup: a line for each paragraph, list item or table row."""
+    lines: list[Span] = []
+    for start, end in passage.sentences:
+        start, end = max(start, span[0]), min(end, span[1])
+        if start < end:
+            same_line = lines and "\n" not in passage.source.text[lines[-1][1] : start]
+            lines.append((lines.pop()[0] if same_line else start, end))
+    return "\n".join(filter(None, (_line(passage, *line) for line in lines)))
 
 
 def citation(passage: Passage, span: Span) -> dict[str, Any]:

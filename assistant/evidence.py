@@ -10,15 +10,15 @@ from records.languages.text import content_words, terms
 
 Evidence = NewType("Evidence", float)
 DEFAULT_THRESHOLD = 0.5
-FEWEST_CONTENT_WORDS = 2  # one shared word is a coincidence
+FEWEST_CONTENT_WORDS = 2  # a question of one word would be wholly covered by any passage that has it
 
-# Logistic weights (cosine, reranker, coverage, bias) by which of the first two signals exist. Each row is scaled so
-# that 0.5 parts answerable from off-topic questions, and one threshold serves when a signal is lost.
+# Logistic weights (cosine, reranker, coverage, bias) by which of the first two signals exist. In each row 0.5 parts
+# answerable from off-topic questions, so one threshold serves when a signal is lost. docs/evaluation.md has the method.
 _WEIGHTS = {
-    (True, True): (8.0, 0.35, 1.5, -1.8),
-    (True, False): (10.0, 0.0, 2.5, -4.0),
-    (False, True): (0.0, 0.6, 3.0, 0.6),
-    (False, False): (0.0, 0.0, 6.0, -2.8),
+    (True, True): (4.85, 0.245, 2.6, -1.45),
+    (True, False): (7.85, 0.0, 2.35, -3.6),
+    (False, True): (0.0, 0.355, 3.4, 0.3),
+    (False, False): (0.0, 0.0, 4.0, -2.2),
 }
 
 
@@ -29,13 +29,10 @@ class Signals:
     coverage: float
 
     @property
-    def log_odds(self) -> float:
-        by_cosine, by_logit, by_coverage, bias = _WEIGHTS[self.cosine is not None, self.logit is not None]
-        return by_cosine * (self.cosine or 0) + by_logit * (self.logit or 0) + by_coverage * self.coverage + bias
-
-    @property
     def score(self) -> Evidence:
-        return Evidence(1 / (1 + math.exp(-self.log_odds)))
+        by_cosine, by_logit, by_coverage, bias = _WEIGHTS[self.cosine is not None, self.logit is not None]
+        log_odds = by_cosine * (self.cosine or 0) + by_logit * (self.logit or 0) + by_coverage * self.coverage + bias
+        return Evidence((1 + math.tanh(log_odds / 2)) / 2)
 
 
 @lru_cache(maxsize=4096)
@@ -50,11 +47,9 @@ def _asked(question: str, lang: str) -> tuple[frozenset[str], ...]:
     return tuple(by_stem.values())
 
 
-def shared_words(question: str, lang: str, text: str, text_lang: str) -> int:
-    return sum(not word.isdisjoint(_terms(text, text_lang)) for word in _asked(question, lang))
-
-
 def coverage(question: str, lang: str, text: str, text_lang: str) -> float:
     """The share of the question's content words that stand whole in the text."""
-    asked = len(_asked(question, lang))
-    return shared_words(question, lang, text, text_lang) / asked if asked >= FEWEST_CONTENT_WORDS else 0.0
+    asked = _asked(question, lang)
+    if len(asked) < FEWEST_CONTENT_WORDS:
+        return 0.0
+    return sum(not word.isdisjoint(_terms(text, text_lang)) for word in asked) / len(asked)

@@ -4,24 +4,28 @@ from collections.abc import Sequence
 
 from assistant import events
 from assistant.passages import Passage, Span
+from assistant.retrieval import Scored
 from assistant.trace import Trace
 
-LIKELY_RIGHT = 0.9
 MOST_QUOTES = 3
+NEARLY_AS_RELEVANT = 3.0  # a passage further behind the best seldom holds what the best lacks
 
 
 def likely_right(trace: Trace) -> bool:
-    if not trace.retrieval:
-        return True
-    return trace.retrieval.score >= max(LIKELY_RIGHT, trace.retrieval.threshold)
+    """Records always are. A passage must clear the threshold and be a clear match too."""
+    return not trace.retrieval or (trace.retrieval.supported and trace.retrieval.found[0].clear)
 
 
-def quotations(trace: Trace) -> list[events.Event]:
-    if not trace.retrieval:
-        return quote_records(trace.passages)
-    if not trace.retrieval.supported:
-        return quote_records(trace.passages)[:2]
-    return [events.quote(s.passage, (0, len(s.passage.source.text))) for s in trace.retrieval.found[:2]]
+def _whole(passage: Passage) -> events.Event:
+    return events.quote(passage, (0, len(passage.source.text)))
+
+
+def _best(found: Sequence[Scored]) -> list[events.Event]:
+    least = found[0].relevance - NEARLY_AS_RELEVANT
+    near = [scored.passage for scored in found[:MOST_QUOTES] if scored.relevance >= least]
+    # A record's card in two languages would say the same thing twice.
+    lang_of = {passage.source.record: passage.source.lang for passage in reversed(near)}
+    return [_whole(p) for p in near if p.source.lang == lang_of[p.source.record] or p.source.part == "body"]
 
 
 def _opening(passage: Passage) -> Span:
@@ -30,8 +34,19 @@ def _opening(passage: Passage) -> Span:
     return 0, len("\n".join(lines[: 2 if passage.heading else 1]))
 
 
-def quote_records(passages: Sequence[Passage]) -> list[events.Event]:
+def _records(passages: Sequence[Passage]) -> list[events.Event]:
     first_of_each: dict[int | None, Passage] = {}
     for passage in passages:
         first_of_each.setdefault(passage.source.record, passage)
     return [events.quote(passage, _opening(passage)) for passage in first_of_each.values()]
+
+
+def quotations(trace: Trace) -> list[events.Event]:
+    if not trace.retrieval:
+        return _records(trace.passages)
+    if trace.retrieval.supported:
+        return _best(trace.retrieval.found)
+    # A question about the owner that no passage supports: the closest one, and who the owner is.
+    closest = [scored.passage for scored in trace.retrieval.found[:1]]
+    others = [p for p in trace.passages if all(p.source.record != shown.source.record for shown in closest)]
+    return [*map(_whole, closest), *_records(others)[:1]]

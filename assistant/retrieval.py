@@ -22,7 +22,8 @@ from content.search import assistant_scope, search
 logger = logging.getLogger(__name__)
 TOP = 8
 RERANK_ROUNDS = (8, 16, 24)  # candidates read after each round; a clear result ends the rounds
-CLEAR_LOGIT = 1.0
+CLEAR_RELEVANCE = 4.5  # above it, a passage probably holds the answer
+CLEAR_COVERAGE = 0.75  # the same, with no reranker
 EMBEDDING_SECONDS = 5
 
 
@@ -30,6 +31,20 @@ EMBEDDING_SECONDS = 5
 class Scored:
     passage: Passage
     signals: Signals
+
+    @property
+    def relevance(self) -> float:
+        """Orders passages by how likely each is to hold the answer, in the reranker's units."""
+        signals, source = self.signals, self.passage.source
+        # A document's title and summary fit every question about it, and answer few.
+        summary = source.part == "card" and source.doc != "resume"
+        return (signals.logit or 0) + 8 * (signals.cosine or 0) + 4 * signals.coverage - 3 * summary
+
+    @property
+    def clear(self) -> bool:
+        if self.signals.logit is None:
+            return self.signals.coverage >= CLEAR_COVERAGE
+        return self.relevance >= CLEAR_RELEVANCE
 
 
 @dataclass(frozen=True)
@@ -85,9 +100,15 @@ def _reranked(question: str, candidates: list[Scored]) -> list[Scored]:
             read.append(replace(scored, signals=replace(scored.signals, logit=logit)))
         if any(scored.signals.logit is None for scored in read):
             return read  # in the fusion's order
-        if any((scored.signals.logit or 0) >= CLEAR_LOGIT for scored in read):
+        if any(scored.clear for scored in read):
             break
-    return sorted(read, key=lambda scored: -scored.signals.log_odds)
+    return sorted(read, key=lambda scored: -scored.relevance)
+
+
+def _top(ranked: list[Scored]) -> tuple[Scored, ...]:
+    """The passage that sets the score is always among them."""
+    strongest = max(ranked, key=lambda scored: scored.signals.score, default=None)
+    return (*ranked[: TOP - 1], strongest) if strongest and strongest not in ranked[:TOP] else tuple(ranked[:TOP])
 
 
 def retrieve(reading: Reading, site: SiteState) -> Retrieval:
@@ -103,4 +124,4 @@ def retrieve(reading: Reading, site: SiteState) -> Retrieval:
             chunk.translation, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, site.never_say
         )
     ]
-    return Retrieval(tuple(_reranked(question, candidates)[:TOP]), site.threshold(embedded[0] if embedded else None))
+    return Retrieval(_top(_reranked(question, candidates)), site.threshold(embedded[0] if embedded else None))

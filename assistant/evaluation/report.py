@@ -33,7 +33,8 @@ def question_report(name: str, results: Sequence[Result], misses: bool, live: bo
     yield from _breakdown([(f"{r.case.expect} / {r.case.kind}", r.case.lang, is_right(r)) for r in results])
     for result in results:
         if (misses or result.case.set) and not is_right(result):
-            yield f"  Missed {result.case.id}: expected {result.case.expect}, got {result.outcome}: {result.case.question}"
+            case = result.case
+            yield f"  Missed {case.id}: expected {case.expect}, got {result.outcome}: {case.question}"
     yield ""
 
 
