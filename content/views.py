@@ -10,7 +10,7 @@ from content.search import find_pages
 from records.languages.text import storable, terms
 from records.pages.frame import Site, render_page
 
-LONGEST_QUERY = 500
+LONGEST_QUERY = 1000
 _WORD = regex.compile(r"(\p{Han}++|(?:(?!\p{Han})[\p{L}\p{M}\p{N}\u200c])++)")
 
 

@@ -1,6 +1,6 @@
 """The owner's Markdown as safe HTML: tables, footnotes, highlighted code and linkable headings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape, unescape
 from typing import Any
 
@@ -19,6 +19,10 @@ from pygments.util import ClassNotFound
 from records.prose import visible
 
 _ELSEWHERE = regex.compile(r"(?:https?:)?//", regex.I)
+# An address ends before Chinese text or another script's punctuation, where no space need follow it.
+_ADDRESS = regex.compile(
+    r"(https?://\w(?:[[\w/?#@!$&*+,;=%~.:-]--\p{Han}]|\([\w-]{1,80}\)){1,2000}(?<![?!*,;.:]))", regex.V1
+)
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
 _ALIGNMENTS = {"align-left", "align-center", "align-right"}
 _SECTION = regex.compile(r'<h2 id="([^"]++)">((?:(?!</?h2).)*+)</h2>', regex.S)
@@ -49,6 +53,35 @@ def _align_cells(state: StateCore) -> None:
             token.attrs["class"] = str(style).replace("text-align:", "align-")
 
 
+def _link(address: str, words: str) -> list[Token]:
+    return [
+        Token("link_open", "a", 1, {"href": address}),
+        Token("text", "", 0, content=words),
+        Token("link_close", "a", -1),
+    ]
+
+
+def _linked(tokens: list[Token]) -> Iterator[Token]:
+    """Bare addresses become links. So do pictures kept elsewhere, because a page loads nothing from another site."""
+    in_link = False
+    for token in tokens:
+        if token.tag == "a" or (token.type == "html_inline" and regex.match(r"</?a\b", token.content, regex.I)):
+            in_link = not in_link
+        if token.type == "image" and _ELSEWHERE.match(source := str(token.attrs["src"])):
+            link = _link(source, _words(token) or source)
+            yield from link[1:2] if in_link else link
+        elif token.type == "text" and not in_link:
+            for index, part in enumerate(_ADDRESS.split(token.content)):
+                yield from _link(part, part) if index % 2 else [Token("text", "", 0, content=part)]
+        else:
+            yield token
+
+
+def _make_links(state: StateCore) -> None:
+    for token in state.tokens:
+        token.children = token.children and list(_linked(token.children))
+
+
 def _heading_close(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     token = tokens[index]
     return f'<a class="anchor" href="#{token.meta["id"]}" aria-hidden="true" tabindex="-1"></a></{token.tag}>\n'
@@ -64,19 +97,12 @@ def _code(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     return f"<pre><code>{code}</code></pre>\n"
 
 
-def _image(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
-    """A page loads nothing from another site, so a picture kept elsewhere becomes a link to it."""
-    source = str(tokens[index].attrs["src"])
-    if _ELSEWHERE.match(source):
-        return f'<a href="{escape(source)}">{escape(_words(tokens[index]) or source)}</a>'
-    return str(renderer.image(tokens, index, *rest))
-
-
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
     parser.core.ruler.push("name_headings", _name_headings)
+    parser.core.ruler.push("make_links", _make_links)
     parser.core.ruler.push("align_cells", _align_cells)
-    for name, rule in {"heading_close": _heading_close, "fence": _code, "code_block": _code, "image": _image}.items():
+    for name, rule in {"heading_close": _heading_close, "fence": _code, "code_block": _code}.items():
         parser.add_render_rule(name, rule)
     return parser
 

@@ -4,10 +4,13 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import linebreaksbr
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from config.owner_site import Banner, site
 from records.contact.models import Message
 from records.languages import language
 
@@ -39,3 +42,17 @@ class MessageAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     @admin.action(description=_("Mark as dealt with"), permissions=["change"])
     def mark_handled(self, request: HttpRequest, messages: QuerySet[Message]) -> None:
         messages.update(handled=True)
+
+
+def unanswered(request: HttpRequest) -> Banner | None:
+    """Where no mail is set up, this is how the owner hears of a message."""
+    if (
+        request.user.has_perm("records.change_message")
+        and Message.objects.filter(handled=False, suspect=False).exists()
+    ):
+        url = f"{reverse('admin:records_message_changelist')}?handled__exact=0&suspect__exact=0"
+        return Banner("warning", gettext("Messages from visitors are waiting."), url)
+    return None
+
+
+site.banners.append(unanswered)

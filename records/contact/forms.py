@@ -14,12 +14,12 @@ LONGEST_MESSAGE = 5000
 QUICKEST_SECONDS = 2
 STAMP_SECONDS = 24 * 3600
 MOST_LINKS = 4
-_SALT = "contact form"
+SALT = "contact form"
 
 
 def stamp() -> str:
     """When the form was handed out."""
-    return signing.dumps(time.time(), salt=_SALT)
+    return signing.dumps(time.time(), salt=SALT)
 
 
 class _Text(forms.CharField):
@@ -52,7 +52,7 @@ class ContactForm(forms.Form):
 
     def clean(self) -> None:
         try:
-            age = time.time() - signing.loads(self.data.get("stamp", ""), salt=_SALT, max_age=STAMP_SECONDS)
+            age = time.time() - signing.loads(self.data.get("stamp", ""), salt=SALT, max_age=STAMP_SECONDS)
         except signing.BadSignature:
             age = 0
         if age < QUICKEST_SECONDS and not self.errors:

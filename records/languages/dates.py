@@ -33,6 +33,10 @@ def first_day(partial: str) -> datetime.date:
     return datetime.date.fromisoformat(f"{partial}-01-01"[:10])
 
 
+def is_full(partial: str) -> bool:
+    return len(partial) == len("2021-03-15")
+
+
 def local_digits(text: str, lang: str) -> str:
     return text.translate(str.maketrans("0123456789", language(lang).digits))
 
@@ -53,8 +57,14 @@ def format_partial(partial: str, lang: str) -> str:
 
 
 def format_period(start: str, end: str, current: bool, lang: str) -> str:
-    last = language(lang).phrase("records", "present") if current else format_partial(end, lang)
-    return " – ".join(dict.fromkeys(filter(None, [format_partial(start, lang), last])))
+    """Where only one end changes calendar, it keeps its Gregorian year too, so that the two can be compared."""
+    ends = [date for date in (start, "" if current else end) if date]
+    mixed = language(lang).calendar != "gregorian" and len({is_full(date) for date in ends}) > 1
+    texts = [
+        format_partial(date, lang) + (f" ({local_digits(date[:4], lang)})" if mixed and is_full(date) else "")
+        for date in ends
+    ]
+    return " – ".join(dict.fromkeys([*texts, language(lang).phrase("records", "present")] if current else texts))
 
 
 def format_wait(seconds: float, lang: str) -> str:

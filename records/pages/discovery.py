@@ -12,7 +12,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from records.languages import FALLBACK
-from records.languages.dates import first_day
+from records.languages.dates import first_day, is_full
 from records.models import FOLDERS, Kind, Record, Translation
 from records.pages.frame import Site, absolute, readable
 
@@ -28,7 +28,7 @@ def _xml(template: str, context: dict[str, Any], media_type: str) -> HttpRespons
 def _published(text: Translation) -> datetime | None:
     """Atom knows only full dates, and a day is never made up for a month or a year."""
     date = text.record.date
-    return datetime.combine(first_day(date), time(12), UTC) if len(date) == len("2021-03-15") else None
+    return datetime.combine(first_day(date), time(12), UTC) if is_full(date) else None
 
 
 @require_safe

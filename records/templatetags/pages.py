@@ -36,7 +36,7 @@ def written_in(lang: str) -> SafeString:
 
 @register.simple_tag
 def icon(name: str) -> SafeString:
-    markup = '<svg class="icon {0}" aria-hidden="true"><use href="{1}#{0}"/></svg>'
+    markup = '<svg class="icon icon-{0}" aria-hidden="true"><use href="{1}#{0}"/></svg>'
     return format_html(markup, name, static("site/icons.svg"))
 
 

@@ -17,12 +17,13 @@ let following = true; // until the reader scrolls for themselves
 let opener = launcher;
 
 const save = () => remember("chat", chat);
+// On a phone, a keyboard that nobody asked for would cover the answer or the suggestions.
+const focus = () => (beside.matches ? input : scroller).focus();
 
 const handlers = {
   retry() {
     log.lastElementChild.remove();
-    ask(chat.turns.pop().question);
-    input.focus();
+    askFrom(panel, chat.turns.pop().question);
   },
   write: (turn) => remember("message", turn.question),
   async vote(turn, vote) {
@@ -32,7 +33,7 @@ const handlers = {
 };
 
 function showControls() {
-  if (document.activeElement === (asking ? send : stop)) input.focus();
+  if (document.activeElement === (asking ? send : stop)) focus();
   send.hidden = Boolean(asking);
   stop.hidden = !asking;
   clear.hidden = !chat.turns.length;
@@ -82,6 +83,7 @@ async function ask(question) {
 
 function open() {
   if (!panel.open) beside.matches ? panel.show() : panel.showModal();
+  focus();
   chat.open = true;
   fit();
   save();
@@ -107,12 +109,9 @@ function fitInput() {
 }
 
 function askFrom(element, question) {
-  const inside = panel.contains(element);
-  if (!inside) opener = element;
+  if (!panel.contains(element)) opener = element;
   open();
   ask(question);
-  // On a phone, a keyboard that nobody asked for would cover the answer.
-  (beside.matches ? input : scroller).focus();
 }
 
 function restore() {
@@ -153,11 +152,10 @@ launcher.addEventListener("click", () => {
 stop.addEventListener("click", () => asking?.abort("halted"));
 clear.addEventListener("click", () => {
   asking?.abort("halted");
-  chat = { open: true, turns: [] };
+  chat = { turns: [] };
   log.replaceChildren();
-  input.focus();
+  open();
   showControls();
-  save();
 });
 
 panel.querySelector("[data-close]").addEventListener("click", close);

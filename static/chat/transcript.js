@@ -13,7 +13,7 @@ function make(tag, attributes = {}, ...children) {
 
 function icon(name) {
   const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  svg.setAttribute("class", `icon ${name}`);
+  svg.setAttribute("class", `icon icon-${name}`);
   svg.setAttribute("aria-hidden", "true");
   use.setAttribute("href", `${settings.icons}#${name}`);
   svg.append(use);
@@ -40,12 +40,12 @@ export function directionOf(typed) {
 const forReader = (url) => url.replace(/^\/[^/]+/, `/${settings.lang}`);
 
 // A CV entry has an anchor of its own. In a document, site/page.js finds the passage by its words.
-function sourceLink(citation) {
+function sourceLink(citation, names = [citation.title, citation.section]) {
   const [before, text] = citation.excerpt;
   const passage = new URLSearchParams({ passage: text, after: before.slice(-40) });
   const version = citation.lang === settings.lang ? "" : `?text=${citation.lang}`;
   const href = forReader(citation.url) + (citation.url.includes("#") ? "" : `${version}#${passage}`);
-  const place = [...new Set([citation.title, citation.section])].filter(Boolean).map((name) => make("bdi", {}, name));
+  const place = [...new Set(names)].filter(Boolean).map((name) => make("bdi", {}, name));
   return make("a", { href, lang: citation.lang }, ...place.flatMap((name, index) => (index ? [" › ", name] : [name])));
 }
 
@@ -56,11 +56,11 @@ function passage(citation) {
 }
 
 // A record's first line is its name, then its facts, with " | " between them.
-function quotedWords({ text, citations }) {
+function record({ text, citations }) {
   const [first, ...rest] = text.split("\n");
   const [name, ...facts] = first.split(" | ");
-  if (citations[0]?.part !== "card" || !(facts.length || rest.length)) return [text];
-  const line = facts.flatMap((fact, index) => [index ? " · " : "", make("span", {}, fact)]);
+  if (citations[0]?.part !== "card" || citations[0].start > 0) return null;
+  const line = facts.flatMap((fact) => [make("span", {}, fact), " "]);
   return [make("strong", {}, name), make("small", {}, ...line), rest.join("\n")];
 }
 
@@ -128,12 +128,15 @@ export class TurnView {
   }
 
   #quote(event) {
-    const quotation = make("blockquote", writtenIn(event), ...quotedWords(event));
+    const card = record(event);
+    const quotation = make("blockquote", writtenIn(event), ...(card ?? [event.text]));
     const figure = make("figure", { class: "quote" }, quotation);
     // A passage is worth opening only where it holds more than was quoted.
     const fuller = event.citations.filter(({ part, excerpt }) => part === "body" && (excerpt[0] || excerpt[2]));
     quotation.append(...fuller.map((citation) => this.#citeButton(citation, figure)));
-    figure.append(make("figcaption", {}, words.quoted, ...event.citations.flatMap((citation) => [" · ", sourceLink(citation)])));
+    // A record has just given its own name, so its link names only the place.
+    const links = event.citations.map((cited) => sourceLink(cited, card && cited.section ? [cited.section] : undefined));
+    figure.append(make("figcaption", {}, words.quoted, ...links.flatMap((link) => [" · ", link])));
     this.#working.before(figure);
   }
 
