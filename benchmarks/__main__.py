@@ -1,0 +1,48 @@
+"""`python -m benchmarks [ROW ...]`: Vouchfolio and its peers, side by side. See docs/benchmarks.md."""
+
+import argparse
+import os
+import sys
+
+import django
+
+from benchmarks.figures import HEADING
+from tests import bootstrap  # a scratch home, and none of the owner's settings
+
+
+def main() -> int:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    django.setup()
+    from benchmarks import demo, scale, turns
+
+    rows = {
+        "start": demo.start,
+        "first-sentence": demo.first_sentence,
+        "cpu": turns.cpu,
+        "edit": turns.edit,
+        "quote": demo.quote,
+        "refusal": demo.refusal,
+        "memory": demo.memory,
+        "streams": demo.streams,
+        "pages": scale.pages,
+        "search": scale.searches,
+    }
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Exits 1 if a target is missed.")
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(rows)}; all by default")
+    chosen = parser.parse_args().rows or list(rows)
+    if unknown := [name for name in chosen if name not in rows]:
+        parser.error(f"there is no row {unknown[0]}; choose from {', '.join(rows)}")
+    print(HEADING, flush=True)
+    missed = False
+    for name in chosen:
+        for figure in rows[name]():
+            print(figure, flush=True)
+            missed |= figure.reached is False
+    return int(missed)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    finally:
+        bootstrap.pytest_unconfigure()

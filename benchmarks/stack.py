@@ -1,0 +1,118 @@
+"""A real `up` in a scratch home, seen from outside: over HTTP, and through /proc."""
+
+import json
+import os
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+
+from config import folders, processes
+from tests.web import free_port
+
+UNLIMITED = {"CHAT_RATE_LIMITS": "100000/minute;100000/hour;100000/day", "MONTHLY_BUDGET_USD": "1000"}
+
+
+@dataclass(frozen=True)
+class Turn:
+    asked: float
+    events: list[tuple[float, dict[str, Any]]]  # each with the moment at which it arrived
+
+    @property
+    def seconds(self) -> float:
+        return self.events[-1][0] - self.asked
+
+    @property
+    def outcome(self) -> str | None:
+        return self.events[-1][1].get("outcome") if self.events else None
+
+    @property
+    def sentences(self) -> list[float]:
+        return [moment for moment, event in self.events if event["type"] == "sentence"]
+
+
+def _family(pid: int) -> list[int]:
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
+    family = [pid]
+    for member in family:
+        family += [child for child, parent in parents.items() if parent == member]
+    return family
+
+
+@dataclass(frozen=True)
+class Stack:
+    pid: int
+    port: int
+    environment: dict[str, str]
+    start_seconds: float
+
+    def connect(self) -> "closing[HTTPConnection]":
+        return closing(HTTPConnection("127.0.0.1", self.port, timeout=300))
+
+    def request(self, path: str, headers: dict[str, str] | None = None) -> tuple[int, float]:
+        """The status, and how long it took."""
+        began = time.monotonic()
+        with self.connect() as connection:
+            connection.request("GET", path, headers=headers or {})
+            (response := connection.getresponse()).read()
+        return response.status, time.monotonic() - began
+
+    def ask(self, question: str, lang: str = "en") -> Turn:
+        asked, body = time.monotonic(), json.dumps({"question": question, "lang": lang}).encode()
+        with self.connect() as connection:
+            connection.request("POST", "/api/chat", body, {"Content-Type": "application/json"})
+            lines = connection.getresponse()
+            return Turn(asked, [(time.monotonic(), json.loads(line[5:])) for line in lines if line[:5] == b"data:"])
+
+    def command(self, *arguments: str) -> str:
+        command = processes.python("config", *arguments)
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=True).stdout
+
+    def _read(self, name: str) -> Iterator[str]:
+        for pid in _family(self.pid):
+            with suppress(OSError):
+                yield Path(f"/proc/{pid}/{name}").read_text()
+
+    def cpu_seconds(self) -> float:
+        """Of every process, PostgreSQL, Valkey and the worker included."""
+        ticks = sum(int(field) for stat in self._read("stat") for field in stat.rpartition(")")[2].split()[11:15])
+        return ticks / os.sysconf("SC_CLK_TCK")
+
+    def memory(self) -> int:
+        return 1024 * sum(
+            int(size) for text in self._read("smaps_rollup") for size in re.findall(r"\nPss: +(\d+)", text)
+        )
+
+
+@contextmanager
+def running(name: str, site: Path | None = None, **settings: str) -> Iterator[Stack]:
+    """Rows that give the same name share a home, so only the first of them imports the site."""
+    home, port = folders.home() / name, free_port()
+    home.mkdir(exist_ok=True)
+    folders.home().chmod(0o711)  # under root, PostgreSQL runs as another user
+    environment = processes.environment() | UNLIMITED | settings | {"VOUCHFOLIO_HOME": str(home)}
+    command = processes.python("config", "up", "--port", str(port), *(["--site", str(site)] if site else []))
+    began = time.monotonic()
+    with (
+        (home / "log").open("w") as log,
+        subprocess.Popen(command, env=environment, stdout=log, stderr=log, preexec_fn=processes.die_with_parent) as up,
+    ):
+        try:
+            while True:
+                if up.poll() is not None:
+                    raise RuntimeError(f"`up` failed:\n{(home / 'log').read_text()[-2000:]}")
+                with suppress(OSError):
+                    if Stack(up.pid, port, environment, 0).request("/healthz")[0] == 200:
+                        break
+                time.sleep(0.05)
+            yield Stack(up.pid, port, environment, time.monotonic() - began)
+        finally:
+            up.terminate()
