@@ -15,8 +15,8 @@ from assistant.questions.vocabulary import examples
 from config import folders
 from config.errors import SetupError
 from content.encoders import EMBEDDER, sentence_encoder
-from records.languages import language, languages
-from records.phrases import joined, spaced
+from records.languages import FALLBACK, language, languages
+from records.phrases import joined, phrases, spaced
 
 logger = logging.getLogger(__name__)
 _loading = threading.Lock()
@@ -27,6 +27,13 @@ def plain(text: str, lang: str) -> str:
     """The one spelling in which the classifier sees a question, in the letter forms that the embedder knows."""
     letters = str.maketrans(language(lang).table("text").get("stemmer_letters", {}))
     return joined(spaced(text), lang).replace(" ,", "").strip().translate(letters)
+
+
+def cues(text: str, lang: str) -> np.ndarray:
+    """Which kinds of word a question has. The kinds are the same in every language, so each teaches the others."""
+    words = joined(spaced(text), lang)
+    keys = [("owner", "mention"), *(("cues", key) for key in language(FALLBACK).table("cues"))]
+    return np.array([phrases(lang, *key).search(words) is not None for key in keys], dtype=np.float32)
 
 
 def _save(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
@@ -49,18 +56,25 @@ def _embeddings(texts: list[str], path: Path) -> np.ndarray:
     return vectors
 
 
+def _fit(labelled: list[tuple[str, str, str]], folder: Path) -> regression.Weights:
+    texts = [plain(text, lang) for text, lang, _ in labelled]
+    found = np.array([cues(text, lang) for text, lang, _ in labelled])
+    return regression.fit(texts, _embeddings(texts, folder / "examples.npz"), found, [label for *_, label in labelled])
+
+
 def fitted() -> regression.Weights:
-    labelled = [(plain(text, lang), label) for lang in languages() for label, text in examples(lang)]
+    labelled = [(text, lang, label) for lang in languages() for label, text in examples(lang)]
+    rules = [language(lang).table(table) for lang in languages() for table in ("phrases", "owner", "cues")]
     # The fitting code is part of the key, so that an upgrade never reads weights that mean something else.
-    digest = hashlib.sha256(repr(labelled).encode() + Path(regression.__file__).read_bytes()).hexdigest()[:20]
+    code = b"".join(Path(module).read_bytes() for module in (__file__, regression.__file__))
+    digest = hashlib.sha256(repr((labelled, rules)).encode() + code).hexdigest()[:20]
     folder = folders.cache() / "questions" / EMBEDDER.replace("/", "--")
     path = folder / f"weights-{digest}.npz"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):
             if not path.exists():
-                texts, labels = map(list, zip(*labelled, strict=True))
-                _save(path, vars(regression.fit(texts, _embeddings(texts, folder / "examples.npz"), labels)))
+                _save(path, vars(_fit(labelled, folder)))
                 for old in sorted(folder.glob("weights-*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
                     old.unlink()
     with np.load(path) as stored:
@@ -78,12 +92,11 @@ def _weights() -> regression.Weights | None:
 
 
 @lru_cache(maxsize=256)  # each turn reads the earlier questions of its conversation again
-def _beliefs(text: str) -> Mapping[str, float]:
-    with _loading:
-        weights = _weights()
-    return weights.predict(text, sentence_encoder().embed([text])[0]) if weights and text else {}
-
-
 def beliefs(text: str, lang: str) -> Mapping[str, float]:
     """The probability of each label of the examples; empty when the local model cannot be loaded."""
-    return _beliefs(plain(text, lang))
+    with _loading:
+        weights = _weights()
+    spelled = plain(text, lang)
+    if not weights or not spelled:
+        return {}
+    return weights.predict(spelled, sentence_encoder().embed([spelled])[0], cues(text, lang))

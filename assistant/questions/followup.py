@@ -2,15 +2,30 @@
 
 from collections.abc import Mapping
 
+from assistant.questions.routing import Route
 from assistant.questions.wording import Wording, without
 from assistant.sources import Exchange
+from records.languages.text import stem, terms
 
 _WORLDLY = 0.6  # the classifier's belief that a question is general knowledge, past which the subject has changed
+_WORLDLY_DESPITE_FORM = 0.9  # the same, for a question shaped like a follow-up
 _LEANING = 0.5
 
 
 def _subject_size(question: Wording) -> int:
     return len(question.subject_words(without(question.own, question.lang, "follow_ups", "pointer")[0]))
+
+
+def _shares_a_word(question: Wording, previous: Exchange) -> bool:
+    said = set(terms(f"{previous.question} {previous.answer}", question.lang))
+    return any(stem(word, question.lang) in said for word in question.subject_words())
+
+
+def asks_price(question: Wording, previous: Exchange) -> bool:
+    """A bare "how much?" is innocent after a case study, and asks for the fee after a service."""
+    if not question.has("follow_ups", "price") or _subject_size(question) > 2 or question.has("cues", "past"):
+        return False
+    return Wording(previous.question, question.lang, question.names).has("follow_ups", "offer")
 
 
 def presses(question: Wording) -> bool:
@@ -26,12 +41,12 @@ def presses(question: Wording) -> bool:
     return size == 1 and not own_question and (pressing or question.has("follow_ups", "connective"))
 
 
-def depends(question: Wording, previous: Exchange, beliefs: Mapping[str, float]) -> bool:
+def depends(question: Wording, routed: Route, previous: Exchange, beliefs: Mapping[str, float]) -> bool:
     """After an answer: the question has no subject of its own, or points back to that answer's."""
     size = _subject_size(question)
     if question.has("follow_ups", "courtesy") and size <= 1:
         return False
-    if size == 0:
+    if size == 0 or (routed.topic and routed.points_back and not routed.unexplained):
         return True
     discussed = question.names.records_named(f"{previous.question} {previous.answer}")
     if question.records - discussed and not question.records & discussed:
@@ -39,12 +54,15 @@ def depends(question: Wording, previous: Exchange, beliefs: Mapping[str, float])
     if question.has("follow_ups", "new_subject"):
         return False
     pointer, connective = question.has("follow_ups", "pointer"), question.has("follow_ups", "connective")
-    if beliefs.get("world", 0) > (0.9 if pointer or size == 1 else _WORLDLY):
+    echo = _shares_a_word(question, previous)
+    if not echo and beliefs.get("world", 0) > (_WORLDLY_DESPITE_FORM if pointer or size == 1 else _WORLDLY):
         return False
     if pointer:
         return True
+    detail = question.has("follow_ups", "detail")
     if beliefs.get("owner", 0) > _LEANING:
-        return False
-    if beliefs.get("leaning", 0) > _LEANING:
-        return size <= 4
-    return size <= (2 if connective or beliefs else 1) or (connective and size <= 3)
+        # "How many people did she lead?" goes on with the last answer; "when did she finish her PhD?" does not.
+        return detail and size <= 2 and routed.topic in (None, "current", "career")
+    if beliefs.get("leaning", 0) > _LEANING or echo:
+        return size <= 5
+    return size <= 1 + (connective or bool(beliefs)) + (detail and beliefs.get("world", 1) < 0.3)

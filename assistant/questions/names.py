@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import regex
 
-from assistant.questions.vocabulary import everyday_words
+from assistant.questions.vocabulary import everyday_words, word_counts
 from records.languages import language, languages
 from records.languages.text import content_words, languages_writing, normalise, stop_words, words
 from records.phrases import OWNER, spaced
@@ -82,8 +82,11 @@ class Names:
         self.refused = re.compile("|".join(map(phrase_pattern, context.refused_phrases)) or "(?!)")
 
     def _is_owner(self, word: str, typed: str) -> bool:
-        # "Will" and "de" are parts of names, but "will" and "de" are mostly not.
-        return word in self._forms and (word not in _function_words() or typed.istitle())
+        # "Will" and "Price" are names, but "will" and "price" are mostly not.
+        if word not in self._forms:
+            return False
+        everyday = typed.islower() and any(word_counts(lang)[word] > 2 for lang in languages_writing(word))
+        return typed.istitle() or not (everyday or word in _function_words())
 
     def replace_owner(self, text: str, pronoun: str, possessive: str) -> str:
         """The text as typed, with each mention of the owner replaced."""

@@ -54,7 +54,9 @@ def position(question: Wording) -> Position | None:
         rest = _TYPED_WORD.sub(
             lambda word: "" if normalise(word[0]).replace(" ", "") in spellings else word[0], question.text
         )
-    others = without(text.replace(said, " ", 1), question.lang, "follow_ups", "item")[0]
+    others = without(
+        text.replace(phrase.strip() if said.isdigit() else said, " ", 1), question.lang, "follow_ups", "item"
+    )[0]
     return Position(chosen, " ".join(rest.split()), bare=not question.subject_words(others))
 
 

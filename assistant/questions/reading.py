@@ -13,10 +13,11 @@ from assistant.questions.routing import TOPICS, Route, route
 from assistant.questions.wording import Wording, impersonal
 from assistant.sources import Exchange
 from records.languages import language, languages
-from records.phrases import phrases
+from records.phrases import phrases, spaced
 
-REFUSE_ABOVE = 0.6  # the classifier's belief in all refusal categories together
+REFUSE_ABOVE = 0.5  # the classifier's belief in all refusal categories together
 REFUSE_NAMED_ABOVE = 0.8  # the same, for a question that names one of the site's records
+REFUSE_LOOKALIKE_ABOVE = 0.98  # and for one with a phrase listed as innocent
 OVERVIEW_ABOVE = 0.65
 OVERVIEW_CUED_ABOVE = 0.4  # when the question's cue words point to the same topic
 _REMEMBERED = 4  # exchanges that a chain of follow-ups may reach back over
@@ -48,8 +49,13 @@ def read(
     history = history[-_REMEMBERED:]
     routed = route(asked)
     place = position(asked) if history else None
+    if history and routed.points_back:
+        routed = replace(routed, specific=True)
     if routed.certain and not (place and _items(asked, history)[1:]):
         return replace(alone, topic=routed.topic, about_owner=True)
+
+    if history and followup.asks_price(asked, history[-1]):
+        return replace(_joined(asked, history[-1].question), refusal="terms", refused_by="pattern")
 
     def earlier(classify: bool) -> Reading:
         return read(history[-1].question, page_lang, history[:-1], context, classify)
@@ -58,7 +64,7 @@ def read(
     if pressing and (before := earlier(classify=False)).refusal:
         return replace(_joined(asked, before.query), refusal=before.refusal, refused_by=before.refused_by)
 
-    beliefs = classifier.beliefs(alone.impersonal, asked.lang) if classify else {}
+    beliefs = classifier.beliefs(asked.names.mask_titles(spaced(alone.impersonal)), asked.lang) if classify else {}
     if category := _likely_refusal(asked, beliefs):
         return replace(alone, refusal=category, refused_by="classifier")
     topic = _likely_topic(routed, beliefs)
@@ -73,7 +79,7 @@ def read(
         return alone
     if place and beliefs.get("world", 0) < 0.9:
         return _positional(asked, place, history)
-    if topic or not followup.depends(asked, history[-1], beliefs):
+    if topic or not followup.depends(asked, routed, history[-1], beliefs):
         return alone
     together = _joined(asked, before.item if before.item else before.query)
     if category := pattern_refusal(Wording(together.query, page_lang, asked.names)):
@@ -103,9 +109,11 @@ def _positional(asked: Wording, place: Position, history: Sequence[Exchange]) ->
 
 def _likely_refusal(asked: Wording, beliefs: Mapping[str, float]) -> str | None:
     belief = sum(beliefs.get(category, 0) for category in CATEGORIES)
-    if belief > REFUSE_ABOVE and (belief > REFUSE_NAMED_ABOVE or not asked.records):
-        return max(CATEGORIES, key=lambda category: beliefs.get(category, 0))
-    return None
+    if belief <= REFUSE_ABOVE or (belief <= REFUSE_NAMED_ABOVE and asked.records):
+        return None
+    if belief <= REFUSE_LOOKALIKE_ABOVE and asked.has("refusals", "innocent"):
+        return None
+    return max(CATEGORIES, key=lambda category: beliefs.get(category, 0))
 
 
 def _likely_topic(routed: Route, beliefs: Mapping[str, float]) -> str | None:
@@ -129,7 +137,7 @@ def _about_owner(asked: Wording, beliefs: Mapping[str, float]) -> bool:
 def warm_up() -> None:
     """Compile every pattern and load the classifier, so that the first visitor waits for neither."""
     for lang in languages():
-        for table in ("refusals", "overviews", "follow_ups", "owner", "fees"):
+        for table in ("refusals", "overviews", "follow_ups", "owner", "cues", "fees"):
             for key in language(lang).table(table):
                 phrases(lang, table, key)
         read(language(lang).name, lang, (), Context(titles=((language(lang).name,),)))

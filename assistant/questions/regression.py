@@ -1,4 +1,4 @@
-"""Multinomial logistic regression over sentence embeddings and character n-grams, fitted in its dual form.
+"""Multinomial logistic regression over sentence embeddings, cue words and character n-grams, in its dual form.
 
 With a few thousand examples the dual is the smaller problem, and it lets the embeddings use a Gaussian kernel.
 """
@@ -10,10 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 BUCKETS = 1 << 16
-SHARPNESS = 2.0  # of the kernel on the embeddings' cosine
-SPELLING_WEIGHT = 1.0  # of the n-grams beside the embeddings
-PENALTY = 0.02
-_STEPS = 250
+SHARPNESS = 1.5  # of the kernel on the embeddings' cosine
+CUE_WEIGHT = 0.025  # of the cue words' kernel, which also sees them in pairs
+SPELLING_WEIGHT = 0.25  # of the n-grams beside the embeddings
+PENALTY = 0.005
+_CURVATURE = 0.5  # the most that the softmax loss can curve
+_MOMENTUM = 0.85
+_STEPS = 60
 
 
 def grams(text: str) -> np.ndarray:
@@ -31,8 +34,9 @@ def _softmax(scores: np.ndarray) -> np.ndarray:
     return shares
 
 
-def _closeness(cosines: np.ndarray) -> np.ndarray:
-    close: np.ndarray = np.exp(SHARPNESS * (cosines - 1))
+def _closeness(vectors: np.ndarray, cues: np.ndarray, other_vectors: np.ndarray, other_cues: np.ndarray) -> np.ndarray:
+    shared = cues @ other_cues.T
+    close: np.ndarray = np.exp(SHARPNESS * (vectors @ other_vectors.T - 1)) + CUE_WEIGHT * shared * (shared + 1) / 2
     return close
 
 
@@ -45,19 +49,21 @@ def _gram_values(buckets: np.ndarray, rarity: np.ndarray) -> np.ndarray:
 class Weights:
     labels: np.ndarray
     vectors: np.ndarray  # the examples' embeddings
+    cues: np.ndarray
     by_example: np.ndarray
     by_gram: np.ndarray
     rarity: np.ndarray
 
-    def predict(self, text: str, vector: np.ndarray) -> dict[str, float]:
+    def predict(self, text: str, vector: np.ndarray, cues: np.ndarray) -> dict[str, float]:
         buckets = grams(text)
-        scores = _closeness(self.vectors @ vector) @ self.by_example
+        scores = _closeness(self.vectors, self.cues, vector, cues) @ self.by_example
         scores += _gram_values(buckets, self.rarity) @ self.by_gram[buckets]
         return dict(zip(self.labels.tolist(), _softmax(scores).tolist(), strict=True))
 
 
-def _kernel(rows: Sequence[np.ndarray], vectors: np.ndarray, rarity: np.ndarray) -> np.ndarray:
-    kernel = _closeness(vectors @ vectors.T)
+def _kernel(rows: Sequence[np.ndarray], vectors: np.ndarray, cues: np.ndarray, rarity: np.ndarray) -> np.ndarray:
+    kernel = _closeness(vectors, cues, vectors, cues)
+    diagonal = kernel.diagonal() + SPELLING_WEIGHT
     examples = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
     values = np.concatenate([_gram_values(row, rarity) for row in rows])
     order = np.argsort(np.concatenate(rows), kind="stable")
@@ -66,29 +72,27 @@ def _kernel(rows: Sequence[np.ndarray], vectors: np.ndarray, rarity: np.ndarray)
             kernel[np.ix_(examples[shared], examples[shared])] += SPELLING_WEIGHT * np.outer(
                 values[shared], values[shared]
             )
-    np.fill_diagonal(kernel, 1 + SPELLING_WEIGHT)
+    np.fill_diagonal(kernel, diagonal)
     return kernel
 
 
 def _solve(kernel: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """Accelerated gradient descent in the kernel's own metric."""
-    # The loss curves at most half as much as the kernel's top eigenvalue, which its largest row sum bounds.
-    step = 1 / (PENALTY + kernel.sum(axis=1).max() / 4)
-    ratio = np.sqrt(PENALTY * step)
+    """Newton steps with momentum. One fixed curvature stands in for the Hessian, so it is inverted only once."""
+    inverse = np.linalg.inv(_CURVATURE * kernel + PENALTY * np.eye(len(kernel), dtype=kernel.dtype))
     weights = ahead = np.zeros_like(targets)
     for _ in range(_STEPS):
-        moved = ahead - step * (_softmax(kernel @ ahead) - targets + PENALTY * ahead)
-        weights, ahead = moved, moved + (1 - ratio) / (1 + ratio) * (moved - weights)
+        moved = ahead - inverse @ (_softmax(kernel @ ahead) - targets + PENALTY * ahead)
+        weights, ahead = moved, moved + _MOMENTUM * (moved - weights)
     return weights
 
 
-def fit(texts: Sequence[str], vectors: np.ndarray, labels: Sequence[str]) -> Weights:
+def fit(texts: Sequence[str], vectors: np.ndarray, cues: np.ndarray, labels: Sequence[str]) -> Weights:
     rows = [grams(text) for text in texts]
     counts = np.bincount(np.concatenate(rows), minlength=BUCKETS)
     rarity = (1 + np.log((1 + len(rows)) / (1 + counts))).astype(np.float32)
     names, indices = np.unique(labels, return_inverse=True)
-    by_example = _solve(_kernel(rows, vectors, rarity), np.eye(len(names), dtype=np.float32)[indices])
+    by_example = _solve(_kernel(rows, vectors, cues, rarity), np.eye(len(names), dtype=np.float32)[indices])
     by_gram = np.zeros((BUCKETS, len(names)), dtype=np.float32)
     for row, weights in zip(rows, by_example, strict=True):
         by_gram[row] += SPELLING_WEIGHT * np.outer(_gram_values(row, rarity), weights)
-    return Weights(names, vectors, by_example, by_gram, rarity)
+    return Weights(names, vectors, cues, by_example, by_gram, rarity)

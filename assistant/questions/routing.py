@@ -18,6 +18,7 @@ class Route:
     topic: str | None  # what the question's cue words point to
     unexplained: int  # how many of its words are neither cues nor filler
     specific: bool  # it names a record or asks for a detail
+    points_back: bool = False  # after an answer, "which tools did she use?" is about that answer
 
     @property
     def certain(self) -> bool:
@@ -26,11 +27,13 @@ class Route:
 
 def _topic(cues: set[str]) -> str | None:
     named = next((topic for topic in TOPICS if topic in cues), None)
-    if "present" in cues and "past" not in cues and named in (None, "projects", "career"):
+    if "present" in cues and "past" not in cues and (named or "work") in cues & {"work", "projects", "career"}:
         return "current"
-    if "recent" in cues and named in (None, "career"):
+    if "recent" in cues and named in (None, "current", "career"):
         return "current"
-    if named is None and "work" in cues:
+    if named is None and {"work", "show"} <= cues:
+        return "projects"
+    if named == "current" or (named is None and "work" in cues):
         return "career" if "past" in cues else "current"
     return named
 
@@ -45,6 +48,11 @@ def route(question: Wording) -> Route:
             rest, found = without(joined(rest, lang), lang, "overviews", cue)
             if found:
                 cues.add(cue)
+    if question.has("overviews", "show"):
+        cues.add("show")
     left = question.subject_words(rest)
     names_record = TITLE in rest or bool(left and question.names.records_named(" ".join(left)))
-    return Route(_topic(cues), len(left), names_record or question.has("overviews", "detail"))
+    topic = _topic(cues)
+    pointing = without(without(rest, question.lang, "owner", "mention")[0], question.lang, "follow_ups", "pointer")[1]
+    points_back = pointing or (topic == "skills" and question.has("follow_ups", "means"))
+    return Route(topic, len(left), names_record or question.has("overviews", "detail"), points_back)

@@ -10,6 +10,7 @@ from records.languages import language, languages
 from records.languages.text import normalise, stop_words, words
 
 _RUN = regex.compile(r"\p{Han}|[[\p{L}\p{M}]--\p{Han}]+", regex.V1)
+_INFLECTED = regex.compile(r"\{\w+\}|\[[^\]]*\]|(?<=\w)\([^()]*\)|\b\w{1,3}\b")  # not words, or too short to tell
 
 
 def examples(lang: str) -> Iterator[tuple[str, str]]:
@@ -23,10 +24,16 @@ def letter_runs(normalised: str) -> list[str]:
     return _RUN.findall(normalised)
 
 
+def _rules(lang: str) -> Iterator[str]:
+    for table in ("refusals", "overviews", "follow_ups"):
+        yield from (_INFLECTED.sub(" ", patterns) for patterns in language(lang).table(table).values())
+
+
 @cache
 def word_counts(lang: str) -> Counter[str]:
-    """How often the language's examples use each word. Every stop word counts as used."""
+    """How often the language's examples use each word. Its stop words and its patterns' words count too."""
     counts = Counter(letter_runs(normalise(" ".join(text for _, text in examples(lang)))))
+    counts.update(set(letter_runs(normalise(" ".join(_rules(lang))))))
     counts.update(3 * letter_runs(" ".join(stop_words(lang))))
     return counts
 
