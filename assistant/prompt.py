@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import regex
 
@@ -36,7 +37,7 @@ class Prompt:
     def messages(self) -> list[dict[str, str]]:
         return [{"role": "system", "content": self.instructions}, {"role": "user", "content": self.message}]
 
-    @property
+    @cached_property
     def size(self) -> int:
         """UTF-8 bytes, and so the most tokens it can take. The JSON around the text covers a chat template's own."""
         return len(json.dumps(self.messages, ensure_ascii=False).encode())

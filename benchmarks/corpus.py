@@ -44,7 +44,7 @@ def write_site(folder: Path, articles: list[list[str]]) -> Path:
 def questions(count: int) -> list[str]:
     """All different, so that no cache of questions helps."""
     chosen = random.Random(2).sample([text for article in paragraphs() for text in article], count)
-    return [f"Which {' '.join(text.split('.')[0].split()[2:])}?" for text in chosen]
+    return [f"Which {' '.join(text.split()[1:7])}?" for text in chosen]
 
 
 def golden(expect: str) -> list[dict[str, Any]]:

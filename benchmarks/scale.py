@@ -64,13 +64,13 @@ def _measure(library: Library) -> dict[str, float]:
     whole = [partial(search, query, "en", scope, embedded, 24) for query, embedded in zip(words, asked, strict=True)]
     scans = [partial(job, exact=True) for job in dense[: QUESTIONS // 4]]
     before = _index_scans(vector_index_name(library.space))
-    found = [{row[0] for row in job()} for job in dense]
+    found = [{hit.chunk.pk for hit in job()} for job in dense]
     return {
         "indexed": (_index_scans(vector_index_name(library.space)) - before) / QUESTIONS,
         "whole": _median_seconds([*whole, *whole]),
         "dense": _median_seconds([*dense]),
         "recall": mean(
-            len(ids & {row[0] for row in scan()}) / EACH_LIST for ids, scan in zip(found, scans, strict=False)
+            len(ids & {hit.chunk.pk for hit in scan()}) / EACH_LIST for ids, scan in zip(found, scans, strict=False)
         ),
         "exact": _median_seconds([*scans]),
         "build": build,

@@ -1,3 +1,4 @@
+import gc
 import os
 from importlib import import_module
 
@@ -5,10 +6,15 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 
 from config.bodies import limit_bodies
+from config.handlers import with_short_way
 
+gc.disable()  # what the start makes is kept, so looking for garbage in it is wasted, now and in every later collection
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-application = limit_bodies(get_asgi_application())
+application = limit_bodies(with_short_way(get_asgi_application()))
 
 # Before the port opens, so that a healthy site is one that can answer at once.
 import_module(settings.ROOT_URLCONF)
 import_module("assistant.warmth").warm_up()
+gc.collect()
+gc.freeze()
+gc.enable()
