@@ -115,11 +115,12 @@ def retrieve(reading: Reading, site: SiteState) -> Retrieval:
     # On a one-person site the owner's name fits every page, so it is no evidence for any.
     question, lang = reading.impersonal, reading.lang
     embedded = _embedded(question)
-    hits = search(question, lang, assistant_scope(lang, site.revision), embedded, RERANK_ROUNDS[-1])
+    reach = RERANK_ROUNDS[-1] if settings.RERANKER_MODEL else TOP
+    hits = search(question, lang, assistant_scope(lang, site.revision), embedded, reach)
     release()
     candidates = [
         Scored(passage, Signals(hit.cosine, None, coverage(question, lang, wording_of(passage), passage.source.lang)))
-        for hit, chunk in ((hit, hit.chunk) for hit in hits[: None if settings.RERANKER_MODEL else TOP])
+        for hit, chunk in ((hit, hit.chunk) for hit in hits)
         for passage in passages_of(
             chunk.translation, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, site.never_say
         )
