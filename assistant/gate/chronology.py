@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from assistant.gate import spellings
 from assistant.gate.claim import Claim
-from assistant.gate.reading import Reading, SourceReading
-from assistant.gate.sounds import sound
+from assistant.gate.reading import SourceReading
 from records.languages import language
 from records.languages.patterns import Span, covered
 
@@ -18,23 +17,12 @@ def _name(record: SourceReading) -> str:
 
 def _mentions(claim: Claim) -> list[Mention]:
     """Where the sentence names each dated record, by words of its heading that no other cited record has."""
-    records = [source for source in claim.cited if source.source.start or source.source.current is not None]
     named: dict[int, set[SourceReading]] = {}
-    site = list(spellings.mentioned(claim, spellings.index(claim.rules.spellings, claim.lang)))
-    for record in records:
-        heading = Reading(" ".join([*record.heading, record.source.title]), record.lang)
-        sounds = {sound(word.folded): word.folded.isascii() for word in heading.content() if len(word.folded) > 4}
-        for word in claim.content():
-            heard = len(word.folded) > 3 and len(sound(word.folded)) > 1 and sounds.get(sound(word.folded))
-            if (
-                word.stem in heading.stems
-                or word.folded in heading.folded
-                or heard is (not word.folded.isascii()) is True
-            ):
-                named.setdefault(word.span[0], set()).add(record)
-        for (start, _), groups in site:
-            if spellings.stands_in(groups, record):
-                named.setdefault(start, set()).add(record)
+    for record in claim.cited:
+        if record.source.start or record.source.current is not None:
+            literal = (word for word in claim.content() if {word.stem, word.folded} & record.identity.forms)
+            for index in {word.span[0] for word in literal} | spellings.translated_names(claim, record):
+                named.setdefault(index, set()).add(record)
     return [(index, found.pop()) for index, found in sorted(named.items()) if len(found) == 1]
 
 

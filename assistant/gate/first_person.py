@@ -14,7 +14,7 @@ from records.languages.text import normalise
 _LETTER_FORMS = str.maketrans({"ي": "ی", "ك": "ک", "’": "'", "ँ": "ं", "ё": "е"})
 _MARKS = regex.compile(r"[\u0640\u064c-\u064e\u0650-\u0652\u093c\u00ad\u200b\u200d-\u200f]|(?<!ت)\u064f|\u064f(?=\w)")
 _QUOTED = regex.compile(r"\"([^\"]+)\"|“([^”]+)”|«([^»]+)»|„([^“”]+)[“”]|《([^》]+)》|「([^」]+)」|‘([^’]+)’")
-_NAME = regex.compile(r"(?<=[\p{L}\p{N},]\s+|\p{L}-)\p{Lu}\p{L}+(?!')|\b\p{Lu}{2,3}\b(?<=\p{Ll}.*|\b(?=.*\p{Ll}))")
+_NAME = regex.compile(r"(?<=[\p{L}\p{N},] |\p{L}-)\p{Lu}\p{L}+|\b\p{Lu}{2}\b(?! \p{Lu}{2})")  # El Mío, US
 _EDGE = r"[\p{L}\p{M}\p{N}]"
 
 

@@ -83,7 +83,8 @@ def known_names(text: Reading, certain: bool) -> dict[Span, str]:
                 short = len(bare) < 4 and not written.isupper() and not is_unspaced(bare)
                 cut = is_unspaced(bare) and is_unspaced(text.at(span[1])) and span[1] not in starts
                 inflected_opening = start == 0 and bare not in exact
-                if short or cut or inflected_opening or bare in doubtful or (known.proper and written.islower()):
+                common = bare in doubtful and (start == 0 or not written[0].isupper())
+                if short or cut or inflected_opening or common or (known.proper and written.islower()):
                     continue
             if known:
                 found[span], position = known.meaning, span[1] if certain else 0

@@ -6,7 +6,7 @@ from itertools import groupby
 from assistant.gate import gazetteer, spellings
 from assistant.gate.claim import Claim
 from assistant.gate.reading import SourceReading, Word
-from assistant.gate.sounds import alike, sound, spoken_words
+from assistant.gate.sounds import heard_in, sound
 from records.languages import FALLBACK, language
 from records.languages.patterns import Span, covered, is_unspaced, word_set
 
@@ -58,13 +58,6 @@ def capitalised_names(claim: Claim) -> Iterator[Word]:
             yield word
 
 
-def _sounds_in(letters: str, claim: Claim, source: SourceReading) -> bool:
-    """By sound, which counts only between languages or scripts: Marlowick is not Merlowick."""
-    translated = source.lang != claim.lang
-    others = (word for word in spoken_words(source).values() if translated or word.isascii() != letters.isascii())
-    return any(alike(letters, other) for other in others)
-
-
 def _spelled_in(word: Word, claim: Claim, source: SourceReading) -> bool:
     if source.has(word) or (len(word.folded) > 4 and word.folded in source.squeezed and not word.folded.isascii()):
         return True
@@ -80,7 +73,7 @@ def _found(word: Word, claim: Claim, source: SourceReading) -> bool:
     if _spelled_in(word, claim, source):
         return True
     groups = spellings.index(claim.rules.spellings, claim.lang).by_stem.get(word.stem, [])
-    return spellings.stands_in(groups, source) or _sounds_in(word.folded, claim, source)
+    return spellings.stands_in(groups, source) or heard_in(word.folded, claim.lang, source)
 
 
 def _run_found(run: list[Word], claim: Claim) -> bool:
@@ -91,8 +84,8 @@ def _run_found(run: list[Word], claim: Claim) -> bool:
         return True
     if len(run) > 1 and any(token.text == initials.upper() for source in claim.cited for token in source.tokens):
         return True
-    if any(alike(word.folded, part) for word in missing[:1] for part in _owner_in_other_script(claim, word)):
-        return len(missing) == 1 or all(_owner_in_other_script(claim, word) for word in missing)
+    if all(_is_owner(word, claim) for word in missing):
+        return True
     if all(source.lang == claim.lang for source in claim.cited):
         return False
     # A translator keeps the distinctive part of a name and translates the rest.
@@ -102,9 +95,10 @@ def _run_found(run: list[Word], claim: Claim) -> bool:
     return len(kept) * 2 >= len(distinctive)
 
 
-def _owner_in_other_script(claim: Claim, word: Word) -> list[str]:
+def _is_owner(word: Word, claim: Claim) -> bool:
+    """A part of the owner's name, in a script that the site does not spell it in."""
     parts = (part for name in claim.rules.owner_names for part in name.replace("·", " ").split())
-    return [part for part in parts if part.isascii() != word.folded.isascii() and alike(word.folded, part)]
+    return any(part.isascii() != word.folded.isascii() and sound(word.folded) == sound(part) for part in parts)
 
 
 def _capitalised(claim: Claim, settled: set[int]) -> Iterator[Span]:
@@ -138,7 +132,7 @@ def _caseless(claim: Claim, settled: set[int]) -> Iterator[Span]:
     for start, end in spans:
         name = "".join(claim.folded[start:end])
         forms = [name, name[1:], name[:-1]] if is_unspaced(name) else [name, name + claim.at(end)]
-        if not any(form in of.squeezed or _sounds_in(form, claim, of) for form in forms for of in claim.cited):
+        if not any(form in of.squeezed or heard_in(form, claim.lang, of) for form in forms for of in claim.cited):
             yield start, end
 
 

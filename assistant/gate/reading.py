@@ -29,7 +29,7 @@ class Reading(Tokens):
         self.figures = read_figures(self)
         self.dates = read_dates(self, self.figures)
         self.words = self._words()
-        self.stems = frozenset(word.stem for word in self.words)
+        self.forms = frozenset(form for word in self.words for form in (word.folded, word.stem))
 
     def _words(self) -> list[Word]:
         small = stop_words(self.lang), word_set(self.lang, "claims", "light_words")
@@ -69,9 +69,10 @@ class SourceReading(Reading):
         first_line = source.text.partition("\n")[0]
         fields = first_line.split(" | ") if " | " in first_line and not first_line.startswith("|") else []
         self.heading = [field.rpartition(": ")[2] for field in fields if any(map(str.isalpha, field))]
+        self.identity = Reading(" | ".join([*self.heading, source.title]), lang)
 
     def has(self, word: Word) -> bool:
-        return word.folded in self.vocabulary or word.stem in self.stems
+        return word.folded in self.vocabulary or word.stem in self.forms
 
     def token_span(self, start: int, end: int) -> Span:
         inside = [index for index, token in enumerate(self.tokens) if start <= token.start < end]

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from assistant.gate.claim import Claim
 from assistant.gate.reading import Reading, SourceReading
-from assistant.gate.sounds import sound
+from assistant.gate.sounds import alike, sound
 from records.languages import FALLBACK
 from records.languages.patterns import Span, Tokens, compile_patterns, is_unspaced, listed
 from records.languages.phrases import affixes
@@ -72,3 +73,15 @@ def stands_in(groups: list[Group], source: SourceReading) -> bool:
         for group in groups
         for letters in group
     )
+
+
+def translated_names(claim: Claim, source: SourceReading) -> set[int]:
+    """The sentence's tokens that name what a source names, in another of the site's spellings or by sound."""
+    site = mentioned(claim, index(claim.rules.spellings, claim.lang))
+    found = {at for span, groups in site if stands_in(groups, source) for at in range(*span)}
+    names = [word.folded for word in source.identity.content() if len(word.folded) > 4]
+    for word in claim.content():
+        others = (name for name in names if name.isascii() != word.folded.isascii() and len(sound(name)) > 1)
+        if len(word.folded) > 4 and any(alike(word.folded, name) for name in others):
+            found.add(word.span[0])
+    return found

@@ -2,9 +2,11 @@
 
 import regex
 
+from records.languages.patterns import Tokens
 from records.languages.sentences import MARKER, STOPS, Undecided, sentence_end
 
 HOLD_BACK = 1200  # characters; a longer run with no boundary is handed on, and the gate stops it for its length
+_LONGEST_YES = 16
 _BOUNDARY = regex.compile(rf"[{STOPS}\n]")
 _CONTENT = regex.compile(r"[\p{L}\p{N}]")
 _WHOLE = regex.compile(rf"(?:{MARKER}\W{{0,3}}[{STOPS}]|[{STOPS}]\W{{0,3}}(?:{MARKER}\W{{0,2}})+)\Z")
@@ -34,13 +36,20 @@ class SentenceStream:
             sentences.pop()
         return sentences
 
+    def _end(self, text: str, final: bool) -> int:
+        end = sentence_end(text, 0, self._lang, final=final)
+        if end < _LONGEST_YES and Tokens(text[:end], self._lang).find("claims", "yes_no"):
+            # A bare "Yes." is as true as the sentence after it, so the two stand or fall together.
+            return sentence_end(text, len(text) - len(text[end:].lstrip()), self._lang, final=final)
+        return end
+
     def _release(self, final: bool) -> list[str]:
         sentences: list[str] = []
         self._probable_end = None
         while held := self._held.lstrip():
             self._held = held
             try:
-                end = sentence_end(held[:HOLD_BACK], 0, self._lang, final=final or len(held) >= HOLD_BACK)
+                end = self._end(held[:HOLD_BACK], final or len(held) >= HOLD_BACK)
             except Undecided as undecided:
                 self._probable_end = undecided.end
                 return sentences

@@ -1,10 +1,12 @@
 """A cited source must say what the sentence says: each of its words needs a match there, by stem or by meaning."""
 
+import math
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
+from assistant.gate import spellings
 from assistant.gate.claim import Claim
 from assistant.gate.reading import Reading, SourceReading, Word
 from assistant.gate.sounds import sound
@@ -14,6 +16,28 @@ from records.languages.numbers import Form
 from records.languages.patterns import Span, covered
 
 _SENTENCES_READ = 8  # of a long source, only the likeliest sentences go through the embedder
+_GOOD_MATCH = 0.7  # the cosine of a word and its synonym or translation
+_FEWEST_WORDS = 10
+_RELEVANCE_RANGE = (-8.0, 8.0)
+
+
+@dataclass(frozen=True)
+class _Weights:
+    """A logistic regression for the odds that a sentence is unsupported; docs/gate.md names the cases behind it."""
+
+    bias: float
+    shortfall: float  # how far its words fall short of a good match
+    choice: float  # the log of the source's length: among more words, a fair match is more often chance
+    relevance: float = 0
+
+
+# By whether there is a reranker, and whether the sentence is in another language than its sources.
+_WEIGHTS = {
+    (True, False): _Weights(-9.7, 6.7, 1.95, -0.36),
+    (True, True): _Weights(-7.5, 6.7, 0.83, -0.36),
+    (False, False): _Weights(-8.5, 10.5, 1.3),
+    (False, True): _Weights(-6.6, 10.5, 0.13),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +67,8 @@ def said_words(claim: Claim) -> list[Word]:
     values = [figure.span for figure in claim.figures if figure.form != Form.LOOSE]
     settled = claim.owner_name | covered([*values, *(date.span for date in claim.dates)])
     settled |= covered(claim.find("numbers", "percent"))
+    if any(source.source.start for source in claim.cited):
+        settled |= covered(span for key in ("began", "ended", "after", "then") for span in claim.find("time", key))
     if not claim.rules.owner_names and claim.tokens and claim.tokens[0].text.istitle():
         settled.add(0)
     return [word for word in claim.content() if word.span[0] not in settled]
@@ -93,7 +119,8 @@ class Alignment:
     def __init__(self, claim: Claim) -> None:
         self.claim, self.words = claim, said_words(claim)
         self.overlap = {found: _overlap(claim, found) for source in claim.cited for found in statements(source)}
-        self.literal = [any(source.has(word) for source in claim.cited) for word in self.words]
+        named = {index for source in claim.cited for index in spellings.translated_names(claim, source)}
+        self.literal = [word.span[0] in named or any(of.has(word) for of in claim.cited) for word in self.words]
         self.matches: dict[Statement, np.ndarray] = {}
         by_meaning = claim.rules.support and not all(self.literal)
         vectors = _word_vectors(claim, 0, len(claim.text), tuple(self.words)) if by_meaning else []
@@ -118,7 +145,7 @@ class Alignment:
         return tuple(Support(index, found.start, found.end) for index, found in zip(self.claim.indexes, best))
 
 
-def relevance(alignment: Alignment, reranker: str) -> float:
+def _relevance(alignment: Alignment, reranker: str) -> float:
     """The reranker's logit for the sentence against the statements that match it best."""
     best = sorted(alignment.matches, key=alignment.strength, reverse=True)[:3]
     passage = " ".join(found.text for found in alignment.matches if found in best)
@@ -126,4 +153,18 @@ def relevance(alignment: Alignment, reranker: str) -> float:
 
 
 def objection(alignment: Alignment) -> str | None:
-    return None
+    claim = alignment.claim
+    if all(alignment.literal):
+        return None
+    scores, reranker = alignment.word_scores(), claim.rules.reranker
+    weights = _WEIGHTS[bool(reranker), all(source.lang != claim.lang for source in claim.cited)]
+    shortfall = np.maximum(_GOOD_MATCH - scores, 0).sum() / math.sqrt(len(scores))
+    choice = math.log(max(_FEWEST_WORDS, *(len(source.content()) for source in claim.cited)))
+    doubt = weights.bias + weights.shortfall * shortfall + weights.choice * choice
+    if reranker and doubt + weights.relevance * _RELEVANCE_RANGE[0] > 0:
+        doubt += weights.relevance * float(np.clip(_relevance(alignment, reranker), *_RELEVANCE_RANGE))
+    if doubt <= 0:
+        return None
+    worst = sorted(np.argsort(scores, kind="stable")[:3])
+    missing = ", ".join(f"“{claim.written(alignment.words[at].span)}”" for at in worst if not alignment.literal[at])
+    return f"The cited source does not support it: nothing there matches {missing}."

@@ -51,9 +51,11 @@ def _unit(text: Reading, figure: Figure) -> str | None:
     return "%" if any(first == end or last == start for first, last in text.find("numbers", "percent")) else None
 
 
-def _counted(text: Reading, figure: Figure) -> str | None:
-    """The stem of the word that a figure counts."""
-    return next((word.stem for word in text.words if word.span[0] == figure.span[1] and word.content), None)
+def _counted(text: Reading, figure: Figure) -> list[str]:
+    """The stems of what a figure counts: the one or two words after it."""
+    end = figure.span[1]
+    after = text.content((end, end + 2))
+    return [word.stem for word in after] if after and after[0].span[0] == end else []
 
 
 def _misused(claim: Claim, figure: Figure) -> bool:
@@ -66,13 +68,11 @@ def _misused(claim: Claim, figure: Figure) -> bool:
         if all(_unit(*use) not in (None, unit) for use in same):
             return True
         return unit == "%" and not any(source.find("numbers", "percent") for source, _ in same)
-    counted = _counted(claim, figure)
-    if not counted or any(
-        source.lang != claim.lang or _counted(source, use) in (None, counted) for source, use in same
-    ):
+    counted = set(_counted(claim, figure)[:1])
+    if not counted or any(source.lang != claim.lang or not _counted(source, use) for source, use in same):
         return False
-    nearby = {word.stem for source, use in same for word in source.content((use.span[0] - 2, use.span[1] + 3))}
-    return counted not in nearby and any(_counted(*use) == counted for use in known)
+    nearby = {word.stem for source, use in same for word in source.content((use.span[0] - 3, use.span[1] + 4))}
+    return not counted & nearby and any(counted.intersection(_counted(*use)) for use in known)
 
 
 def _changes(text: Reading) -> set[tuple[Decimal, Decimal]]:
@@ -97,13 +97,25 @@ def _counts_own_list(claim: Claim, figure: Figure) -> bool:
     return figure.values[0] == sum(a in breaks and b not in breaks for a, b in pairwise([",", *rest[opening + 1 :]]))
 
 
+def _counts_here(claim: Claim, figure: Figure) -> bool:
+    """A word that may be no number is one before something that the source counts: Persian "نه مهندس"."""
+    if claim.at(figure.span[0]) not in word_set(claim.lang, "numbers", "ambiguous"):
+        return False
+    counted = {
+        stem for of in claim.cited for other in of.figures if other.form == Form.DIGITS for stem in _counted(of, other)
+    }
+    return bool(counted.intersection(_counted(claim, figure)[:1]))
+
+
 def _figure_objection(claim: Claim, figure: Figure, numbers: frozenset[Decimal | int]) -> str | None:
     written = claim.written(figure.span)
     stated = any(value in numbers for value in [*figure.values, *other_calendar_years(claim, figure)])
-    if figure.form == Form.LOOSE:
+    if figure.form == Form.LOOSE and not _counts_here(claim, figure):
         return None
     if figure.form == Form.VAGUE:
-        stated = any(number >= figure.values[0] for number in numbers)
+        stated = any(
+            number >= figure.values[0] and not (number % 1 == 0 and 1900 < number < 2100) for number in numbers
+        )
     elif figure.form == Form.LABEL:
         stated = stated or any(figure.values == other.values for source in claim.cited for other in source.figures)
     elif stated and _misused(claim, figure):

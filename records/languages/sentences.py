@@ -104,8 +104,8 @@ def _ends(text: str, start: int, ending: regex.Match[str], lang: str, final: boo
         return not following["word"] or _ends_after_word(text, start, stop, following, lang, final)
     if not following["gap"] or first.islower():
         return False
-    if ending["closers"].strip("*_`") and text[stop] != ".":
-        return first.isupper()  # a quoted title that ends in a question mark
+    if (ending["closers"].strip("*_`") and text[stop] != ".") or text[stop:end] in ("...", "…"):
+        return first.isupper()  # an ellipsis, or a quoted title that ends in a question mark
     return text[stop:end] != "." or _ends_after_word(text, start, stop, following, lang, final)
 
 
