@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-from assistant.gate.reading import Reading, SourceReading, read_source
+from assistant.gate.reading import Reading, SourceReading, heading_of, language_of, read_source
 from assistant.gate.verdicts import Rules
 from assistant.sources import Source
 from records.languages.patterns import Tokens, covered, guess_language, is_unspaced
@@ -57,6 +57,12 @@ class Claim(Reading):
 
     def uncited(self) -> list[SourceReading]:
         return [read_source(found, self.lang) for index, found in enumerate(self.sources) if index not in self.indexes]
+
+    def uncited_headings(self, among: set[str] | None = None) -> tuple[tuple[str], ...]:
+        """Of the sources in these languages, or in any. It reads no more of them, which would be slow."""
+        others = (source for index, source in enumerate(self.sources) if index not in self.indexes)
+        wanted = (source for source in others if among is None or language_of(source, self.lang) in among)
+        return tuple((field,) for source in wanted for field in heading_of(source))
 
     def _owner_name(self) -> set[int]:
         """The tokens that spell a part of the owner's name."""

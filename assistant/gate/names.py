@@ -27,7 +27,7 @@ def _ordinary(claim: Claim) -> set[int]:
 
 def _site_word(claim: Claim, word: Word) -> bool:
     """Whether the word alone names one of the site's employers, clients or places."""
-    headings = tuple((field,) for source in claim.uncited() for field in source.heading)
+    headings = claim.uncited_headings()
     return any(word.folded in spellings.index(of, claim.lang).by_letters for of in (claim.rules.spellings, headings))
 
 
@@ -139,7 +139,7 @@ def _caseless(claim: Claim, settled: set[int]) -> Iterator[Span]:
 def _of_the_site(claim: Claim, settled: set[int]) -> Iterator[Span]:
     """The site's own names, and those in the headings of records that were given but not cited."""
     languages = {source.lang for source in claim.cited}
-    headings = tuple((field,) for source in claim.uncited() if source.lang in languages for field in source.heading)
+    headings = claim.uncited_headings(languages)
     for groups in (claim.rules.spellings, headings):
         for span, named in spellings.mentioned(claim, spellings.index(groups, claim.lang)):
             if any(spellings.stands_in(named, source) for source in claim.cited):
@@ -152,7 +152,7 @@ def _of_the_site(claim: Claim, settled: set[int]) -> Iterator[Span]:
 
 def _transliterated(claim: Claim, settled: set[int]) -> Iterator[Span]:
     """A long Latin name of an uncited record, written in the sentence's own script."""
-    headings = tuple((field,) for source in claim.uncited() for field in source.heading)
+    headings = claim.uncited_headings()
     names = spellings.index(headings, claim.lang).by_letters
     wanted = {sound(name): groups for name, groups in names.items() if name.isascii() and len(sound(name)) > 3}
     for word in claim.content() if wanted else []:

@@ -55,20 +55,29 @@ class Reading(Tokens):
         return [word for word in self.words if word.content and start <= word.span[0] < end]
 
 
+def language_of(source: Source, expected: str) -> str:
+    return source.lang if source.lang in languages() else guess_language(source.text, expected)
+
+
+def heading_of(source: Source) -> list[str]:
+    """The names in a record's first line."""
+    first_line = source.text.partition("\n")[0]
+    fields = first_line.split(" | ") if " | " in first_line and not first_line.startswith("|") else []
+    return [field.rpartition(": ")[2] for field in fields if any(map(str.isalpha, field))]
+
+
 class SourceReading(Reading):
     """The source's text, then its title and section, which the model saw too. Offsets fit `source.text`."""
 
     def __init__(self, source: Source, expected: str) -> None:
         self.source = source
-        lang = source.lang if source.lang in languages() else guess_language(source.text, expected)
+        lang = language_of(source, expected)
         super().__init__("\n".join([source.text, source.title, source.section]), lang)
         self.sentences = sentence_spans(source.text, lang) or [(0, len(source.text))]
         self.squeezed = "".join(self.folded)
         linked = words(" ".join(self.links))
         self.vocabulary = frozenset([*self.folded, *(word.folded for word in self.words), *linked])
-        first_line = source.text.partition("\n")[0]
-        fields = first_line.split(" | ") if " | " in first_line and not first_line.startswith("|") else []
-        self.heading = [field.rpartition(": ")[2] for field in fields if any(map(str.isalpha, field))]
+        self.heading = heading_of(source)
         self.identity = Reading(" | ".join([*self.heading, source.title]), lang)
 
     def has(self, word: Word) -> bool:
