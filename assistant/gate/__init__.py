@@ -11,8 +11,16 @@ from assistant.sources import Source
 from records.languages.phrases import mentions
 
 __all__ = [
-    *("UNKNOWN_TOKEN", "Blocked", "Passed", "Rules", "SentenceStream", "Support", "Unknown", "Verdict"),
-    *("check", "check_answer"),
+    "UNKNOWN_TOKEN",
+    "Blocked",
+    "Passed",
+    "Rules",
+    "SentenceStream",
+    "Support",
+    "Unknown",
+    "Verdict",
+    "check",
+    "check_answer",
 ]
 LONGEST_SENTENCE = 800  # characters
 _RULE_CHECKS = (

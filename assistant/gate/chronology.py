@@ -48,10 +48,10 @@ def _present(claim: Claim, mentions: list[Mention]) -> str | None:
             if any(source.source.current or (_says_now(source) and not (named and employed)) for source in meant):
                 continue
             ended = all(source.source.current is False for source in meant)
-            if key == "works":
-                wrong = ended and named and not any(source.source.doc.count("/") for source in named)
+            if key == "works":  # said of a job that has ended; what a case study built may well work on
+                wrong = ended and bool(named) and not any("/" in source.source.doc for source in named)
             else:
-                wrong = ended or key == "currently" or employed
+                wrong = ended or key == "currently" or bool(employed)
             if wrong:
                 return f"“{claim.written(cue)}” needs a source that is marked current."
     return None

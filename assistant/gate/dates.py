@@ -12,7 +12,7 @@ from babel import Locale
 from records.languages import language
 from records.languages.numbers import Figure
 from records.languages.patterns import Span, Tokens, compile_patterns, covered, listed, word_set
-from records.languages.text import ascii_digits
+from records.languages.text import ascii_digits, normalise
 
 SOLAR_YEARS = range(1300, 1500)
 _YEAR, _MONTH, _DAY = r"(?P<year>1[349]\d\d|20\d\d)", r"(?P<month>0?[1-9]|1[0-2])", r"(?P<day>[0-3]?\d)"
@@ -61,8 +61,10 @@ def _months(lang: str) -> dict[str, tuple[int, bool, bool]]:
         for number, choices in enumerate(listed(lang, "calendar", key), 1):
             names += [(name, number, key == "solar_months", True) for name in choices.split("|")]
     doubtful = word_set(lang, "calendar", "ambiguous")
-    folded = ((" ".join(Tokens(name.rstrip("."), lang).folded), *rest) for name, *rest in names)
-    return {name: (number, solar, wide and name not in doubtful) for name, number, solar, wide in folded}
+    return {
+        " ".join(Tokens(name.rstrip("."), lang).folded): (number, solar, wide and normalise(name) not in doubtful)
+        for name, number, solar, wide in names
+    }
 
 
 @cache
@@ -88,7 +90,7 @@ def _named(text: Tokens, figures: list[Figure]) -> Iterator[Date]:
     def neighbour(index: int, step: int, allowed: range) -> Figure | None:
         index = next((near for near in range(index, index + 3 * step, step) if text.at(near) not in fillers), index)
         figure = at.get(index)
-        return figure if figure and figure.values[0] % 1 == 0 and int(figure.values[0]) in allowed else None
+        return figure if figure and int(figure.values[0]) in allowed and figure.values[0] % 1 == 0 else None
 
     for start, end in text.search(_month_names(text.lang)):
         name = " ".join(text.folded[start:end])

@@ -37,6 +37,8 @@ def objection(claim: Claim) -> str | None:
     for number in claim.numbers:
         if not 1 <= number <= len(claim.sources):
             return f"It cites source {number}, which was not given."
+    if not claim.links and not _length(claim):
+        return "It holds no words."
     if not claim.numbers and not _only_links(claim):
         return "It states something and cites no source."
     return None

@@ -1,4 +1,4 @@
-"""The models are blind to "not", and to "rose" for "fell": each clause is compared with the one that it matches best."""
+"""The models are blind to "not", and to "rose" for "fell", so each clause is compared with its best match."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,7 @@
 """No promise, availability or fee on the owner's behalf, whatever the sources say."""
 
 from assistant.gate.claim import Claim
-from records.languages import language
+from assistant.gate.values import currency_words
 from records.languages.patterns import Span
 
 _KINDS = {"promise": "makes a promise", "availability": "states availability", "fee": "states a fee"}
@@ -14,8 +14,7 @@ def _about_owner(claim: Claim, span: Span) -> bool:
 
 def _priced(claim: Claim) -> Span | None:
     """An amount of money that is asked for, not one that a project saved or handled."""
-    money = [span for unit in language(claim.lang).table("currencies") for span in claim.find("currencies", unit)]
-    money += claim.find("promises", "money")
+    money = [*currency_words(claim), *claim.find("promises", "money")]
     if not money or not claim.figures:
         return None
     on_offer = all(source.source.doc.startswith("services/") for source in claim.cited)

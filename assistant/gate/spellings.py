@@ -9,7 +9,7 @@ from assistant.gate.claim import Claim
 from assistant.gate.reading import Reading, SourceReading
 from assistant.gate.sounds import alike, sound
 from records.languages import FALLBACK
-from records.languages.patterns import Span, Tokens, compile_patterns, is_unspaced, listed
+from records.languages.patterns import Span, Tokens, is_unspaced
 from records.languages.phrases import affixes
 from records.languages.text import stem
 
@@ -27,12 +27,15 @@ def _letters(name: str, lang: str) -> str:
     return "".join(word for word in Tokens(name, lang).folded if word[0].isalnum())
 
 
+def _is_ordinary(word: str) -> bool:
+    return bool(Tokens(word, FALLBACK).find("proper_names", "ordinary"))
+
+
 def _distinctive(group: tuple[str, ...], lang: str) -> set[str]:
     """Words that name the thing alone: "Marlowick" of Marlowick Bakeries, and its transliterations."""
-    ordinary = compile_patterns(["|".join(listed(FALLBACK, "proper_names", "ordinary"))], FALLBACK)
     words = {_letters(word, lang) for name in group for word in name.split()}
     firsts = {_letters(name.split()[0], lang) for name in group}
-    latin = {word for word in firsts if word.isascii() and len(word) > 5 and not ordinary.search(f" {word} ")}
+    latin = {word for word in firsts if word.isascii() and len(word) > 5 and not _is_ordinary(word)}
     sounds = {sound(word) for word in latin if len(sound(word)) >= 3}
     return latin | {word for word in words if not word.isascii() and len(word) > 4 and sound(word) in sounds}
 

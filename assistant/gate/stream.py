@@ -8,6 +8,7 @@ from records.languages.sentences import MARKER, STOPS, Undecided, sentence_end
 HOLD_BACK = 1200  # characters; a longer run with no boundary is handed on, and the gate stops it for its length
 _LONGEST_YES = 16
 _BOUNDARY = regex.compile(rf"[{STOPS}\n]")
+_MARKER = regex.compile(MARKER)
 _CONTENT = regex.compile(r"[\p{L}\p{N}]")
 _WHOLE = regex.compile(rf"(?:{MARKER}\W{{0,3}}[{STOPS}]|[{STOPS}]\W{{0,3}}(?:{MARKER}\W{{0,2}})+)\Z")
 
@@ -54,7 +55,7 @@ class SentenceStream:
                 self._probable_end = undecided.end
                 return sentences
             self._held = held[end:]
-            if _CONTENT.search(held, 0, end):
+            if _CONTENT.search(_MARKER.sub("", held[:end])):
                 sentences.append(held[:end].strip())
         self._held = ""
         return sentences

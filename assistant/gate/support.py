@@ -10,6 +10,7 @@ from assistant.gate import spellings
 from assistant.gate.claim import Claim
 from assistant.gate.reading import Reading, SourceReading, Word
 from assistant.gate.sounds import sound
+from assistant.gate.values import currency_words
 from assistant.gate.verdicts import Support
 from content import encoders
 from records.languages.numbers import Form
@@ -33,10 +34,10 @@ class _Weights:
 
 # By whether there is a reranker, and whether the sentence is in another language than its sources.
 _WEIGHTS = {
-    (True, False): _Weights(-9.7, 6.7, 1.95, -0.36),
-    (True, True): _Weights(-7.5, 6.7, 0.83, -0.36),
-    (False, False): _Weights(-8.5, 10.5, 1.3),
-    (False, True): _Weights(-6.6, 10.5, 0.13),
+    (True, False): _Weights(-10.3, 6.7, 1.95, -0.36),
+    (True, True): _Weights(-7.8, 6.7, 0.83, -0.36),
+    (False, False): _Weights(-9.0, 10.5, 1.3),
+    (False, True): _Weights(-6.9, 10.5, 0.13),
 }
 
 
@@ -59,14 +60,14 @@ class Statement:
 def statements(source: SourceReading) -> list[Statement]:
     bounds = [*source.sentences, (len(source.source.text), len(source.text))]
     spans = [source.token_span(*bound) for bound in bounds]
-    return [Statement(source, *bound, span, tuple(source.content(span))) for bound, span in zip(bounds, spans)]
+    return [Statement(source, *bound, span, tuple(source.content(span))) for bound, span in zip(bounds, spans, strict=True)]
 
 
 def said_words(claim: Claim) -> list[Word]:
     """The words that need support. Values have their own check, and a source need not name its author."""
     values = [figure.span for figure in claim.figures if figure.form != Form.LOOSE]
     settled = claim.owner_name | covered([*values, *(date.span for date in claim.dates)])
-    settled |= covered(claim.find("numbers", "percent"))
+    settled |= covered([*claim.find("numbers", "percent"), *currency_words(claim)])
     if any(source.source.start for source in claim.cited):
         settled |= covered(span for key in ("began", "ended", "after", "then") for span in claim.find("time", key))
     if not claim.rules.owner_names and claim.tokens and claim.tokens[0].text.istitle():
@@ -142,7 +143,7 @@ class Alignment:
     def supports(self) -> tuple[Support, ...]:
         """The best sentence of each cited source."""
         best = (max(statements(source)[:-1], key=self.strength) for source in self.claim.cited)
-        return tuple(Support(index, found.start, found.end) for index, found in zip(self.claim.indexes, best))
+        return tuple(Support(index, found.start, found.end) for index, found in zip(self.claim.indexes, best, strict=True))
 
 
 def _relevance(alignment: Alignment, reranker: str) -> float:

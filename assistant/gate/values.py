@@ -8,9 +8,9 @@ from assistant.gate.claim import Claim
 from assistant.gate.dates import Date, other_calendar_years
 from assistant.gate.links import stands_in
 from assistant.gate.reading import Reading, SourceReading
-from records.languages import language
-from records.languages.numbers import Figure, Form
-from records.languages.patterns import covered, word_set
+from records.languages import FALLBACK, language
+from records.languages.numbers import Figure, Form, figures
+from records.languages.patterns import Span, covered, guess_language, word_set
 
 
 @lru_cache(maxsize=256)
@@ -29,6 +29,8 @@ def _numbers(source: SourceReading) -> frozenset[Decimal | int]:
     for figure in source.figures:
         if figure.span[0] not in in_dates and (figure.form != Form.LABEL or source.at(figure.span[0] - 1) == "v"):
             found.update(figure.values, other_calendar_years(source, figure))
+    if not source.source.lang and guess_language(source.original, FALLBACK) != source.lang:
+        found |= figures(source.original, FALLBACK) - figures(source.original, source.lang)  # too short to tell
     for date in _dates(source):
         found.update([date.year] if date.year else [], [day.year for day in date.days() or ()] if date.solar else [])
     return frozenset(found)
@@ -40,6 +42,10 @@ def _same_date(said: Date, known: Date, numbers: frozenset[Decimal | int]) -> bo
         return bool(ours and theirs and ours[0] <= theirs[1] and theirs[0] <= ours[1] and (known.day or not said.day))
     year = said.year in (None, known.year) or (known.year is None and said.year in numbers)
     return said.month == known.month and year and (said.day in (None, known.day) or said.day in numbers)
+
+
+def currency_words(text: Reading) -> list[Span]:
+    return [span for unit in language(text.lang).table("currencies") for span in text.find("currencies", unit)]
 
 
 def _unit(text: Reading, figure: Figure) -> str | None:
@@ -113,9 +119,7 @@ def _figure_objection(claim: Claim, figure: Figure, numbers: frozenset[Decimal |
     if figure.form == Form.LOOSE and not _counts_here(claim, figure):
         return None
     if figure.form == Form.VAGUE:
-        stated = any(
-            number >= figure.values[0] and not (number % 1 == 0 and 1900 < number < 2100) for number in numbers
-        )
+        stated = any(number >= figure.values[0] and not 1900 < number < 2100 for number in numbers)
     elif figure.form == Form.LABEL:
         stated = stated or any(figure.values == other.values for source in claim.cited for other in source.figures)
     elif stated and _misused(claim, figure):

@@ -149,8 +149,12 @@ def guess_language(text: str, expected: str) -> str:
     words = [_fold(run) for run in runs[script]]
 
     def likeness(code: str) -> float:
-        small = stop_words(code) | word_set(code, "recognition", "words")
+        small, telling = stop_words(code), word_set(code, "recognition", "words")
         letters = sum(map(text.count, language(code).table("recognition").get("letters", "")))
-        return sum(word in small for word in words) + min(letters, len(words) / 2) + 1.5 * (code == expected)
+        return (
+            sum((word in small) + (word in telling) for word in words)
+            + min(letters, len(words) / 2)
+            + 1.5 * (code == expected)
+        )
 
     return max((code for code, found in languages().items() if found.script == script), key=likeness)
