@@ -34,7 +34,7 @@ class Document:
 
 def _slug(name: str) -> str:
     if not (slug := name if regex.fullmatch(r"[-_\p{L}\p{N}]++", name) else slugify(name.replace(".", "-"), True)):
-        raise Invalid(_("%s cannot be a page's address. Use letters, digits and hyphens.") % quoted(name))
+        raise Invalid(_("%s cannot be a page's address. Use letters, digits and hyphens.") % quoted(name), "slug")
     return str(limited(Record, "slug", slug))
 
 
@@ -120,7 +120,7 @@ def read_document(fields: Fields, body: str, location: Location, default: str, i
         name = (fields.take(["slug"], values.text) or "").strip("/").rpartition("/")[2] or name
         key = fields.take(["translationKey", "page_id", "lang-ref"], values.joined) or key
     former = fields.take(["former_slugs"], lambda names: list(map(_slug, values.lines(names)))) or []
-    text.own["extra"] = {key: value for key, value in fields.rest.items() if value not in BLANKS}
+    text.own["extra"] = fields.extra()
     return Document(location, text, _slug(name), key, former)
 
 

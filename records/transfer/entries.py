@@ -12,7 +12,7 @@ from records.models import FOLDERS, Record, Translation
 from records.prose import template_tags
 from records.transfer import values
 from records.transfer.report import Invalid, Report, quoted
-from records.transfer.schema import DATES, READERS, Names, folded
+from records.transfer.schema import DATES, PLACE, READERS, WHOLE_RESUME, Names, folded
 
 TAGS_SHOWN = 8
 BLANKS: tuple[Any, ...] = (None, "", [], {})
@@ -73,6 +73,10 @@ class Fields:
             del self.rest[key]
             return value
         return None
+
+    def extra(self) -> dict[str, Any]:
+        ours = (PLACE, WHOLE_RESUME)
+        return {key: value for key, value in self.rest.items() if value not in BLANKS and key not in ours}
 
     def error(self, key: str, message: str) -> None:
         self.report.error(self.file, self.place + key, message)

@@ -84,7 +84,8 @@ def _parsed(parse: Callable[[], Any], first_line: int = 1) -> dict[str, Any]:
     try:
         data = parse()
     except json.JSONDecodeError as error:
-        raise Invalid(_("This is not valid JSON: %s.") % error.msg, _("line %d") % error.lineno) from error
+        message = _("This is not valid JSON: %s. It allows no comments, code fences or comma before a closing bracket.")
+        raise Invalid(message % error.msg, _("line %d") % error.lineno) from error
     except yaml.MarkedYAMLError as error:
         line = _("line %d") % (first_line + (error.problem_mark.line if error.problem_mark else 0))
         message = _("This is not valid YAML: %s. Put quotes around a value with a colon, and indent with spaces.")
@@ -103,6 +104,8 @@ def _decoder(repeated: Repeated) -> json.JSONDecoder:
 
 
 def parse_json(text: str, repeated: Repeated) -> dict[str, Any]:
+    if not text.strip():
+        raise Invalid(_("The file is empty."))
     return _parsed(lambda: _decoder(repeated).decode(text))
 
 

@@ -67,7 +67,7 @@ def is_machinery(path: str) -> bool:
 
 def _layout(folders: list[str]) -> tuple[str, int] | None:
     """The layout, and how many folders lead up to its content."""
-    if folders and folders[0] in OWN:
+    if folders and folders[0] in OWN and "_posts" not in folders:
         return "own", 0
     for depth, folder in enumerate(folders):
         if folder == "content" or folder.startswith("content."):
@@ -87,8 +87,9 @@ class Layouts:
         documents = [PurePosixPath(path) for path in paths if PurePosixPath(path).suffix.lower() in MARKDOWN]
         self.stems = {str(path.with_suffix("")) for path in documents}
         self.multilingual = {up.parent for path in documents for up in path.parents if language_of(up.name)}
+        inside = {found[0] for path in documents if (found := _layout([name.lower() for name in path.parts[:-1]]))}
+        self.generated = bool(inside - {"own"})
         # The folder that was named may itself be content/ or _posts/.
-        inside = any(_layout([folder.lower() for folder in path.parts[:-1]]) for path in documents)
         self.above = [] if "site.json" in paths or (inside and root != "content") else [root]
 
     def _split_suffix(self, path: PurePosixPath, own: bool) -> tuple[str, str]:
@@ -117,7 +118,7 @@ class Layouts:
             stem = folders.pop()
         sections = [folder.lower().lstrip("_") for folder in folders]
         key, dated = "/".join([*sections, stem]), DATED.fullmatch(stem)
-        if layout == "own":
+        if layout == "own" and not (self.generated and stem in ("index", "_index")):
             return Location(layout, OWN[sections[0]], stem, key, tag, dated[1] if dated else "")
         top = (sections or [stem.lower()])[0]
         listing = stem.lower() == "index" or (not folders and top in SECTIONS)

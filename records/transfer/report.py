@@ -66,11 +66,11 @@ class Report:
         counts = {name: len(getattr(self, name)) for name in ("added", "updated", "removed", "unchanged")}
         totals = _("%(added)d added, %(updated)d updated, %(removed)d removed, %(unchanged)d unchanged.") % counts
         lines = [
+            self.dry_run and _("This was a dry run: nothing was saved."),
             self.demo_removed and _("The demo is removed, so that two people's facts never mix."),
             self.new_images and _("New images: %d.") % self.new_images,
             totals,
             not self.changed and _("Nothing changed."),
-            self.dry_run and _("This was a dry run: nothing was saved."),
         ]
         return [line for line in lines if isinstance(line, str)]
 

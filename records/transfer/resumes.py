@@ -44,7 +44,7 @@ def _entry(kind: str, data: dict[str, Any], fields: Fields, lang: str, images: I
         text.shared["image"] = image
     if text.own.get("body"):
         text.own["body"] = images.rewrite(text.own["body"], fields.file)
-    text.own["extra"] = {key: value for key, value in fields.rest.items() if value not in BLANKS} | extra
+    text.own["extra"] = fields.extra() | extra
     return text
 
 
@@ -75,7 +75,7 @@ def read_resume(file: str, lang: str, data: dict[str, Any], images: Images, repo
     fields = Fields(data, file, "", report)
     private = take_private(fields)
     sections = {kind: _section(kind, fields, lang, images) for kind in SECTIONS}
-    rest = {key: value for key, value in fields.rest.items() if value not in BLANKS}
+    rest = fields.extra()
     keeper = next((text for text in sections[Kind.PROFILE] if text.has_words), None)
     if keeper and rest:
         keeper.own["extra"][WHOLE_RESUME] = rest
@@ -165,6 +165,8 @@ def cv_entries(resumes: list[Resume], report: Report) -> list[Entry]:
     private = {resume.lang: resume.private for resume in resumes if resume.private}
     if entries and entries[0].kind == Kind.PROFILE:
         entries[0].private = private
+        if not any(text.own.get("title") for text in entries[0].texts.values()):
+            report.warn(main.file, "basics.name", _("The resume gives no name, so the site has none."))
     elif private:
         report.error(main.file, "basics.name", _("This field is required."))
     return entries

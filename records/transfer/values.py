@@ -161,7 +161,7 @@ def language_of(tag: str) -> str | None:
 
 
 def language(value: Any) -> str:
-    if not (code := language_of(text(value))):
+    if not (code := language_of(normalise(text(value)))):
         known = {"value": quoted(value), "known": " ".join(languages())}
         raise Invalid(_("%(value)s is not one of the site's languages: %(known)s.") % known)
     return code

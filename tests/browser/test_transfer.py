@@ -1,5 +1,6 @@
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from records.models import Record
@@ -11,6 +12,7 @@ def choose(page, files):
     page.set_input_files("#id_file", {"name": "site.zip", "mimeType": "application/zip", "buffer": sites.zipped(files)})
 
 
+@pytest.mark.filterwarnings("ignore:StreamingHttpResponse")  # the test server is not an ASGI one
 def test_a_site_moves_in_and_out(page, live_server, admin_client, tmp_path, violations):
     import_site(sites.write_files(tmp_path / "demo", {"articles/bread.md": sites.page()}), demo=True)
     page.context.add_cookies([{"name": "sessionid", "value": admin_client.session.session_key, "url": live_server.url}])

@@ -4,14 +4,17 @@ import time
 import zipfile
 
 import pytest
-from hypothesis import given, settings
+from django.db import transaction
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from records.models import Record
+from records.models import Kind, Record
 from records.transfer import ImportFailed, files, import_site, values
+from records.transfer.exporting import collect
 from records.transfer.formats import parse_markdown, write_markdown
 from records.transfer.images import replace_addresses
 from records.transfer.report import Invalid
+from records.transfer.schema import names_of
 from tests.transfer.sites import RESUME, page, text, warned, zipped
 
 QUICK = settings(max_examples=200, derandomize=True, deadline=None, database=None)
@@ -196,6 +199,36 @@ def test_any_date_is_canonical_or_refused(written):
         assert "2021-03-15" in str(error) or "Gregorian" in str(error)
     else:
         assert values.date(day) == day and bool(when) == bool(day)
+
+
+KEYS = st.sampled_from(["/", "/location", "phone", "draft", "publish_at", "weight", "slug", "lang", "former_slugs"])
+KEYS |= st.sampled_from(sorted({key for kind in Kind for keys in names_of(kind).values() for key in keys[:1]}))
+VALUES = st.recursive(
+    WORDS | TRAPS | st.none() | st.booleans() | st.integers() | st.floats(),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=2),
+    max_leaves=3,
+)
+
+
+@settings(QUICK, max_examples=25, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@given(fields=st.dictionaries(KEYS, VALUES, max_size=3), section=st.sampled_from(["work", "projects", "skills"]))
+def test_any_value_in_any_field_is_imported_or_named(load, fields, section):
+    entry = {"name": "A"} | fields
+    site = {
+        "resume.json": {"basics": entry, section: [entry]},
+        "content/work/a.md": json.dumps({"title": "A"} | fields),
+    }
+    with transaction.atomic():
+        try:
+            load(site)
+        except ImportFailed as failure:
+            assert all(error.file and error.field for error in failure.errors)
+        else:
+            assert not load(site).changed
+            exported = collect().files
+            load(exported)
+            assert collect().files == exported
+        transaction.set_rollback(True)
 
 
 @pytest.mark.parametrize("piece", ["](", "<img ", "]({{", "[a", "`a", "](<"])

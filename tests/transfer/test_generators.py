@@ -17,11 +17,12 @@ def test_jekyll(load):
             "_posts/en-us/2019-4-2-low-water.md": page("tags: tides maps"),
             "_posts/pt-br/2019-04-02-low-water.markdown": page("title: Maré baixa"),
             "_posts/ja/2019-04-02-low-water.md": page(),
-            "field/_posts/2020-01-01-late.md": page("title: no\ndate: 2020-01-05 23:30:00 -0800\npublished: false"),
+            "articles/_posts/2020-01-01-late.md": page("title: no\ndate: 2020-01-05 23:30:00 -0800\npublished: false"),
             "_posts/2021-01-01-old.html": page(),
             "_drafts/next-year.md": "Not yet.",
             "_projects/1_bay.md": page("title: The bay\ndescription: A survey."),
             "about.md": page(),
+            "articles/index.md": page(),
             "README.md": "Build it.",
             "vendor/bundle/theme/_posts/2016-01-01-sample.md": page(),
         }
@@ -34,7 +35,7 @@ def test_jekyll(load):
         ("case-studies/1_bay", "en", "The bay", "", False),
     }
     assert (text(slug="low-water").tags, text(slug="1_bay").summary) == (["tides", "maps"], "A survey.")
-    left_out = {"_posts/ja/2019-04-02-low-water.md", "_posts/2021-01-01-old.html", "about.md"}
+    left_out = {"_posts/ja/2019-04-02-low-water.md", "_posts/2021-01-01-old.html", "about.md", "articles/index.md"}
     assert {warning.file for warning in report.warnings} == left_out
 
 
