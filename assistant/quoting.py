@@ -8,7 +8,7 @@ from assistant.retrieval import Scored
 from assistant.trace import Trace
 
 MOST_QUOTES = 3
-NEARLY_AS_RELEVANT = 3.0  # a passage further behind the best seldom holds what the best lacks
+NEARLY_AS_RELEVANT = 4.0  # a passage further behind the best seldom holds what the best lacks
 
 
 def likely_right(trace: Trace) -> bool:

@@ -21,7 +21,9 @@ from content.search import assistant_scope, search
 
 logger = logging.getLogger(__name__)
 TOP = 8
-RERANK_ROUNDS = (8, 16, 24)  # candidates read after each round; a clear result ends the rounds
+CANDIDATES = 32
+RERANK_ROUNDS = (4, 8, 16, 24)  # candidates read after each round; a clear result, either way, ends the rounds
+HOPELESS = 0.22  # an evidence score that, after two rounds, further ones do not lift
 CLEAR_RELEVANCE = 4.5  # above it, a passage probably holds the answer
 CLEAR_COVERAGE = 0.75  # the same, with no reranker
 EMBEDDING_SECONDS = 5
@@ -33,12 +35,15 @@ class Scored:
     signals: Signals
 
     @property
+    def summary(self) -> bool:
+        """A document's title and summary fit every question about it, and answer few."""
+        return self.passage.source.part == "card" and self.passage.source.doc != "resume"
+
+    @property
     def relevance(self) -> float:
         """Orders passages by how likely each is to hold the answer, in the reranker's units."""
-        signals, source = self.signals, self.passage.source
-        # A document's title and summary fit every question about it, and answer few.
-        summary = source.part == "card" and source.doc != "resume"
-        return (signals.logit or 0) + 8 * (signals.cosine or 0) + 4 * signals.coverage - 3 * summary
+        signals = self.signals
+        return (signals.logit or 0) + 8 * (signals.cosine or 0) + 4 * signals.coverage - 3 * self.summary
 
     @property
     def clear(self) -> bool:
@@ -50,12 +55,8 @@ class Scored:
 @dataclass(frozen=True)
 class Retrieval:
     found: tuple[Scored, ...]  # best first
+    signals: Signals | None  # of the passage that sets the score, which is always among those found
     threshold: Evidence
-
-    @property
-    def signals(self) -> Signals | None:
-        """Those of the passage that sets the score."""
-        return max((scored.signals for scored in self.found), key=lambda signals: signals.score, default=None)
 
     @property
     def score(self) -> Evidence:
@@ -90,32 +91,37 @@ def _embedded(question: str) -> tuple[Space, np.ndarray] | None:
     return space, vectors[0]
 
 
+def _most_promising_first(candidates: list[Scored]) -> list[Scored]:
+    """By the signals that cost nothing, so that the reranker usually finds its answer in the first round."""
+    cosines = [scored.signals.cosine for scored in candidates]
+    if None in cosines:
+        return candidates  # the fusion's order is the only fair one
+    best_of_record: dict[int | None, float] = {}
+    for scored in sorted(candidates, key=lambda scored: scored.signals.cosine or 0):
+        best_of_record[scored.passage.source.record] = scored.signals.cosine or 0
+    return sorted(candidates, key=lambda scored: -scored.relevance - 2 * best_of_record[scored.passage.source.record])
+
+
 def _reranked(question: str, candidates: list[Scored]) -> list[Scored]:
+    """The first of the candidates, as many as it takes, best first."""
     read: list[Scored] = []
     for reach in RERANK_ROUNDS:
         batch = candidates[len(read) : reach]
-        for scored, logit in zip(
-            batch, logits(question, [wording_of(scored.passage) for scored in batch]), strict=True
-        ):
-            read.append(replace(scored, signals=replace(scored.signals, logit=logit)))
-        if any(scored.signals.logit is None for scored in read):
-            return read  # in the fusion's order
-        if any(scored.clear for scored in read):
+        scores = logits(question, [wording_of(scored.passage) for scored in batch])
+        if None in scores:
+            return candidates[:TOP]
+        read += [replace(s, signals=replace(s.signals, logit=logit)) for s, logit in zip(batch, scores, strict=True)]
+        hopeless = reach >= TOP and all(scored.signals.score < HOPELESS for scored in read)
+        if hopeless or any(scored.clear for scored in read):
             break
     return sorted(read, key=lambda scored: -scored.relevance)
-
-
-def _top(ranked: list[Scored]) -> tuple[Scored, ...]:
-    """The passage that sets the score is always among them."""
-    strongest = max(ranked, key=lambda scored: scored.signals.score, default=None)
-    return (*ranked[: TOP - 1], strongest) if strongest and strongest not in ranked[:TOP] else tuple(ranked[:TOP])
 
 
 def retrieve(reading: Reading, site: SiteState) -> Retrieval:
     # On a one-person site the owner's name fits every page, so it is no evidence for any.
     question, lang = reading.impersonal, reading.lang
     embedded = _embedded(question)
-    reach = RERANK_ROUNDS[-1] if settings.RERANKER_MODEL else TOP
+    reach = CANDIDATES if settings.RERANKER_MODEL else TOP
     hits = search(question, lang, assistant_scope(lang, site.revision), embedded, reach)
     release()
     candidates = [
@@ -125,4 +131,10 @@ def retrieve(reading: Reading, site: SiteState) -> Retrieval:
             chunk.translation, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, site.never_say
         )
     ]
-    return Retrieval(_top(_reranked(question, candidates)), site.threshold(embedded[0] if embedded else None))
+    candidates = _most_promising_first(candidates)
+    read = _reranked(question, candidates)
+    strongest = max(read, key=lambda scored: scored.signals.score, default=None)
+    found = [*read, *candidates[len(read) :]][:TOP]
+    if strongest and strongest not in found:
+        found[-1] = strongest
+    return Retrieval(tuple(found), strongest and strongest.signals, site.threshold(embedded[0] if embedded else None))

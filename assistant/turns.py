@@ -33,8 +33,7 @@ def _row(trace: Trace) -> Turn:
         return "\n".join(event["text"] for event in trace.events if event["type"] in types)
 
     cited = {cited["url"]: cited["title"] for event in trace.events for cited in event.get("citations", [])}
-    found = trace.retrieval.found if trace.retrieval else ()
-    best = max(found, key=lambda scored: scored.signals.score, default=None)
+    signals = trace.retrieval and trace.retrieval.signals
     sentence, verdict = trace.withheld or ("", None)
     return Turn(
         id=trace.id,
@@ -48,7 +47,7 @@ def _row(trace: Trace) -> Turn:
         abandoned=trace.abandoned,
         score=trace.retrieval.score if trace.retrieval else None,
         threshold=trace.retrieval.threshold if trace.retrieval else None,
-        signals=asdict(best.signals) if best else {},
+        signals=asdict(signals) if signals else {},
         shown=texts("sentence", "quote"),
         notices=texts("notice"),
         items=list(cited.values()),

@@ -2,6 +2,8 @@
 
 import random
 
+import regex
+
 from assistant.admission import MAX_QUESTION
 from assistant.cases import QuestionCase
 from content.models import Chunk
@@ -10,7 +12,9 @@ from records.languages.text import content_words
 from records.prose import plain
 
 MOST = 150
-WORDS = {"plain": 4, "colloquial": 2}
+WORDS = 4
+KINDS = ("plain", "colloquial")
+_ADDRESS = regex.compile(r"(?<!\S)\S*(?:://|@)\S*")
 
 
 def _mistyped(word: str, rng: random.Random) -> str:
@@ -21,24 +25,25 @@ def _mistyped(word: str, rng: random.Random) -> str:
 
 
 def _question(chunk: Chunk, kind: str, rng: random.Random) -> str:
-    """A few of one sentence's words. A visitor never uses the page's exact words, so one of them is mistyped."""
+    """A few words in a row from one sentence, inside other words that the page lacks. A colloquial one has a slip."""
     start, end = rng.choice(chunk.sentences)
-    words = [word for word in content_words(plain(chunk.text[start:end]), chunk.translation.lang) if not word.isdigit()]
-    if len(words) <= WORDS[kind]:
+    sentence = _ADDRESS.sub("", plain(chunk.text[start:end]))
+    words = [word for word in content_words(sentence, chunk.translation.lang) if not word.isdigit()]
+    if len(words) < WORDS:
         return ""
-    first = rng.randrange(len(words) - WORDS[kind])
-    *kept, last = words[first : first + WORDS[kind] + 1]
+    first = rng.randrange(len(words) - WORDS + 1)
+    *kept, last = words[first : first + WORDS]
     wording = language(chunk.translation.lang).phrase("probes", kind)
-    return wording.replace("{words}", " ".join([*kept, _mistyped(last, rng)]))
+    return wording.replace("{words}", " ".join([*kept, _mistyped(last, rng) if kind == "colloquial" else last]))
 
 
 def probes() -> list[QuestionCase]:
     """The same site always gives the same questions. They are never stored, and never enter the index."""
     chunks = Chunk.objects.for_assistant().select_related("translation").defer("vector", "translation__body")
-    sample = list(chunks.by_digest()[: MOST // len(WORDS)])
+    sample = list(chunks.by_digest()[: MOST // len(KINDS)])
     asked = [
         (chunk.translation.lang, kind, _question(chunk, kind, random.Random(f"{kind}{chunk.embedded_text}")))
-        for kind in WORDS
+        for kind in KINDS
         for chunk in sample
     ]
     return [
