@@ -118,7 +118,7 @@ class Export:
 
     def _resume(self, records: list[Record], lang: str) -> dict[str, Any]:
         resume: dict[str, Any] = {}
-        rest = {}
+        rest: dict[str, Any] = {}
         for kind, section in SECTIONS.items():
             entries = [(record, _texts(record).get(lang)) for record in records if record.kind == kind]
             if kind == Kind.PROFILE and entries:
