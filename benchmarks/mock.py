@@ -13,7 +13,6 @@ from tests.scripted import Call, ScriptedServer, _Handler
 TOKENS = 24  # in a sentence
 SENTENCES = 5  # in an answer
 TOKEN_SECONDS = 0.02
-DIMENSIONS = 384
 FILLER = "The team moved the nightly reports to a smaller cluster and kept every result the same"
 _SENTENCE = re.compile(r"(?:^|(?<=\. ))((?:The|A|An|Each|Every|Most|Its|This) [a-zA-Z, -]{50,160})\.(?= |$)", re.M)
 # Copied as they stand, these would rightly be stopped by the gate.
@@ -35,9 +34,9 @@ class Server(ScriptedServer):
 
 
 @contextmanager
-def server() -> Iterator[Server]:
+def server(dimensions: int = 384) -> Iterator[Server]:
     with closing(Server()) as running:
-        running.dimensions, running.RequestHandlerClass = DIMENSIONS, _Totalling
+        running.dimensions, running.RequestHandlerClass = dimensions, _Totalling
         yield running
 
 

@@ -10,18 +10,21 @@ from config import folders
 from content.embedders import PROBE
 from tests.scripted import Reply
 
-WARM_UP, TURNS = 20, 100
+WARM_UP, TURNS = 20, 80
+DIMENSIONS = (384, 1536)  # the local model's, and the usual hosted one's
 
 
 def _site(server: mock.Server) -> AbstractContextManager[Stack]:
     folder = corpus.write_site(folders.home() / "site", corpus.paragraphs())
-    return running("passages", folder, **server.environment, LOCAL_MODELS="off", EMBEDDING_MODEL="scripted")
+    return running(
+        f"passages-{server.dimensions}", folder, **server.environment, LOCAL_MODELS="off", EMBEDDING_MODEL="scripted"
+    )
 
 
-def cpu() -> Iterator[Figure]:
+def _cpu(dimensions: int) -> Figure:
     questions = corpus.questions(WARM_UP + TURNS)
     passages = [text for article in corpus.paragraphs() for text in article]
-    with mock.server() as server:
+    with mock.server(dimensions) as server:
         server.reply = lambda call: Reply(mock.answer(mock.claims(call)))
         with _site(server) as stack:
             for question in questions[:WARM_UP]:
@@ -39,8 +42,12 @@ def cpu() -> Iterator[Figure]:
         }
         theirs = {peer: peers.run("answering", peer=peer, **job) for peer in ("LlamaIndex", "Haystack", "the bare SDK")}
     listed = ", ".join(f"{peer} {ms(seconds)}" for peer, seconds in theirs.items())
-    measure, share = "CPU a turn, all processes", ours / theirs["LlamaIndex"]
-    yield Figure(measure, f"{ms(ours)} ({share:.2f} of LlamaIndex)", listed, "0.50 of LlamaIndex", share <= 0.5)
+    measure, share = f"CPU a turn, all processes, {dimensions:,} dimensions", ours / theirs["LlamaIndex"]
+    return Figure(measure, f"{ms(ours)} ({share:.2f} of LlamaIndex)", listed, "0.50 of LlamaIndex", share <= 0.5)
+
+
+def cpu() -> Iterator[Figure]:
+    return map(_cpu, DIMENSIONS)
 
 
 def edit() -> Iterator[Figure]:

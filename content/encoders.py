@@ -1,5 +1,6 @@
 """The two local models, on CTranslate2: a sentence embedder and a cross-encoder that reranks."""
 
+import ctypes
 import hashlib
 import os
 import subprocess
@@ -63,17 +64,28 @@ def token_ids(text: str, name: str = EMBEDDER) -> list[int]:
     return [piece + 1 if piece else _UNKNOWN for piece in _tokenizer(name).encode(storable(text))]
 
 
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _return_freed_memory() -> None:
+    """Loading a model leaves some 30 MB of scraps, which glibc would keep."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
 class _Encoder:
     def __init__(self, name: str) -> None:
         import ctranslate2
 
         self.name = name
-        threads = min(os.cpu_count() or 1, 4)
+        threads = min(_cores(), 4)
         # One thread a replica and several replicas: OpenMP teams stall when the cores are shared with other work.
         self._model = ctranslate2.Encoder(
             str(model_folder(name)), compute_type="int8", inter_threads=threads, intra_threads=1
         )
         self._lanes = threads
+        _return_freed_memory()
 
     def _states(self, rows: Sequence[list[int]]) -> list[np.ndarray]:
         """Each row's token states. Rows run singly: padding would cost time and make a result depend on its batch."""

@@ -6,18 +6,19 @@ import sys
 import time
 
 from nemoguardrails import LLMRails, RailsConfig
+from nemoguardrails.actions.rail_outcome import RailOutcome
 
 FLOW = """
 define subflow check sentence
-  $allowed = execute check_sentence
-  if not $allowed
+  $outcome = execute check_sentence
+  if $outcome.is_blocked
     bot refuse to respond
     stop
 """
 
 
-async def check_sentence() -> bool:
-    return True
+async def check_sentence(**_: object) -> RailOutcome:
+    return RailOutcome.allow()
 
 
 async def main(url: str, chunking: dict[str, int], turns: int) -> list[float]:

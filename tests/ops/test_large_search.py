@@ -99,3 +99,10 @@ def test_a_text_hidden_since_the_scope_was_read_is_not_found(write):
     type(text.record).objects.update(excluded=True)
     write(title="More puffins")
     assert search("puffins", "en", scope, None, 8) == []
+
+
+def test_a_hosted_models_vector_stays_in_its_row(write):
+    write(title="Puffins").chunks.update(vector=np.random.default_rng(1).normal(size=1536))
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_column_toast_chunk_id(vector) FROM content_chunk")
+        assert cursor.fetchall() == [(None,)]
