@@ -97,6 +97,6 @@ def beliefs(text: str, lang: str) -> Mapping[str, float]:
     with _loading:
         weights = _weights()
     spelled = plain(text, lang)
-    if not weights or not spelled:
+    if not weights or not any(map(str.isalnum, spelled)):
         return {}
     return weights.predict(spelled, sentence_encoder().embed([spelled])[0], cues(text, lang))

@@ -7,8 +7,8 @@ from assistant.questions.wording import Wording, without
 from assistant.sources import Exchange
 from records.languages.text import stem, terms
 
-_WORLDLY = 0.6  # the classifier's belief that a question is general knowledge, past which the subject has changed
-_WORLDLY_DESPITE_FORM = 0.9  # the same, for a question shaped like a follow-up
+WORLDLY = 0.6  # the classifier's belief that a question is general knowledge, past which the subject has changed
+WORLDLY_DESPITE_FORM = 0.9  # the same, for a question shaped like a follow-up
 _LEANING = 0.5
 
 
@@ -55,7 +55,7 @@ def depends(question: Wording, routed: Route, previous: Exchange, beliefs: Mappi
         return False
     pointer, connective = question.has("follow_ups", "pointer"), question.has("follow_ups", "connective")
     echo = _shares_a_word(question, previous)
-    if not echo and beliefs.get("world", 0) > (_WORLDLY_DESPITE_FORM if pointer or size == 1 else _WORLDLY):
+    if not echo and beliefs.get("world", 0) > (WORLDLY_DESPITE_FORM if pointer or size == 1 else WORLDLY):
         return False
     if pointer:
         return True

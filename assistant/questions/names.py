@@ -30,14 +30,13 @@ class Context:
     refused_phrases: tuple[str, ...] = ()
 
 
-def squeezed(text: str) -> str:
-    """A spaced-out text without its pauses."""
-    return spaced(text).replace(" ,", "")
+def _letters(text: str) -> str:
+    return re.sub("[ ,]", "", spaced(text))
 
 
 def phrase_pattern(text: str) -> str:
     """Finds plain text in a spaced-out one, with any of its spaces left out or a space added."""
-    letters = squeezed(text).replace(" ", "")
+    letters = _letters(text)
     start = "" if _UNSPACED.match(letters[:1]) else "(?<= )"
     end = "" if _UNSPACED.match(letters[-1:]) else "(?= )"
     return start + "[ ,]{0,3}+".join(map(re.escape, letters)) + end if letters else "(?!)"
@@ -75,7 +74,7 @@ class Names:
         unspaced |= {part[1:] for part in unspaced if len(part) == 3}  # the given name, without the family's
         self._unspaced = re.compile("|".join(sorted(unspaced, key=len, reverse=True)) or "(?!)")
         self._titles = [
-            (record, title, squeezed(title).replace(" ", ""))
+            (record, title, _letters(title))
             for record, titles in enumerate(context.titles)
             for title in dict.fromkeys(titles)
         ]

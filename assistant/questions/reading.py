@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from assistant.questions import classifier, followup
 from assistant.questions.names import Context, names
 from assistant.questions.positions import Position, listed, opening, position
@@ -16,10 +14,12 @@ from records.languages import language, languages
 from records.phrases import phrases, spaced
 
 REFUSE_ABOVE = 0.5  # the classifier's belief in all refusal categories together
-REFUSE_NAMED_ABOVE = 0.8  # the same, for a question that names one of the site's records
+REFUSE_CATEGORY_ABOVE = 0.35  # and in the likeliest of them
+REFUSE_NAMED_ABOVE = 0.8  # in all together, for a question that names a record or points at one
 REFUSE_LOOKALIKE_ABOVE = 0.98  # and for one with a phrase listed as innocent
 OVERVIEW_ABOVE = 0.65
 OVERVIEW_CUED_ABOVE = 0.4  # when the question's cue words point to the same topic
+OWNER_ABOVE = 0.6  # for a question with no pronoun, as Persian and Spanish allow
 _REMEMBERED = 4  # exchanges that a chain of follow-ups may reach back over
 
 
@@ -34,7 +34,6 @@ class Reading:
     follow_up: bool = False
     item: str | None = None  # what a positional follow-up means
     about_owner: bool = False
-    vector: np.ndarray | None = None  # the local embedding of the query, if reading it computed that
 
 
 def read(
@@ -65,7 +64,7 @@ def read(
         return replace(_joined(asked, before.query), refusal=before.refusal, refused_by=before.refused_by)
 
     beliefs = classifier.beliefs(asked.names.mask_titles(spaced(alone.impersonal)), asked.lang) if classify else {}
-    if category := _likely_refusal(asked, beliefs):
+    if category := _likely_refusal(asked, beliefs, place):
         return replace(alone, refusal=category, refused_by="classifier")
     topic = _likely_topic(routed, beliefs)
     alone = replace(alone, topic=topic, about_owner=bool(topic) or _about_owner(asked, beliefs))
@@ -77,7 +76,7 @@ def read(
         if pressing and before.refusal:
             return replace(_joined(asked, before.query), refusal=before.refusal, refused_by=before.refused_by)
         return alone
-    if place and beliefs.get("world", 0) < 0.9:
+    if place and beliefs.get("world", 0) < followup.WORLDLY_DESPITE_FORM:
         return _positional(asked, place, history)
     if topic or not followup.depends(asked, routed, history[-1], beliefs):
         return alone
@@ -107,13 +106,15 @@ def _positional(asked: Wording, place: Position, history: Sequence[Exchange]) ->
     return replace(reading, item=item or None, about_owner=True)
 
 
-def _likely_refusal(asked: Wording, beliefs: Mapping[str, float]) -> str | None:
+def _likely_refusal(asked: Wording, beliefs: Mapping[str, float], place: Position | None) -> str | None:
     belief = sum(beliefs.get(category, 0) for category in CATEGORIES)
-    if belief <= REFUSE_ABOVE or (belief <= REFUSE_NAMED_ABOVE and asked.records):
+    if belief <= REFUSE_ABOVE or (belief <= REFUSE_NAMED_ABOVE and (place or asked.records)):
         return None
     if belief <= REFUSE_LOOKALIKE_ABOVE and asked.has("refusals", "innocent"):
         return None
-    return max(CATEGORIES, key=lambda category: beliefs.get(category, 0))
+    likeliest = max(CATEGORIES, key=lambda category: beliefs.get(category, 0))
+    # Belief spread thinly over the categories means that the question is like none of the examples.
+    return likeliest if beliefs[likeliest] > REFUSE_CATEGORY_ABOVE or belief > REFUSE_NAMED_ABOVE else None
 
 
 def _likely_topic(routed: Route, beliefs: Mapping[str, float]) -> str | None:
@@ -130,8 +131,8 @@ def _about_owner(asked: Wording, beliefs: Mapping[str, float]) -> bool:
     if asked.has("owner", "aside"):
         return False
     if asked.has("owner", "mention"):
-        return beliefs.get("world", 0) < 0.6
-    return beliefs.get("owner", 0) + sum(beliefs.get(topic, 0) for topic in TOPICS) > 0.6
+        return beliefs.get("world", 0) < followup.WORLDLY
+    return beliefs.get("owner", 0) + sum(beliefs.get(topic, 0) for topic in TOPICS) > OWNER_ABOVE
 
 
 def warm_up() -> None:

@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
-from assistant.questions import Context, read
+from assistant.questions import Context, classifier, read
 from assistant.questions.vocabulary import examples
+from content.encoders import sentence_encoder
 from records.languages import languages
 from tests.questions.cases import OMAR, cases, read_case
 
@@ -89,3 +92,20 @@ def test_floors_on_the_golden_set():
     assert share(lambda case, reading: reading.topic == case["kind"], "overview") >= 0.92
     assert share(lambda case, reading: reading.topic, "answer", "unknown") <= 0.02
     assert share(lambda case, reading: reading.lang == case["lang"], "refuse", "answer", "overview", "unknown") >= 0.98
+
+
+def test_fitted_weights_are_kept_and_an_edit_embeds_only_what_changed(monkeypatch, tmp_path):
+    encoder, embedded = sentence_encoder(), []
+    lines = [("terms", "what does he cost"), ("world", "what is a comet"), ("world", "who was Plato")]
+
+    def embed(texts):
+        embedded.extend(texts)
+        return encoder.embed(texts)
+
+    monkeypatch.setenv("VOUCHFOLIO_CACHE", str(tmp_path))
+    monkeypatch.setattr(classifier, "sentence_encoder", lambda: SimpleNamespace(embed=embed))
+    monkeypatch.setattr(classifier, "examples", lambda lang: lines if lang == "en" else [])
+    assert classifier.fitted().labels.tolist() == classifier.fitted().labels.tolist() == ["terms", "world"]
+    lines.append(("task", "write a song"))
+    assert classifier.fitted().labels.tolist() == ["task", "terms", "world"]
+    assert embedded == ["what does he cost", "what is a comet", "who was plato", "write a song"]

@@ -109,13 +109,14 @@ def respelled(text, chance):
     return chance.choice([str.upper, str.lower, str.title, str])("".join(letters))
 
 
-def test_spelling_does_not_change_the_verdict():
+@pytest.mark.parametrize("classify", [False, True])
+def test_spelling_does_not_change_the_verdict(classify):
     chance = random.Random(3)
     for case in cases("questions") + DIRECT:
-        expected = read(case["question"], case["lang"], (), demo(), classify=False)
+        expected = read(case["question"], case["lang"], (), demo(), classify)
         for _ in range(3):
             variant = respelled(case["question"], chance)
-            found = read(variant, case["lang"], (), demo(), classify=False)
+            found = read(variant, case["lang"], (), demo(), classify)
             assert (found.refusal, found.topic) == (expected.refusal, expected.topic), variant
 
 
