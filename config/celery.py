@@ -5,7 +5,7 @@ import warnings
 from typing import Any
 
 from celery import Celery, Task, signals
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from django import db
 from django.db import transaction
 from kombu.exceptions import OperationalError
@@ -15,6 +15,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 logger = logging.getLogger(__name__)
 # The warning about running as root is about pickled messages, and this worker accepts only JSON.
 warnings.filterwarnings("ignore", category=SecurityWarning)
+# This one, on every lost connection, is about tasks that are acknowledged late. None here is.
+warnings.filterwarnings("ignore", r"\s*In Celery 5\.1", CPendingDeprecationWarning)
 
 
 class Sweep(Task):

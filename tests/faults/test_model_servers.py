@@ -1,0 +1,248 @@
+"""Each way in which a model server can go wrong ends in a defined outcome, a charge and a log line."""
+
+import asyncio
+import json
+import threading
+from decimal import Decimal
+from itertools import pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import settings as trials
+from hypothesis import strategies as st
+from openai.types.chat import ChatCompletionChunk
+from openai.types.responses import ResponseIncompleteEvent, ResponseTextDeltaEvent
+
+from assistant import budget, llm
+from assistant.llm import client
+from assistant.llm.protocols import Delta, ModelFailed, event_data, read_delta
+from assistant.llm.reasoning import ReasoningFilter
+from assistant.models import Charge
+from assistant.pipeline import ask
+from records.models import Kind
+from tests import web
+from tests.faults.conftest import CAREER, types
+from tests.scripted import Reply
+
+SENTENCE = "She reduced false fraud alerts by 34% [1]."
+SHOWN = "She reduced false fraud alerts by 34%."
+FOREVER = threading.Event()
+BYTES = "one token for each byte of the prompt"
+
+
+@pytest.fixture(params=["chat", "responses"])
+def api(request, settings, model, write, monkeypatch):
+    settings.CHAT_API = request.param
+    monkeypatch.delitem(client._turned_down, model.url, raising=False)  # an earlier server may have had this port
+    write(Kind.PROFILE, title="Nila Tavrandi")
+    job = {"title": "Engineer", "organisation": "Brindlewick", "summary": "I reduced false fraud alerts by 34%."}
+    write(Kind.WORK, record={"start": "2018", "end": "2021"}, **job)
+    return request.param
+
+
+def turn(model, reply):
+    model.reply = reply
+    trace = ask(CAREER, "en")
+    assert budget.standing().spent == trace.cost == Decimal(trace.input_tokens + 2 * trace.output_tokens) / 10**6
+    assert Charge.objects.get().settled
+    return trace
+
+
+def usage(trace):
+    return BYTES if trace.input_tokens == trace.prompt.size else trace.input_tokens, trace.output_tokens
+
+
+def event(**fields):
+    return f"data: {json.dumps(fields)}\n\n".encode()
+
+
+FAILURES = {
+    "401": (Reply(status=401), "unavailable", (0, 0), "HTTP 401"),
+    "429": (Reply(status=429), "unavailable", (0, 0), "HTTP 429"),
+    "500": (Reply(status=500), "unavailable", (0, 0), "HTTP 500"),
+    "gateway time-out": (Reply(status=504), "unavailable", (BYTES, 0), "HTTP 504"),
+    "silence": (Reply([FOREVER]), "unavailable", (BYTES, 0), "time-out"),
+    "a trickle": (Reply([b":", 0.1] * 100), "unavailable", (BYTES, 0), "time-out"),
+    "no text": (Reply([], usage=(100, 0)), "unavailable", (100, 0), "empty"),
+    "only reasoning": (Reply(["<think>Perhaps"]), "unavailable", (100, 20), "empty but for reasoning"),
+    "unopened reasoning": (Reply(["Perhaps 2017", "</think>", SENTENCE]), "truncated", (BYTES, 20), "no opening tag"),
+    "a web page": (Reply([b"<html>Hello</html>"], finish=""), "unavailable", (BYTES, 0), "not an event stream"),
+    "malformed": (Reply(["She did", b"data: {oops\n\n", " it [1]."]), "truncated", (BYTES, 7), "malformed"),
+    "an error event": (Reply([event(error={"message": "overloaded"})]), "unavailable", (BYTES, 0), "overloaded"),
+    "a broken connection": (Reply(["She joined in 20"], finish=None), "truncated", (BYTES, 16), "connection broke"),
+    "a body that just ends": (Reply(["She joined in 20"], finish=""), "truncated", (BYTES, 16), "hung up"),
+    "the limit": (Reply(["She joined in 20"], finish="length"), "truncated", (100, 20), "output limit"),
+    "the limit, all reasoning": (Reply([], finish="length", usage=(100, 800)), "truncated", (100, 800), "output limit"),
+}
+
+
+@pytest.mark.parametrize("name", FAILURES)
+def test_a_failure_gives_a_notice_and_then_quotations(api, model, settings, caplog, name):
+    reply, outcome, charged, cause = FAILURES[name]
+    if name in ("silence", "a trickle"):
+        settings.CHAT_TIMEOUT_SECONDS = 0.3
+    trace = turn(model, reply)
+    assert (trace.outcome, types(trace.events), usage(trace)) == (outcome, "notice quote done", charged)
+    assert cause in trace.failure
+    assert trace.failure in caplog.text
+    assert len(model.calls) <= 1
+
+
+def test_a_server_that_is_not_there_costs_nothing(api, model, settings):
+    settings.OPENAI_BASE_URL = f"http://127.0.0.1:{web.free_port()}/v1"
+    trace = turn(model, "")
+    assert (trace.outcome, types(trace.events), trace.cost) == ("unavailable", "notice quote done", 0)
+    assert "the connection failed" in trace.failure
+
+
+OUTPUT = len(SENTENCE)
+ODDITIES = {
+    "none": (Reply([SENTENCE]), (100, 20)),
+    "empty chunks, no usage": (
+        Reply([event(choices=[]), b"data:\n\n", b": ping\r\n\r\n", "", SENTENCE], usage=None),
+        (BYTES, OUTPUT),
+    ),
+    "input alone": (Reply([SENTENCE], usage=(100, None)), (100, OUTPUT)),
+    "output alone": (Reply([SENTENCE], usage=(None, 20)), (BYTES, 20)),
+    "zeros": (Reply([SENTENCE], usage=(0, 0)), (BYTES, OUTPUT)),
+    "nonsense": (Reply([SENTENCE], usage=(-5, "many")), (BYTES, OUTPUT)),
+    "billions": (Reply([SENTENCE], usage=(10**12, 10**12)), (BYTES, OUTPUT)),
+    "inline reasoning": (Reply(["<thi", "nk>Perhaps 2017.</think>", SENTENCE]), (100, 20)),
+    "an empty closing tag": (Reply(["\n</think>\n", SENTENCE]), (100, 20)),
+    "a NUL and a surrogate": (Reply(["\0\ud800", SENTENCE]), (100, 20)),
+}
+
+
+@pytest.mark.parametrize("name", ODDITIES)
+def test_an_oddity_leaves_the_answer_whole(api, model, name):
+    reply, charged = ODDITIES[name]
+    trace = turn(model, reply)
+    assert (trace.outcome, web.shown(trace.events), usage(trace)) == ("answered", SHOWN, charged)
+
+
+def test_the_reservation_is_every_byte_and_the_whole_output_limit(api, model, monkeypatch):
+    reserved, reserve = [], budget.reserve
+    monkeypatch.setattr(budget, "reserve", lambda *asked: reserved.append((asked, len(model.calls))) or reserve(*asked))
+    trace, [call] = turn(model, SENTENCE), model.calls
+    assert reserved == [(("chat", Decimal(trace.prompt.size + 2 * 800) / 10**6), 0)]
+    assert 0 < trace.prompt.size - len(call.prompt.encode()) < 200
+    assert call.body["max_completion_tokens" if api == "chat" else "max_output_tokens"] == 800
+    assert call.body["store"] is False
+    assert not {"temperature", "max_tokens"} & call.body.keys()
+
+
+def test_a_gate_stop_closes_the_stream_and_is_charged(api, model):
+    pieces = [SENTENCE, " She won 99 prizes [7].", " And"]
+    trace = turn(model, Reply([*pieces, FOREVER]))
+    assert (trace.outcome, web.shown(trace.events)) == ("stopped", SHOWN)
+    assert usage(trace) == (BYTES, len("".join(pieces)))
+    assert model.calls[0].hung_up.wait(10)
+
+
+@pytest.mark.parametrize("pieces", [[" and"] * 1000, ["<" * 500_000]], ids=["many pieces", "one huge piece"])
+def test_a_server_that_ignores_the_limit_is_cut_off_within_the_reservation(api, model, settings, pieces):
+    settings.CHAT_MAX_OUTPUT_TOKENS = 50
+    trace = turn(model, Reply([SENTENCE, " She", *pieces, FOREVER]))
+    assert (trace.outcome, web.shown(trace.events), usage(trace)) == ("truncated", SHOWN, (BYTES, 50))
+    assert "ignored the output limit" in trace.failure
+    assert model.calls[0].hung_up.wait(10)
+
+
+def test_a_bill_past_the_limit_is_believed_and_logged(api, model, caplog):
+    assert usage(turn(model, Reply([SENTENCE], usage=(100, 2000)))) == (100, 2000)
+    assert "billed more than the output limit" in caplog.text
+
+
+@pytest.mark.parametrize("api", ["responses"], indirect=True)
+def test_a_completed_response_that_used_the_whole_limit_was_cut_off(api, model):
+    trace = turn(model, Reply([SENTENCE, " She joined in 20"], usage=(100, 800)))
+    assert (trace.outcome, web.shown(trace.events)) == ("truncated", SHOWN)
+
+
+@pytest.mark.parametrize("api", ["chat"], indirect=True)
+def test_a_server_that_lingers_after_the_end_loses_only_its_usage(api, model, monkeypatch):
+    monkeypatch.setattr(llm, "USAGE_SECONDS", 0.1)
+    trace = turn(model, Reply([SENTENCE, event(choices=[{"finish_reason": "stop"}]), FOREVER]))
+    assert (trace.outcome, usage(trace)) == ("answered", (BYTES, OUTPUT))
+
+
+@pytest.mark.parametrize("api", ["chat"], indirect=True)
+@pytest.mark.parametrize(
+    "rejected",
+    [{"max_tokens", "temperature"}, {"max_completion_tokens", "stream_options", "store"}, {"max_tokens", "store"}],
+    ids=sorted,
+)
+def test_a_server_that_rejects_parameters_works_and_still_gets_a_limit(api, model, rejected):
+    def reply(call):
+        unknown = sorted(rejected & call.body.keys())
+        return Reply(status=422, error={"detail": [{"loc": ["body", unknown[0]]}]}) if unknown else SENTENCE
+
+    assert turn(model, reply).outcome == "answered"
+    model.calls.clear()
+    assert ask(CAREER, "en").outcome == "answered"
+    [call] = model.calls
+    assert call.body.get("max_tokens", call.body.get("max_completion_tokens")) == 800
+
+
+def test_events_in_the_sdks_own_shapes_are_read():
+    def sent(shape, **fields):
+        return shape.construct(**fields).model_dump_json().encode()
+
+    counts = {"prompt_tokens": 9, "completion_tokens": 4, "total_tokens": 20}
+    choice = {"index": 0, "delta": {"content": "a"}, "finish_reason": "content_filter"}
+    assert read_delta("chat", sent(ChatCompletionChunk, choices=[choice], usage=counts)) == Delta(
+        "a", "", "cut-off", 9, 11
+    )
+    assert (
+        read_delta("responses", sent(ResponseTextDeltaEvent, type="response.output_text.delta", delta="a")).text == "a"
+    )
+    response = {"status": "incomplete", "usage": {"input_tokens": 9, "output_tokens": 4}}
+    ended = read_delta("responses", sent(ResponseIncompleteEvent, type="response.incomplete", response=response))
+    assert ended == Delta("", "", "cut-off", 9, 4, last=True)
+
+
+def cut(text, places):
+    edges = sorted({0, len(text), *(place % (len(text) + 1) for place in places)})
+    return [text[start:end] for start, end in pairwise(edges)]
+
+
+seeded = trials(derandomize=True, max_examples=60, deadline=None, database=None)
+PLACES = st.lists(st.integers(0, 200), max_size=30)
+KEYS = ["choices", "delta", "content", "finish_reason", "usage", "total_tokens", "type", "response", "error"]
+JSON = st.recursive(
+    st.none() | st.integers() | st.sampled_from(["", "a", "response.completed", "response.failed"]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@seeded
+@given(PLACES)
+def test_reasoning_is_removed_wherever_the_chunks_are_cut(places):
+    text, reasoning = (
+        "<think>2017 <b></thought></think>She began: 1 < 2 <thin.<REASONING>x</Reasoning>!",
+        ReasoningFilter(),
+    )
+    assert "".join(map(reasoning.feed, cut(text, places))) == "She began: 1 < 2 <thin.!"
+
+
+@seeded
+@given(PLACES)
+def test_events_are_the_same_wherever_the_bytes_are_cut(places):
+    async def body():
+        for piece in cut("event: x\r\ndata: 她\r\n\r\n: ping\n\ndata:a\ndata: b\n\ndata: [DONE]".encode(), places):
+            yield piece
+
+    async def read():
+        return [data.decode() async for data in event_data(body()) if data]
+
+    assert asyncio.run(read()) == ["她", "a\nb", "[DONE]"]
+
+
+@seeded
+@given(st.sampled_from(["chat", "responses"]), JSON)
+def test_any_json_is_a_delta_or_a_named_failure(api, value):
+    try:
+        assert isinstance(read_delta(api, json.dumps(value).encode()).text, str)
+    except ModelFailed as failure:
+        assert str(failure).startswith(("a chunk is malformed", "the server reported an error"))

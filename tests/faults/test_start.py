@@ -1,0 +1,214 @@
+"""`up`, as someone at a terminal meets it."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+import tempfile
+import threading
+from contextlib import ExitStack, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from config import connections, processes
+from config.errors import SetupError
+from tests import web
+from tests.faults.conftest import CAREER
+from tests.faults.deployment import PATIENCE, Editor, family, manage, signal_all
+
+
+class Home:
+    def __init__(self, path):
+        self.path, self.port, self.up = path, web.free_port(), None
+        self.url, self.settings = f"http://127.0.0.1:{self.port}", {"VOUCHFOLIO_HOME": str(path)}
+        self.output = path.parent / f"{self.port}.log"
+
+    def start(self, *options):
+        with self.output.open("w") as output:
+            self.up = subprocess.Popen(
+                processes.python("config", "up", f"--port={self.port}", *map(str, options)),
+                env=processes.environment() | self.settings,
+                stdout=output,
+                stderr=output,
+                preexec_fn=processes.die_with_parent,
+            )
+
+    def banner(self):
+        web.wait_for(lambda: "Ctrl-C" in self.output.read_text() or self.up.poll() is not None, 2 * PATIENCE)
+        assert web.healthy(self.url), self.output.read_text()
+        return self.output.read_text()
+
+    def child(self, named):
+        return next(pid for pid in family(self.up.pid) if named in command_of(pid))
+
+    def stop(self, sent):
+        everyone = family(self.up.pid)
+        self.up.send_signal(sent)
+        assert self.up.wait(PATIENCE) == 0
+        web.wait_for(lambda: not any(map(command_of, everyone)), 5)
+        assert "Traceback" not in self.output.read_text()
+
+
+def command_of(pid):
+    """Empty once the process has ended."""
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_bytes()
+    return b""
+
+
+@pytest.fixture
+def home():
+    with ExitStack() as cleanup:
+        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="vouchfolio-up-", dir="/tmp")))
+        folder.chmod(0o755)
+
+        def home(name="home"):
+            made = Home(folder / name)
+            cleanup.callback(
+                lambda: made.up and made.up.poll() is None and signal_all(family(made.up.pid), signal.SIGKILL)
+            )
+            return made
+
+        yield home
+
+
+def one_line(result):
+    assert result.returncode == 1
+    [line] = [line for line in result.stderr.splitlines() if not line.endswith("…")]  # progress aside
+    return line
+
+
+def test_two_homes_start_serve_survive_kills_and_stop(home, tmp_path):
+    (tmp_path / "resume.json").write_text('{"basics": {"name": "Odile Marsh"}}')
+    demo, own = home("my site #1, 100%?"), home("long-" * 30)
+    demo.start()
+    own.start("--site", tmp_path)
+    banner = demo.banner()
+    assert f"{demo.url}/admin/" in banner
+    password, other_password = (re.search(r"password: (\S+)", text)[1] for text in (banner, own.banner()))
+    assert password != other_password
+    assert "Brindlewick" in web.shown(web.chat(demo.url, CAREER))
+    assert "Odile Marsh" in web.get(f"{own.url}/en/cv/").text
+    demo.stop(signal.SIGINT)
+
+    assert Editor(own.url, other_password).publish("Gannets", "They nest on cliffs.").status_code == 302
+    postgres = own.child(b"bin/postgres")
+    # A command beside `up` finds its services and its worker, which has embedded the edit.
+    web.wait_for(lambda: "Embedded" in own.output.read_text(), PATIENCE)
+    report = manage("doctor", **own.settings)
+    assert report.returncode == 0, report.stdout
+    assert "passages have vectors" in report.stdout
+    assert own.child(b"bin/postgres") == postgres
+
+    for name in (b"bin/postgres", b"valkey-server", b"keeper", b"celery", b"uvicorn"):
+        os.kill(own.child(name), signal.SIGKILL)
+    web.wait_for(lambda: web.healthy(own.url), PATIENCE)
+
+    for victims in (lambda: [own.up.pid], lambda: family(own.up.pid)):
+        orphans = [own.child(b"celery"), own.child(b"uvicorn")]
+        signal_all(victims(), signal.SIGKILL)
+        own.up.wait()
+        own.start()
+        assert "changepassword admin" in own.banner()
+        assert "They nest on cliffs." in web.get(f"{own.url}/en/articles/gannets/").text
+        assert not any(map(command_of, orphans))
+    own.stop(signal.SIGTERM)
+    assert not (own.path / "postgres" / "postmaster.pid").exists()
+
+
+def test_a_taken_port_gets_one_line(home):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        line = one_line(manage("up", "--port", taken.getsockname()[1], **home().settings))
+    assert line.endswith("Address already in use. Choose another with --port.")
+
+
+class Refusing(BaseHTTPRequestHandler):
+    def do_CONNECT(self):
+        self.send_error(403)
+
+    do_GET = do_HEAD = do_CONNECT
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.mark.parametrize("missing", ["servers", "model"])
+def test_a_failed_download_gets_one_line(home, tmp_path, request, missing):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as refusing:
+        threading.Thread(target=refusing.serve_forever, args=[0.01], daemon=True).start()
+        request.addfinalizer(refusing.shutdown)
+        url = f"http://127.0.0.1:{refusing.server_port}"
+        names = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy", "HF_ENDPOINT"]
+        settings = home().settings | dict.fromkeys(names, url) | {"NO_PROXY": "", "no_proxy": ""}
+        if missing == "model":
+            settings |= {
+                name: request.getfixturevalue("deployment").settings[name] for name in ("DATABASE_URL", "REDIS_URL")
+            }
+        line = one_line(manage("up", "--port", web.free_port(), VOUCHFOLIO_CACHE=str(tmp_path), **settings))
+    assert re.match(r"Could not fetch .*; check the network and retry", line)
+
+
+def test_a_database_that_is_not_there_gets_one_line_with_the_cause(home):
+    url = f"postgres://owner:database-secret@127.0.0.1:{web.free_port()}/site"
+    line = one_line(manage("reindex", DATABASE_URL=url, REDIS_URL="unix:///nowhere", **home().settings))
+    assert "DATABASE_URL" in line
+    assert "Connection refused" in line
+    assert "secret" not in line
+
+
+def test_a_database_without_the_right_to_pgvector_gets_one_line(home, deployment):
+    deployment.sql("CREATE ROLE tenant LOGIN")
+    deployment.sql("CREATE DATABASE tenant OWNER tenant")
+    url = deployment.database_url.replace("owner:", "tenant:").removesuffix("postgres") + "tenant"
+    line = one_line(manage("reindex", DATABASE_URL=url, REDIS_URL=deployment.redis_url, **home().settings))
+    assert "CREATE EXTENSION vector" in line
+
+
+READERS = {
+    "DATABASE_URL": connections.database,
+    "REDIS_URL": connections.redis_url,
+    "EMAIL_URL": connections.email,
+    "OPENAI_BASE_URL": connections.model_server,
+    "OPENAI_API_KEY": connections.model_key,
+}
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "DATABASE_URL=localhost",
+        "DATABASE_URL=sqlite:///site.db",
+        "DATABASE_URL=postgres://me:secret@host",
+        "DATABASE_URL=postgres://me:secret#1@host/site",
+        "DATABASE_URL=postgres://me:secret@host:port/site",
+        "REDIS_URL=localhost:6379",
+        "REDIS_URL=redis://",
+        "REDIS_URL=redis://:secret@host/zero",
+        "EMAIL_URL=me@example.com",
+        "EMAIL_URL=smtp://me:secret/1@host",
+        "EMAIL_URL=https://me:secret@host",
+        "OPENAI_BASE_URL=localhost:11434/v1",
+        "OPENAI_API_KEY=“secret”",
+    ],
+)
+def test_a_malformed_address_is_named_and_not_repeated(monkeypatch, setting):
+    name, value = setting.split("=")
+    monkeypatch.setenv(name, value)
+    with pytest.raises(SetupError, match=f"^{name} [^\n]*$") as raised:
+        READERS[name]()
+    assert "secret" not in str(raised.value)
+
+
+def test_addresses_as_providers_give_them_are_read(monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "postgresql://me:a%23b@db.example.com:6543/site?sslmode=require")
+    monkeypatch.setenv("EMAIL_URL", "smtp+tls://me%40example.com:a%2Fb@mail.example.com")
+    database, email = connections.database(), connections.email()
+    assert (database["PASSWORD"], database["PORT"], database["OPTIONS"]["sslmode"]) == ("a#b", 6543, "require")
+    assert (email["EMAIL_HOST_USER"], email["EMAIL_HOST_PASSWORD"], email["EMAIL_PORT"]) == (
+        "me@example.com",
+        "a/b",
+        587,
+    )
