@@ -1,6 +1,7 @@
 """What the owner sets, what each turn did, what it cost, and how the threshold was chosen."""
 
 import uuid
+from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -11,8 +12,8 @@ from assistant.notices import notice_choices
 from records.languages import language_choices
 
 
-def _dollars(label: object) -> models.DecimalField:  # type: ignore[type-arg]
-    return models.DecimalField(label, max_digits=21, decimal_places=12, default=0)  # type: ignore[arg-type]
+def _dollars(label: Any) -> Any:
+    return models.DecimalField(label, max_digits=21, decimal_places=12, default=0)
 
 
 class Controls(models.Model):

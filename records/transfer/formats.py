@@ -115,6 +115,11 @@ def _yaml(text: str, repeated: Repeated) -> Any:
     return loader.get_single_data() or {}
 
 
+def parse_settings(file: str, text: str) -> dict[str, Any]:
+    """A generator's settings file. JSON is read as YAML."""
+    return _parsed(lambda: tomllib.loads(text) if file.endswith(".toml") else _yaml(text, lambda key: None))
+
+
 def parse_markdown(text: str, repeated: Repeated) -> tuple[dict[str, Any] | None, str]:
     """The front matter, if there is any, and the body."""
     if found := _UNSTORABLE.search(text):

@@ -18,6 +18,7 @@ from records.transfer.entries import Entry, Fields
 from records.transfer.files import Files
 from records.transfer.formats import check_characters, parse_json, parse_markdown
 from records.transfer.images import Images
+from records.transfer.inheritance import inherited_rules, with_inherited
 from records.transfer.layouts import MARKDOWN, OTHER_TEXT, Layouts, is_machinery, resume_tag
 from records.transfer.report import Invalid, Report, quoted
 from records.transfer.resumes import Resume, cv_entries, is_resume, read_resume
@@ -108,6 +109,7 @@ def _documents(files: Files, default: str, images: Images, report: Report, progr
     paths = [file for file in files.openers if PurePosixPath(file).suffix.lower() in MARKDOWN | OTHER_TEXT]
     paths = [file for file in paths if not is_machinery(file)]
     layouts = Layouts(files.name, [file for file in files.openers if not is_machinery(file)])
+    rules = inherited_rules(files, report)
     for done, file in enumerate(paths):
         progress("reading", done, len(paths))
         path, location = PurePosixPath(file), layouts.locate(file)
@@ -123,7 +125,9 @@ def _documents(files: Files, default: str, images: Images, report: Report, progr
                 front, body = parse_markdown(files.text(file), partial(_repeated, report, file))
                 if front is None and (_NOT_CONTENT.fullmatch(path.name) or location.layout == "content"):
                     report.warn(file, "", _("Left out: it has no front matter."))
-                elif document := read_document(Fields(front or {}, file, "", report), body, location, default, images):
+                    continue
+                fields = Fields(with_inherited(front or {}, file, rules), file, "", report)
+                if document := read_document(fields, body, location, default, images):
                     yield document
 
 

@@ -139,3 +139,26 @@ def test_a_draft_or_a_later_date_holds_back_one_language(load):
     )
     assert Translation.objects.count() == 5
     assert [found.title for found in Translation.objects.public()] == ["Tides"]
+
+
+@pytest.mark.parametrize(
+    ("marker", "folder"),
+    [
+        ({"_config.yml": "defaults:\n- scope: {path: '', type: projects}\n  values: {published: false}"}, "_projects"),
+        ({"_config.yml": "defaults:\n- scope: {path: _posts/new}\n  values: {published: false}"}, "_posts/new"),
+        ({"content/posts/new/_index.md": page("cascade:\n  draft: true")}, "content/posts/new"),
+        ({"hugo.toml": '[[cascade]]\ndraft = true\ntarget = {path = "/posts/new/**"}'}, "content/posts/new"),
+    ],
+)
+def test_a_draft_flag_is_inherited_unless_the_file_has_its_own(load, marker, folder):
+    jekyll = folder.startswith("_")
+    load(
+        {
+            **marker,
+            f"{folder}/2020-01-01-hidden.md": page(),
+            f"{folder}/2020-01-01-shown.md": page("published: true" if jekyll else "draft: false"),
+            f"{'_posts' if jekyll else 'content/posts'}/newer/2020-01-01-other.md": page(),
+        }
+    )
+    drafts = {text.record.slug: text.draft for text in Translation.objects.all()}
+    assert drafts == {"hidden": True, "shown": False, "other": False}
