@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import path, reverse
@@ -73,6 +73,12 @@ class OwnerSite(admin.AdminSite):
             path(f"{tool.app}/{tool.name}/", self.admin_view(tool.__call__), name=tool.name) for tool in self.tools
         ]
         return [path("language/", set_language, name="language"), *tools, *super().get_urls()]
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        # Every admin view passes here, and Django hands a list's filters to PostgreSQL, which rejects NUL.
+        if "%00" in request.get_full_path():
+            raise BadRequest
+        return super().has_permission(request)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         banners = [banner(request) for banner in self.banners] if self.has_permission(request) else []

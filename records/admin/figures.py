@@ -4,16 +4,22 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from records.languages.numbers import figures
+from records.languages.numbers import figures, read_figures
+from records.languages.patterns import Tokens
 from records.models import Translation
 from records.prose import plain
 
 MOST_LISTED = 12
 
 
-def _figures(text: Translation) -> set[Decimal]:
-    parts = [text.title, text.subtitle, text.organisation, text.summary, *text.highlights, text.body]
-    return figures(plain("\n\n".join(parts)), text.lang)
+def _words(text: Translation) -> str:
+    return plain("\n\n".join([text.title, text.subtitle, text.organisation, text.summary, *text.highlights, text.body]))
+
+
+def _only_in(text: Translation, other: Translation) -> set[Decimal]:
+    """A word that may be no number, such as French "neuf", raises no warning but can answer for a figure."""
+    readings = {value for figure in read_figures(Tokens(_words(other), other.lang)) for value in figure.values}
+    return figures(_words(text), text.lang) - readings
 
 
 def _listed(found: set[Decimal]) -> str:
@@ -22,10 +28,9 @@ def _listed(found: set[Decimal]) -> str:
 
 
 def figure_warnings(text: Translation, original: Translation) -> list[str]:
-    ours, theirs = _figures(text), _figures(original)
     warnings = []
-    if extra := ours - theirs:
+    if extra := _only_in(text, original):
         warnings.append(_("Figures in this translation that the original does not have: %s") % _listed(extra))
-    if missing := theirs - ours:
+    if missing := _only_in(original, text):
         warnings.append(_("Figures in the original that this translation leaves out: %s") % _listed(missing))
     return warnings

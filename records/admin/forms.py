@@ -19,10 +19,6 @@ LONGEST_SUMMARY = 20_000
 PUBLISHING_FIELDS = ("status", "publish_at")
 
 
-def _stamp(text: Translation) -> str:
-    return text.updated.isoformat() if text.pk else ""
-
-
 def _status(text: Translation) -> str:
     if text.draft:
         return "draft"
@@ -55,6 +51,8 @@ class TextForm(forms.Form):
 
     def edit(self, text: Translation, record: Record) -> None:
         self.text = text
+        # A form left open must not undo a later edit, or lift a later exclusion.
+        self.stamp = f"{text.updated.isoformat()} {record.excluded}" if text.pk else ""
         labels = text_labels(record)
         for name in Translation.TEXT_FIELDS:
             if name not in labels:
@@ -67,7 +65,7 @@ class TextForm(forms.Form):
         self.fields["title"].required = bool(text.title) or not text.pk
         self.fields["publish_at"].help_text = _("Time zone: %s.") % timezone.get_current_timezone_name()
         when = text.publish_at if text.publish_at and text.publish_at > timezone.now() else None
-        self.initial = {**self.initial, "status": _status(text), "publish_at": when, "opened": _stamp(text)}
+        self.initial = {**self.initial, "status": _status(text), "publish_at": when, "opened": self.stamp}
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -79,9 +77,9 @@ class TextForm(forms.Form):
             self.add_error("publish_at", _("Choose a time in the future, or set the status to Published."))
         if status == "published" and when and when > timezone.now() and "publish_at" in self.changed_data:
             self.add_error("status", _("You have set a time. Choose Scheduled, or clear the time."))
-        if data.get("opened", "") != _stamp(self.text):
+        if data.get("opened", "") != self.stamp:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["opened"] = _stamp(self.text)
+            self.data["opened"] = self.stamp
             self.add_error(
                 None, _("This text was changed after you opened it: see its history. Save again to replace it.")
             )

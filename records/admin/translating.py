@@ -21,7 +21,13 @@ from records.admin.layouts import text_labels
 from records.admin.states import admin_url, language_states, text_in
 from records.languages import languages
 from records.markdown import render
-from records.models import Record, Translation
+from records.models import Record, Revision, Translation
+
+
+def take_turn(request: HttpRequest) -> None:
+    """Every write takes this lock. Taken before a form is checked, it keeps the check true until the save."""
+    if request.method == "POST":
+        Revision.objects.select_for_update().first()
 
 
 def make_original(record: Record, text: Translation) -> None:
@@ -71,6 +77,7 @@ class TranslationPages(HistoryPages):
             raise PermissionDenied
         if lang not in languages():
             raise Http404
+        take_turn(request)
         record: Record = get_object_or_404(self.get_queryset(request), pk=pk)
         return record
 

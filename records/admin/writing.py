@@ -16,7 +16,7 @@ from records.admin import demo, states, versions
 from records.admin.figures import figure_warnings
 from records.admin.forms import PUBLISHING_FIELDS, RecordForm
 from records.admin.layouts import shared_fields, text_labels
-from records.admin.translating import TranslationPages
+from records.admin.translating import TranslationPages, take_turn
 from records.languages import languages
 from records.models import Kind, Record, Translation
 
@@ -51,7 +51,7 @@ class RecordAdmin(TranslationPages):
     list_filter = [AttentionFilter]
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
-    search_fields = [f"translations__{name}" for name in Translation.TEXT_FIELDS]
+    search_fields = ["slug", *(f"translations__{name}" for name in Translation.TEXT_FIELDS)]
     ordering = ["-date", "-start", "position", "pk"]
     actions = ["unpublish", "exclude_records", "include_records"]
 
@@ -106,6 +106,11 @@ class RecordAdmin(TranslationPages):
         self._change_each(request, records, gettext("Given back to the assistant."), excluded=False)
 
     # The form
+
+    @transaction.atomic
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        take_turn(request)
+        return super().changeform_view(request, *args, **kwargs)
 
     def new_kind(self, request: HttpRequest) -> str:
         return self.kinds[0]

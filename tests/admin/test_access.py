@@ -56,13 +56,17 @@ def test_staff_with_no_group_can_change_nothing(write):
     assert stranger.post(admin_url(Kind.PROFILE, "demo")).status_code == 403
 
 
+def test_a_null_character_in_an_address_is_a_bad_request(owner):
+    assert owner.get("/admin/assistant/turn/?conversation=%00").status_code == 400
+
+
 def test_a_new_user_is_an_editor(owner):
     owner.save("/admin/auth/user/add/", username="sam", password1="a long phrase 7", password2="a long phrase 7")
     sam = User.objects.get(username="sam")
     assert sam.is_staff and sam.has_perm("records.add_article") and not sam.has_perm("assistant.view_turn")
 
 
-@pytest.mark.parametrize(("lang", "words"), [("en", "Your site"), ("fa", "سایت شما")])
+@pytest.mark.parametrize(("lang", "words"), [("en", "Your site"), ("fa", "سایت شما"), ("zh-hans", "您的网站")])
 def test_every_list_opens_in_the_chosen_language(owner, lang, words):
     owner.post(reverse("admin:language"), {"language": lang})
     for url in ["/admin/", reverse("admin:inbox"), reverse("admin:console"), *lists(bool)]:

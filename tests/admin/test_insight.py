@@ -10,6 +10,7 @@ from django.contrib.admin.models import LogEntry
 from assistant import inbox
 from assistant.admin.spreadsheet import inert
 from assistant.budget import reserve, this_month
+from assistant.evaluation.sets import labelled_cases
 from assistant.models import Calibration, LabelledCase, Month, Turn
 from records.models import Kind, Translation
 
@@ -103,6 +104,7 @@ def test_a_group_becomes_a_labelled_case_or_is_dismissed(owner, asked, write):
     assert "Nothing is waiting" in owner.save(INBOX, action="case", expect="answer:articles/rust")
     case = LabelledCase.objects.get()
     assert (case.question, case.expect, case.docs) == ("Does she know Rust?", "answer", ["articles/rust"])
+    assert [(found.question, list(found.docs)) for found in labelled_cases()] == [(case.question, case.docs)]
     page = f"/admin/assistant/labelledcase/{case.pk}/change/"
     assert "Choose at least one page" in owner.save(page, docs=None)
     assert "errornote" not in owner.save(page, facts="borrow checker")

@@ -163,6 +163,20 @@ def test_two_editors_do_not_overwrite_each_other_unawares(editor, owner, write):
     assert Translation.objects.get().body == "The owner's words"
 
 
+def test_a_form_left_open_does_not_lift_an_exclusion(editor, owner, write):
+    text = write(title="Terns")
+    opened = editor.open(page_of(text))
+    owner.post(ARTICLES, {"action": "exclude_records", "_selected_action": text.record_id})
+    assert "changed after you opened it" in editor.save(page_of(text), opened, body="Later words")
+    assert Record.objects.get().excluded
+
+
+def test_a_figure_spelled_out_in_a_translation_is_the_same_figure(editor, write):
+    text = write(title="Terns", body="We counted 9 nests and 3,750 eggs.")
+    page = editor.save(translation_of(text, "fr"), title="Sternes", body="Nous avons compté neuf nids et 3 750 œufs.")
+    assert "Saved the translation" in page and "figures-differ" not in page
+
+
 def test_the_original_can_be_relabelled_or_replaced(editor, write):
     text = write(title="Seeschwalben")
     editor.save(page_of(text), original="de")
