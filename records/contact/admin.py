@@ -16,7 +16,7 @@ from records.languages import language
 
 
 @admin.register(Message)
-class MessageAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class MessageAdmin(admin.ModelAdmin):
     list_display = ["name", "email", "opening", "created", "mailed", "suspect", "handled"]
     list_filter = ["handled", "suspect"]
     search_fields = ["name", "email", "text"]

@@ -17,11 +17,6 @@ MOST_LINKS = 4
 SALT = "contact form"
 
 
-def stamp() -> str:
-    """When the form was handed out."""
-    return signing.dumps(time.time(), salt=SALT)
-
-
 class _Text(forms.CharField):
     def to_python(self, value: Any) -> str:
         # A browser counts a line break as one character, and sends two.
@@ -50,12 +45,19 @@ class ContactForm(forms.Form):
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())
 
-    def clean(self) -> None:
+    def _handed_out(self) -> float:
         try:
-            age = time.time() - signing.loads(self.data.get("stamp", ""), salt=SALT, max_age=STAMP_SECONDS)
+            return float(signing.loads(self.data.get("stamp", ""), salt=SALT, max_age=STAMP_SECONDS))
         except signing.BadSignature:
-            age = 0
-        if age < QUICKEST_SECONDS and not self.errors:
+            return time.time()
+
+    @property
+    def stamp(self) -> str:
+        """When the form was first handed out. One that comes back with an error keeps its time."""
+        return signing.dumps(self._handed_out(), salt=SALT)
+
+    def clean(self) -> None:
+        if time.time() - self._handed_out() < QUICKEST_SECONDS and not self.errors:
             raise forms.ValidationError(self.words["again"])
 
     @property

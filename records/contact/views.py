@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from config.addresses import visitor_key
 from records.contact import inbox
-from records.contact.forms import ContactForm, stamp
+from records.contact.forms import ContactForm
 from records.contact.models import Message
 from records.languages import language
 from records.languages.dates import format_wait
@@ -16,9 +16,7 @@ from records.pages.frame import Site, render_page
 
 
 def _form_page(request: HttpRequest, lang: str, form: ContactForm, status: int) -> HttpResponse:
-    # After a slip in one field, the first stamp still counts: mending it may take only a second.
-    kept = form.is_bound and not form.non_field_errors() and form.data.get("stamp")
-    context = {"form": form, "stamp": kept or stamp(), "sent": "sent" in request.GET}
+    context = {"form": form, "sent": "sent" in request.GET}
     return render_page(request, Site.load(lang), "site/contact.html", context, status=status)
 
 

@@ -84,8 +84,8 @@ def test_the_cv_prints_on_two_pages_without_the_menus(new_page, demo, live_serve
 
 def test_a_passage_is_found_through_markup_and_repeats_but_not_after_an_edit(page, write, live_server):
     body = (
-        "It worked. First try.\n\nA **bold** claim, with `code`, holds for every shop[^why] in the whole wide chain today."
-        "\n\n| Error | 31% |\n|-|-|\n\nThen again. It worked.\n\n[^why]: Because."
+        "It worked. First try.\n\nA **bold** claim, with `code`, holds for every shop[^why] in the whole wide chain"
+        " today.\n\n| Error | 31% |\n|-|-|\n\nThen again. It worked.\n\n[^why]: Because."
     )
     text = write(title="Trials", summary="What 𠮷田 tried.", body=body)
     page.goto(f"{live_server}{text.record.path('en')}")

@@ -81,11 +81,15 @@ def test_errors_are_in_the_pages_language(visit):
     assert "Zeichen" in page.one("p", role="alert").text
 
 
-def test_the_form_as_served_can_be_sent_after_a_moment(db, visit, monkeypatch):
-    monkeypatch.setattr(forms, "QUICKEST_SECONDS", 0)
-    assert Client(enforce_csrf_checks=True).post(PATH, filled()).status_code == 403
-    visit(PATH, filled(stamp=visit(PATH).one("input", name="stamp")["value"]), status=302)
+def test_a_form_sent_too_soon_can_be_sent_again(visit):
+    returned = visit(PATH, filled(seconds_ago=0.5), status=400)
+    time.sleep(forms.QUICKEST_SECONDS - 0.5)
+    visit(PATH, filled(stamp=returned.one("input", name="stamp")["value"]), status=302)
     assert Message.objects.count() == 1
+
+
+def test_another_sites_page_cannot_send_it(db):
+    assert Client(enforce_csrf_checks=True).post(PATH, filled()).status_code == 403
 
 
 @pytest.mark.parametrize("sign", [{"topic": "SEO"}, {"text": "https://example.com " * 5}])
