@@ -11,6 +11,7 @@ import tempfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import psycopg
@@ -53,6 +54,17 @@ def _uploads() -> dict[str, Path]:
     return {UPLOADS + file.relative_to(root).as_posix(): file for file in sorted(root.rglob("*")) if file.is_file()}
 
 
+def _counters() -> list[tuple[str, str, int | None]]:
+    """The last id that each table gave out. One that a deleted row had must not be given again."""
+    counters = []
+    with connection.cursor() as cursor:
+        for table in set(_tables()) - _SELF_MADE:
+            for sequence in connection.introspection.get_sequences(cursor, table):
+                cursor.execute("SELECT pg_sequence_last_value(%s)", [_quoted(sequence["name"])])
+                counters.append((table, sequence["column"], cursor.fetchone()[0]))
+    return counters
+
+
 def _write(archive: ZipFile, made: str) -> tuple[int, int]:
     columns, rows = {}, 0
     with transaction.atomic(), connection.cursor() as cursor:
@@ -73,7 +85,8 @@ def _write(archive: ZipFile, made: str) -> tuple[int, int]:
         archive.write(upload, name)
     if (key := folders.home() / SECRET_KEY).exists():
         archive.write(key, SECRET_KEY)
-    archive.writestr(MANIFEST, json.dumps({"made": made, "migrations": migrations, "columns": columns}, indent=1))
+    manifest = {"made": made, "migrations": migrations, "columns": columns, "counters": _counters()}
+    archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
     return rows, len(uploads)
 
 
@@ -125,10 +138,10 @@ def _rebuild_schema(migrations: list[tuple[str, str]]) -> None:
         cursor.execute(f"TRUNCATE {', '.join(map(_quoted, set(_tables()) - _SELF_MADE))}")
 
 
-def _load(archive: ZipFile, columns: dict[str, list[str]]) -> int:
-    rows, tables = 0, _tables()
+def _load(archive: ZipFile, manifest: dict[str, Any]) -> int:
+    rows = 0
     with connection.cursor() as cursor:
-        for table, names in columns.items():
+        for table, names in manifest["columns"].items():
             copy_in = sql.SQL("COPY {} ({}) FROM STDIN").format(
                 sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, names))
             )
@@ -136,11 +149,8 @@ def _load(archive: ZipFile, columns: dict[str, list[str]]) -> int:
                 shutil.copyfileobj(file, copy)
             rows += cursor.rowcount
         connection.check_constraints()
-        for table in tables:
-            for sequence in connection.introspection.get_sequences(cursor, table):
-                highest = f"SELECT max({_quoted(sequence['column'])}) FROM {_quoted(table)}"
-                cursor.execute(f"SELECT setval(%s, ({highest}))", [_quoted(sequence["name"])])
-        cursor.execute(f"ANALYZE {', '.join(map(_quoted, tables))}")
+        cursor.executemany("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", manifest["counters"])
+        cursor.execute(f"ANALYZE {', '.join(map(_quoted, _tables()))}")
     return rows
 
 
@@ -153,7 +163,7 @@ def _restore(archive: ZipFile, path: Path, replace: bool) -> Contents:
         if _in_use() and not replace:
             raise SetupError(f"{folders.home()} has a site already. To discard it for the backup, add --replace.")
         _rebuild_schema([(app, name) for app, name in manifest["migrations"]])
-        rows = _load(archive, manifest["columns"])
+        rows = _load(archive, manifest)
         call_command("migrate", interactive=False, verbosity=0)
         archive.extractall(Path(settings.MEDIA_ROOT).parent, uploads)
     for name, file in _uploads().items():

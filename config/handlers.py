@@ -29,7 +29,7 @@ class _QuestionHandler(ASGIHandler):
         return self._security.process_response(request, response)
 
 
-def with_short_way(application: Application) -> Application:
+def with_short_way(application: Any) -> Application:
     questions: Any = _QuestionHandler()
 
     async def routed(scope: Message, receive: Receive, send: Send) -> None:

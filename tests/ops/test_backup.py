@@ -46,6 +46,7 @@ def rewritten(path, name, change):
 
 def test_a_backup_restores_into_an_empty_home(write, uploads, tmp_path, empty_home, vouchfolio):
     text = write(title="Puffins", body=AWKWARD, embed=True)
+    Record.objects.create(kind="skill").delete()
     User.objects.create_superuser("owner", password="a long password")
     path = backup(tmp_path).path
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
@@ -54,7 +55,7 @@ def test_a_backup_restores_into_an_empty_home(write, uploads, tmp_path, empty_ho
     assert restored.returncode == 0, restored.stderr
 
     found = vouchfolio("shell", "-v", "0", "-c", INSPECT, VOUCHFOLIO_HOME=empty_home)
-    assert json.loads(found.stdout) == {"bodies": [AWKWARD], "password": True, "pending": 0, "next": text.record_id + 1}
+    assert json.loads(found.stdout) == {"bodies": [AWKWARD], "password": True, "pending": 0, "next": text.record_id + 2}
     assert (empty_home / "uploads" / "images" / "عکس 1.png").read_bytes() == b"\x89PNG\0"
     assert (empty_home / "secret_key").read_text() == (folders.home() / "secret_key").read_text()
     assert stat.S_IMODE((empty_home / "secret_key").stat().st_mode) == 0o600
