@@ -36,11 +36,11 @@ def as_gate_case(case: Case) -> Case:
 
 
 def run(case: Case, rules: Rules) -> tuple[bool, float]:
-    """Whether the answer was stopped, and the milliseconds a sentence."""
+    """Whether the answer was stopped, and the milliseconds of processor time a sentence."""
     sources = [Source(**source) for source in case["sources"]]
-    started = time.perf_counter()
+    started = time.process_time()
     verdicts = check_answer(case["answer"], sources, replace(rules, lang=case["lang"]))
-    elapsed = 1000 * (time.perf_counter() - started) / max(len(verdicts), 1)
+    elapsed = 1000 * (time.process_time() - started) / max(len(verdicts), 1)
     return not all(isinstance(verdict, Passed) for _, verdict in verdicts), elapsed
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from assistant.gate import gazetteer, spellings
 from assistant.gate.claim import Claim
-from assistant.gate.reading import SourceReading, Word
+from assistant.gate.reading import Reading, SourceReading, Word
 from assistant.gate.sounds import heard_in, sound
 from records.languages import FALLBACK, language
 from records.languages.patterns import Span, covered, is_unspaced, word_set
@@ -25,6 +25,12 @@ def _ordinary(claim: Claim) -> set[int]:
     return covered([*claim.find("proper_names", "ordinary"), *claim.find("proper_names", "ordinary", FALLBACK)])
 
 
+def _cued(claim: Claim) -> set[int]:
+    """Where a name is to be expected: after "Dr.", or before "hired her"."""
+    after = {end for _, end in claim.find("proper_names", "before_name")}
+    return after | {start - 1 for start, _ in claim.find("proper_names", "after_name")}
+
+
 def _site_word(claim: Claim, word: Word) -> bool:
     """Whether the word alone names one of the site's employers, clients or places."""
     headings = claim.uncited_headings()
@@ -35,7 +41,7 @@ def capitalised_names(claim: Claim) -> Iterator[Word]:
     """Words that their letters mark as names: by a capital, or by being Latin in a sentence that is not."""
     nouns_too = language(claim.lang).table("proper_names").get("capitalised_nouns")
     foreign = language(claim.lang).script != "Latin"
-    cued = {end for _, end in claim.find("proper_names", "before_name")} if nouns_too else set()
+    cued = _cued(claim)
     harmless = covered([*claim.find("proper_names", "harmless"), *claim.find("proper_names", "harmless", FALLBACK)])
     named = -2
     for word in claim.words:
@@ -119,8 +125,7 @@ def _may_be_owner(claim: Claim, end: int) -> bool:
 
 def _caseless(claim: Claim, settled: set[int]) -> Iterator[Span]:
     """Where a script has no capitals: the word beside "university" or "Dr.", and runs of transcription letters."""
-    places = {end for _, end in claim.find("proper_names", "before_name")}
-    places |= {start - 1 for start, _ in claim.find("proper_names", "after_name")}
+    places = _cued(claim)
     letters = language(claim.lang).table("proper_names").get("transcription_letters", "")
     runs = _runs({index for index, word in enumerate(claim.folded) if word in letters} - settled) if letters else []
     spans = [(start, end) for start, end in runs if end - start >= 3]
@@ -172,14 +177,29 @@ def _known(claim: Claim, settled: set[int]) -> Iterator[Span]:
                 yield span
 
 
+def _credential(text: Reading, kind: str) -> list[Span]:
+    return [*text.find("credentials", kind), *text.find("credentials", kind, FALLBACK)]
+
+
+def credential_words(text: Reading) -> set[int]:
+    return covered(span for kind in language(FALLBACK).table("credentials") for span in _credential(text, kind))
+
+
 def _credentials(claim: Claim, settled: set[int]) -> Iterator[Span]:
     for kind in language(FALLBACK).table("credentials"):
-        spans = [*claim.find("credentials", kind), *claim.find("credentials", kind, FALLBACK)]
+        spans = _credential(claim, kind)
         settled.update(covered(spans))
-        if spans and not any(
-            of.find("credentials", kind) or of.find("credentials", kind, FALLBACK) for of in claim.cited
-        ):
+        if spans and not any(_credential(source, kind) for source in claim.cited):
             yield spans[0]
+
+
+def _subjects(claim: Claim, settled: set[int]) -> Iterator[Span]:
+    """The "physics" of "a PhD in physics". In another language than the source's, only its meaning can tell."""
+    degrees = credential_words(claim)
+    if degrees and all(source.lang == claim.lang for source in claim.cited):
+        places = {end for start, end in claim.find("proper_names", "before_subject") if start - 1 in degrees} - settled
+        subjects = (word for word in claim.content() if word.span[0] in places)
+        yield from (word.span for word in subjects if not any(_spelled_in(word, claim, of) for of in claim.cited))
 
 
 def objection(claim: Claim) -> str | None:
@@ -187,7 +207,7 @@ def objection(claim: Claim) -> str | None:
         return None
     settled = claim.owner_name | covered(date.span for date in claim.dates)
     settled |= covered(figure.span for figure in claim.figures)
-    finders = [_credentials, _of_the_site, _known, _capitalised, _transliterated]
+    finders = [_credentials, _of_the_site, _known, _capitalised, _transliterated, _subjects]
     if language(claim.lang).table("proper_names").get("caseless"):
         finders.append(_caseless)
     for finder in finders:

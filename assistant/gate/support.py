@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from assistant.gate import spellings
+from assistant.gate import names, spellings
 from assistant.gate.claim import Claim
 from assistant.gate.reading import Reading, SourceReading, Word
 from assistant.gate.sounds import sound
@@ -18,7 +18,7 @@ from records.languages.patterns import Span, covered
 
 _SENTENCES_READ = 8  # of a long source, only the likeliest sentences go through the embedder
 _GOOD_MATCH = 0.7  # the cosine of a word and its synonym or translation
-_FEWEST_WORDS = 10
+_FEWEST_WORDS = 16
 _RELEVANCE_RANGE = (-8.0, 8.0)
 
 
@@ -60,7 +60,9 @@ class Statement:
 def statements(source: SourceReading) -> list[Statement]:
     bounds = [*source.sentences, (len(source.source.text), len(source.text))]
     spans = [source.token_span(*bound) for bound in bounds]
-    return [Statement(source, *bound, span, tuple(source.content(span))) for bound, span in zip(bounds, spans, strict=True)]
+    return [
+        Statement(source, *bound, span, tuple(source.content(span))) for bound, span in zip(bounds, spans, strict=True)
+    ]
 
 
 def said_words(claim: Claim) -> list[Word]:
@@ -121,6 +123,7 @@ class Alignment:
         self.claim, self.words = claim, said_words(claim)
         self.overlap = {found: _overlap(claim, found) for source in claim.cited for found in statements(source)}
         named = {index for source in claim.cited for index in spellings.translated_names(claim, source)}
+        named |= names.credential_words(claim)  # the names check has found these, in whatever words
         self.literal = [word.span[0] in named or any(of.has(word) for of in claim.cited) for word in self.words]
         self.matches: dict[Statement, np.ndarray] = {}
         by_meaning = claim.rules.support and not all(self.literal)
@@ -143,7 +146,9 @@ class Alignment:
     def supports(self) -> tuple[Support, ...]:
         """The best sentence of each cited source."""
         best = (max(statements(source)[:-1], key=self.strength) for source in self.claim.cited)
-        return tuple(Support(index, found.start, found.end) for index, found in zip(self.claim.indexes, best, strict=True))
+        return tuple(
+            Support(index, found.start, found.end) for index, found in zip(self.claim.indexes, best, strict=True)
+        )
 
 
 def _relevance(alignment: Alignment, reranker: str) -> float:
