@@ -102,7 +102,8 @@ def test_rules(sentence, source, expected):
 
 @pytest.mark.parametrize(
     "sentence",
-    ["او نظام پیام را ساخت", "این کار یک الگوریتم", "她重视自我学习", "She ran Phase I in the US", "It is a copper mine",
+    ["او نظام پیام را ساخت", "این کار یک الگوریتم", "她重视自我学习", "She ran Phase I in the US",
+     "It is a copper mine",
      "She tuned I/O", "Así clasificó los últimos tramos", "Ela trabalhou nos hospitais", "Она ездила по Китаю"],
 )  # fmt: skip
 def test_lookalikes_of_the_first_person_are_innocent(sentence):
