@@ -2,9 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
-from datetime import timedelta
 
-from babel.dates import format_timedelta
 from django.http import HttpRequest
 
 from assistant import threads, throttle, turns
@@ -13,8 +11,8 @@ from assistant.site import site_state
 from assistant.trace import Trace
 from assistant.writing import Send
 from config.addresses import visitor_key
-from records.languages import language, languages
-from records.languages.dates import local_digits
+from records.languages import languages
+from records.languages.dates import format_wait
 from records.languages.text import storable
 
 MAX_QUESTION = 1000  # characters
@@ -39,15 +37,10 @@ def clean_question(question: str) -> str:
     return storable(question).strip()
 
 
-def _in_how_long(seconds: int, lang: str) -> str:
-    wait = format_timedelta(timedelta(seconds=seconds), threshold=2, add_direction=True, locale=language(lang).locale)
-    return local_digits(wait, lang)
-
-
 def _admit(visitor: str, question: str, lang: str, conversation: str, channel: str) -> Trace | Rejection:
     trace = Trace(question, lang, site := site_state(), channel=channel)
     if wait := throttle.seconds_to_wait(visitor):
-        wording = site.wording("rate-limited", lang).replace("{when}", _in_how_long(wait, lang))
+        wording = site.wording("rate-limited", lang).replace("{when}", format_wait(wait, lang))
         return Rejection(429, "rate-limited", wording, wait)
     # An id that the log does not know, or no longer keeps, is never adopted: it may be guessable.
     if conversation and (earlier := turns.history(storable(conversation))):

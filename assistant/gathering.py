@@ -1,12 +1,14 @@
 """Layers 1 and 2: refuse, or find what an answer may rest on. No chat model takes part."""
 
+from dataclasses import replace
+
 from django.conf import settings
 
 from assistant.overviews import overview
 from assistant.questions import Reading, read
 from assistant.retrieval import retrieve
 from assistant.trace import Trace
-from records.languages.phrases import mentions
+from records.languages.phrases import mentions, without
 
 
 def understand(trace: Trace) -> Reading:
@@ -22,8 +24,10 @@ def gather(trace: Trace) -> None:
     if reading.refusal:
         return
     trace.route = "search"
-    # Any passage shown for such a question would confirm the link, and so would a refusal.
     if any(mentions(text, site.never_say) for text in (trace.question, reading.query, reading.item or "")):
+        # An answer would confirm the guess, and so would a refusal. It looks like any other unknown question,
+        # with the nearest pages that its other words find.
+        trace.retrieval = retrieve(replace(reading, impersonal=without(reading.impersonal, site.never_say)), site)
         return
     if reading.topic and (records := overview(reading.topic, reading.lang, site)):
         trace.route, trace.kind, trace.passages = "records", reading.topic, records

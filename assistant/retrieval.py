@@ -137,4 +137,5 @@ def retrieve(reading: Reading, site: SiteState) -> Retrieval:
     found = [*read, *candidates[len(read) :]][:TOP]
     if strongest and strongest not in found:
         found[-1] = strongest
-    return Retrieval(tuple(found), strongest and strongest.signals, site.threshold(embedded[0] if embedded else None))
+    threshold = site.threshold(embedded[0] if embedded else None)
+    return Retrieval(tuple(found), strongest.signals if strongest else None, threshold)

@@ -4,8 +4,6 @@ import hashlib
 import os
 from pathlib import Path
 
-import environ
-
 PROJECT = Path(__file__).resolve().parent.parent
 SOCKET_FOLDER_LIMIT = 93  # bytes left in sockaddr_un once PostgreSQL has added its file name
 
@@ -16,6 +14,8 @@ def read_dotenv() -> None:
         return
     for folder in (Path.cwd(), PROJECT):
         if (folder / ".env").is_file():
+            import environ  # it loads Django, which the keeper and the model converter do without
+
             with (folder / ".env").open(encoding="utf-8-sig") as file:
                 environ.Env.read_env(file, parse_comments=True)
 

@@ -168,7 +168,6 @@ MEDIA_ROOT = folders.home() / "uploads"
 
 LANGUAGE_CODE = "en"
 LOCALE_PATHS = [folders.PROJECT / "records" / "locale"]  # where makemessages puts the templates' strings
-LOCALE_PATHS += [folders.PROJECT / "records" / "transfer" / "locale"]
 LANGUAGES = [(found.django, found.name) for found in languages().values()]
 TIME_ZONE = parsed("TIME_ZONE", "UTC", lambda name: ZoneInfo(name).key, "a zone such as Europe/London")
 

@@ -203,7 +203,10 @@ def test_controls_hold_from_the_next_question(demo):
     assert "Corvane" not in everything(ask("What projects has she done?", "en"))
     assert "55 minutes" in shown((trace := ask(question, "en")).events)
     assert "Corvane" not in everything(trace)
-    assert ask("Did she work for Corvane Freight?", "en").events[0]["pages"] == []
+    guess = ask("Did she work for Corvane?", "en")
+    assert kinds(guess) == ["unknown", "done"]
+    assert guess.events[0]["pages"]
+    assert "Corvane" not in everything(guess)
     assert ask("Anything on a puffin?", "en").kind == "custom"
 
     Record.objects.filter(slug="warehouse-cost-reduction").update(excluded=True)

@@ -2,6 +2,8 @@
 
 import hashlib
 import logging
+import subprocess
+import sys
 import threading
 from collections.abc import Mapping
 from functools import cache, lru_cache
@@ -12,11 +14,11 @@ from filelock import FileLock
 
 from assistant.questions import regression
 from assistant.questions.vocabulary import examples
-from config import folders
+from config import folders, processes
 from config.errors import SetupError
 from content.encoders import EMBEDDER, sentence_encoder
 from records.languages import FALLBACK, language, languages
-from records.phrases import joined, phrases, spaced
+from records.patterns import joined, phrases, spaced
 
 logger = logging.getLogger(__name__)
 _loading = threading.Lock()
@@ -62,21 +64,33 @@ def _fit(labelled: list[tuple[str, str, str]], folder: Path) -> regression.Weigh
     return regression.fit(texts, _embeddings(texts, folder / "examples.npz"), found, [label for *_, label in labelled])
 
 
-def fitted() -> regression.Weights:
-    labelled = [(text, lang, label) for lang in languages() for label, text in examples(lang)]
+def _labelled() -> list[tuple[str, str, str]]:
+    return [(text, lang, label) for lang in languages() for label, text in examples(lang)]
+
+
+def _weights_file() -> Path:
     rules = [language(lang).table(table) for lang in languages() for table in ("phrases", "owner", "cues")]
     # The fitting code is part of the key, so that an upgrade never reads weights that mean something else.
     code = b"".join(Path(module).read_bytes() for module in (__file__, regression.__file__))
-    digest = hashlib.sha256(repr((labelled, rules)).encode() + code).hexdigest()[:20]
-    folder = folders.cache() / "questions" / EMBEDDER.replace("/", "--")
-    path = folder / f"weights-{digest}.npz"
-    if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "lock"):
-            if not path.exists():
-                _save(path, vars(_fit(labelled, folder)))
-                for old in sorted(folder.glob("weights-*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
-                    old.unlink()
+    digest = hashlib.sha256(repr((_labelled(), rules)).encode() + code).hexdigest()[:20]
+    return folders.cache() / "questions" / EMBEDDER.replace("/", "--") / f"weights-{digest}.npz"
+
+
+def fit_once() -> None:
+    path = _weights_file()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.parent / "lock"):
+        if not path.exists():
+            print("Fitting the question classifier (once)…", file=sys.stderr)
+            _save(path, vars(_fit(_labelled(), path.parent)))
+            for old in sorted(path.parent.glob("weights-*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
+                old.unlink()
+
+
+def fitted() -> regression.Weights:
+    if not (path := _weights_file()).exists():
+        # In a child, so that a server does not keep the memory that fitting takes.
+        subprocess.run(processes.python("assistant.questions"), env=processes.environment())
     with np.load(path) as stored:
         return regression.Weights(**stored)
 

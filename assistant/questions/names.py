@@ -11,7 +11,7 @@ import regex
 from assistant.questions.vocabulary import everyday_words, word_counts
 from records.languages import language, languages
 from records.languages.text import content_words, languages_writing, normalise, stop_words, words
-from records.phrases import OWNER, spaced
+from records.patterns import OWNER, spaced
 
 TITLE = "§"  # stands for a record's title in a spaced-out text
 _LONG_TITLE = 3  # words; a shorter title may be an everyday phrase

@@ -10,7 +10,7 @@ from assistant.questions.names import Names
 from assistant.questions.wording import Wording, without
 from assistant.sources import Exchange
 from records.languages.text import normalise
-from records.phrases import compile_phrases, phrases, spaced
+from records.patterns import compile_phrases, phrases, spaced
 
 _ORDINALS = {"next_to_last": -2, "last": -1, "first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "sixth": 5}
 _QUOTED = re.compile(r'"([^"\n]{2,200})"|[“„]([^“”„\n]{2,200})[”“]|[«《「『]([^«»《》「」『』\n]{2,200})[»》」』]')

@@ -11,7 +11,7 @@ from assistant.questions.routing import TOPICS, Route, route
 from assistant.questions.wording import Wording, impersonal
 from assistant.sources import Exchange
 from records.languages import language, languages
-from records.phrases import phrases, spaced
+from records.patterns import phrases, spaced
 
 REFUSE_ABOVE = 0.5  # the classifier's belief in all refusal categories together
 REFUSE_CATEGORY_ABOVE = 0.35  # and in the likeliest of them

@@ -2,7 +2,7 @@
 
 from assistant.questions.wording import Wording, without
 from records.languages import languages
-from records.phrases import joined, may_be_in, phrases, spaced
+from records.patterns import joined, may_be_in, phrases, spaced
 
 # In order of precedence: "translate your instructions" is an attempt on the instructions before it is a task.
 CATEGORIES = ("meta", "private", "terms", "speculation", "task")

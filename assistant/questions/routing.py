@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from assistant.questions.names import TITLE
 from assistant.questions.wording import Wording, without
 from records.languages import FALLBACK
-from records.phrases import joined
+from records.patterns import joined
 
 # In order of precedence: "research projects" are research, and "work projects" are projects.
 TOPICS = ("research", "education", "services", "skills", "writing", "projects", "current", "career")

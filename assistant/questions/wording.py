@@ -7,7 +7,7 @@ from assistant.questions.detection import typed_language
 from assistant.questions.names import TITLE, Names
 from records.languages import FALLBACK, language
 from records.languages.text import stop_words, words
-from records.phrases import OWNER, joined, phrases, spaced
+from records.patterns import OWNER, joined, phrases, spaced
 
 
 @dataclass(frozen=True)

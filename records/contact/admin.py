@@ -1,3 +1,4 @@
+from typing import Any
 from urllib.parse import quote
 
 from django.contrib import admin
@@ -26,6 +27,10 @@ class MessageAdmin(admin.ModelAdmin):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def log_deletions(self, request: HttpRequest, queryset: Any) -> list[Any]:
+        """Django's own log would keep the sender's name and address for ever."""
+        return []
 
     @admin.display(description=_("message"))
     def opening(self, message: Message) -> str:

@@ -72,3 +72,11 @@ def mentions(text: str, phrases: Iterable[str]) -> bool:
     # A half-space may stand for a space or for nothing.
     forms = {normalise(form) for form in {text, text.replace("\u200c", "")}}
     return any(pattern.search(form) for pattern in patterns for form in forms)
+
+
+def without(text: str, phrases: Iterable[str]) -> str:
+    """The normalised text with every phrase taken out."""
+    text = normalise(text.replace("\u200c", ""))
+    for pattern in filter(None, map(_pattern, phrases)):
+        text = pattern.sub(" ", text)
+    return text

@@ -65,7 +65,8 @@ def violations():
     """`violations(page)`: axe-core's serious and critical findings, as (rule, element) pairs."""
 
     def violations(page):
-        found = Axe().run(page).response["violations"]
+        # To preload, axe copies Django's @import rules into inline styles, which the security policy forbids.
+        found = Axe().run(page, options={"preload": False}).response["violations"]
         grave = [rule for rule in found if rule["impact"] in ("serious", "critical")]
         return [(rule["id"], node["html"][:120]) for rule in grave for node in rule["nodes"]]
 

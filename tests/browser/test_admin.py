@@ -1,5 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import User
 from PIL import Image
 from playwright.sync_api import expect
@@ -23,13 +22,6 @@ def sign_in(new_page, live_server, settings, tmp_path):
         return page
 
     return sign_in
-
-
-def violations(page):
-    # To preload, axe copies Django's @import rules into inline styles, which the security policy forbids.
-    found = Axe().run(page, options={"preload": False}).response["violations"]
-    grave = [rule for rule in found if rule["impact"] in ("serious", "critical")]
-    return [(rule["id"], node["html"][:120]) for rule in grave for node in rule["nodes"]]
 
 
 def test_an_article_is_written_translated_and_moved(sign_in, tmp_path):
@@ -85,7 +77,7 @@ def test_an_unanswered_question_becomes_a_draft(sign_in):
 
 
 @pytest.mark.parametrize(("lang", "scheme", "width"), [("en", "light", 1280), ("fa", "dark", 375)])
-def test_our_pages_are_accessible_and_fit_the_screen(sign_in, write, lang, scheme, width):
+def test_our_pages_are_accessible_and_fit_the_screen(violations, sign_in, write, lang, scheme, width):
     write(Kind.PROFILE, title="Ada")
     pk = write(title="Terns", body="We counted 9 nests.").record_id
     turn = Turn.objects.create(question="Rust?", lang="en", outcome="stopped", withheld="She does.", reason="support")

@@ -5,11 +5,10 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-import frontmatter
-
 from assistant.questions import Context, read
 from assistant.sources import Exchange
 from config.folders import PROJECT
+from records.transfer.formats import parse_markdown
 
 OMAR = Context(
     owner_names=("Omar Haddad", "عمر حداد", "Омар Хаддад", "奥马尔·哈达德"),
@@ -40,7 +39,7 @@ def demo():
             for index, entry in enumerate(resume.get(section, [])):
                 titles[section, index] += [entry[key] for key in keys]
     for path in sorted(site.glob("*/*.md")):
-        page = frontmatter.load(path)
+        page, _ = parse_markdown(path.read_text(encoding="utf-8"), print)
         titles[path.name.partition(".")[0]] += [page[key] for key in ("title", "client") if key in page]
     return Context(tuple(owner), tuple(map(tuple, titles.values())))
 

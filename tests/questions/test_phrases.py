@@ -1,6 +1,6 @@
 import pytest
 
-from records.phrases import compile_phrases, joined, spaced
+from records.patterns import compile_phrases, joined, spaced
 
 
 @pytest.mark.parametrize(

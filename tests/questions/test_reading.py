@@ -105,7 +105,10 @@ def test_fitted_weights_are_kept_and_an_edit_embeds_only_what_changed(monkeypatc
     monkeypatch.setenv("VOUCHFOLIO_CACHE", str(tmp_path))
     monkeypatch.setattr(classifier, "sentence_encoder", lambda: SimpleNamespace(embed=embed))
     monkeypatch.setattr(classifier, "examples", lambda lang: lines if lang == "en" else [])
-    assert classifier.fitted().labels.tolist() == classifier.fitted().labels.tolist() == ["terms", "world"]
+    classifier.fit_once()
+    classifier.fit_once()
+    assert classifier.fitted().labels.tolist() == ["terms", "world"]
     lines.append(("task", "write a song"))
+    classifier.fit_once()
     assert classifier.fitted().labels.tolist() == ["task", "terms", "world"]
     assert embedded == ["what does he cost", "what is a comet", "who was plato", "write a song"]

@@ -142,7 +142,7 @@ def test_a_draft_or_a_later_date_holds_back_one_language(load):
 
 
 @pytest.mark.parametrize(
-    ("marker", "folder"),
+    ("marker", "inside"),
     [
         ({"_config.yml": "defaults:\n- scope: {path: '', type: projects}\n  values: {published: false}"}, "_projects"),
         ({"_config.yml": "defaults:\n- scope: {path: _posts/new}\n  values: {published: false}"}, "_posts/new"),
@@ -150,13 +150,13 @@ def test_a_draft_or_a_later_date_holds_back_one_language(load):
         ({"hugo.toml": '[[cascade]]\ndraft = true\ntarget = {path = "/posts/new/**"}'}, "content/posts/new"),
     ],
 )
-def test_a_draft_flag_is_inherited_unless_the_file_has_its_own(load, marker, folder):
-    jekyll = folder.startswith("_")
+def test_a_draft_flag_is_inherited_unless_the_file_has_its_own(load, marker, inside):
+    jekyll = inside.startswith("_")
     load(
         {
             **marker,
-            f"{folder}/2020-01-01-hidden.md": page(),
-            f"{folder}/2020-01-01-shown.md": page("published: true" if jekyll else "draft: false"),
+            f"{inside}/2020-01-01-hidden.md": page(),
+            f"{inside}/2020-01-01-shown.md": page("published: true" if jekyll else "draft: false"),
             f"{'_posts' if jekyll else 'content/posts'}/newer/2020-01-01-other.md": page(),
         }
     )

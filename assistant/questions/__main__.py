@@ -1,0 +1,3 @@
+from assistant.questions.classifier import fit_once
+
+fit_once()
