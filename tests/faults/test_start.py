@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from config import connections, processes
+from config import connections, processes, stack
 from config.errors import SetupError
 from tests import web
 from tests.faults.conftest import CAREER
@@ -212,3 +212,12 @@ def test_addresses_as_providers_give_them_are_read(monkeypatch):
         "a/b",
         587,
     )
+
+
+def test_a_redis_that_is_not_there_gets_one_line_and_does_not_stop_the_start(settings, capsys):
+    settings.REDIS_URL = f"redis://:redis-secret@127.0.0.1:{web.free_port()}"
+    stack._warn_without_redis()
+    [line] = capsys.readouterr().err.splitlines()
+    assert "REDIS_URL" in line
+    assert "Connection refused" in line
+    assert "secret" not in line
