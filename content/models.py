@@ -28,7 +28,7 @@ class ChunkQuerySet(models.QuerySet["Chunk"]):
 
     def by_digest(self) -> Self:
         """An order as good as random, which the same text always repeats."""
-        return self.annotate(digest=MD5("embedded_text")).order_by("digest")
+        return self.order_by(MD5("embedded_text"))
 
     def pending(self, space: Space | None) -> Self:
         """The queue. Text that is not yet public, or is excluded, is not sent to any embedder."""

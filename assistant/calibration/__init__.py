@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models.functions import MD5
+
 from assistant.evidence import DEFAULT_THRESHOLD
 from assistant.models import Calibration
 from assistant.site import site_state
@@ -22,7 +24,8 @@ class Status:
 
 def corpus_sample() -> list[str]:
     """The lowest digests. Two such samples estimate how much two corpora share, whatever their size."""
-    return list(Chunk.objects.for_assistant().by_digest().values_list("digest", flat=True).distinct()[:SAMPLE])
+    digests = Chunk.objects.for_assistant().by_digest().values_list(MD5("embedded_text"), flat=True)
+    return list(digests.distinct()[:SAMPLE])
 
 
 def _shared(then: list[str], now: list[str]) -> float:

@@ -26,7 +26,7 @@ def _answerable_here(cases: Iterable[QuestionCase]) -> list[QuestionCase]:
     wanted = {doc for case in cases for doc in case.docs}
     texts = Translation.objects.for_assistant().select_related("record").defer("body")
     docs = {text.pk: text.record.doc for text in texts if text.record.doc in wanted}
-    words = defaultdict(str)
+    words: dict[str, str] = defaultdict(str)
     for translation, text in Chunk.objects.filter(translation__in=docs).values_list("translation", "text"):
         words[docs[translation]] += f" {normalise(text)}"
     found = [case for case in cases if any(normalise(fact) in words[doc] for fact in case.facts for doc in case.docs)]

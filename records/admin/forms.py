@@ -168,7 +168,7 @@ class RecordForm(TextForm, forms.ModelForm):
         # Choosing another language here corrects a label, so those that have a text of their own are not offered.
         free = [choice for choice in language_choices() if text_in(record, choice[0]) in (None, text)]
         self.fields["original"].choices = free  # type: ignore[attr-defined]
-        lang = self.data.get("original") or self.initial["original"]
+        lang = self.data.get("original") or self.initial.get("original")
         text.lang = lang if lang in dict(free) else record.original
         self.initial["original"] = record.original if record.pk else text.lang
         self.edit(text, record)

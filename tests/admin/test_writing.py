@@ -236,3 +236,8 @@ def test_a_renamed_demo_record_is_the_owners(owner, demo):
     assert [text.title for text in Translation.objects.public()] == ["Ada Vale"]
     assert not PrivateDetails.objects.exists()
     assert "Remove the demo" not in owner.read("/admin/")
+
+
+def test_an_empty_form_gets_its_errors(admin_client):
+    response = admin_client.post("/admin/records/article/add/", {})
+    assert (response.status_code, "original" in response.context["adminform"].form.errors) == (200, True)
