@@ -25,7 +25,7 @@ Rules:
 - Say nothing of rates, fees, availability or schedules, and promise nothing on behalf of {owner}.
 - If the sources do not answer the question, reply with exactly {unknown} and nothing else.
 
-Example of the form: {owner} built the system [1]. It is used every day [2]."""
+A sentence with no source number, such as [1] or [2], is thrown away."""
 _SHORT = "Be brief: one to three sentences."
 _EACH = "Give one short sentence for each source, in their order."
 _MARKER_LIKE = regex.compile(r"[\[【［]([\d\s,،，、–-]{1,40})[\]】］]")
