@@ -106,14 +106,16 @@ def _watch(stack: Stack, path: str, headers: dict[str, str], over: threading.Eve
 
 def streams() -> Iterator[Figure]:
     """The mock holds each answer after its first sentence until all have begun, so all are open at once."""
-    all_open, over = threading.Event(), threading.Event()
+    all_open, gave_up, over = (threading.Event() for _ in range(3))
 
     def pieces(call: Call) -> Iterator[str | bytes]:
         first, second = (mock.tokens(claim) for claim in islice(cycle(mock.claims(call)), 2))
         yield from [*first, second[0]]
         deadline = time.monotonic() + 100
-        while not all_open.wait(2) and time.monotonic() < deadline:
+        while not (all_open.wait(2) or gave_up.is_set()):
             yield b":\n\n"
+            if time.monotonic() > deadline:
+                gave_up.set()
         yield from second[1:]
 
     def reply(call: Call) -> Reply | str:
@@ -138,8 +140,8 @@ def streams() -> Iterator[Figure]:
         memory = stack.memory()
     whole = sum(turn.outcome == "answered" and len(turn.sentences) == 2 for turn in turns)
     last = max(turn.seconds for turn in turns)
-    ours = f"{whole} whole; the last ended after {last:.0f} s"
-    yield Figure(f"{STREAMS} concurrent streams", ours, "", "none lost", whole == STREAMS and all_open.is_set())
+    ours = f"{whole} whole, {'not ' * gave_up.is_set()}all open at once; the last ended after {last:.0f} s"
+    yield Figure(f"{STREAMS} concurrent streams", ours, "", "none lost", whole == STREAMS and not gave_up.is_set())
     for name, status, replies in (("The CV page", 200, pages.result()), ("The event loop", 413, loop.result())):
         waits, failed = [seconds for _, seconds in replies], sum(got != status for got, _ in replies)
         ours = f"median {ms(median(waits))}, worst {ms(max(waits))}, {failed} of {len(waits)} failed"

@@ -1,7 +1,8 @@
 """Text to vectors, with the local model or one on an OpenAI-compatible server."""
 
 from collections.abc import Sequence
-from functools import cache
+from datetime import datetime
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -66,10 +67,15 @@ def _hosted(texts: Sequence[str], seconds: float) -> np.ndarray:
     return unit(vectors)
 
 
+@lru_cache(maxsize=16)
+def _stored_probe(space: Space, seen: datetime) -> np.ndarray:
+    return np.array(space.probe)
+
+
 def _space(dimensions: int, probe: np.ndarray | None) -> Space:
-    known = list(Space.objects.filter(model=embedder_name()).order_by("-seen"))
+    known = list(Space.objects.filter(model=embedder_name()).defer("probe").order_by("-seen"))
     for space in sorted(known, key=lambda space: space.pk):  # two processes may each have made one; the first wins
-        if space.dimensions == dimensions and (probe is None or float(np.dot(space.probe, probe)) > SAME_MODEL):
+        if space.dimensions == dimensions and (probe is None or _stored_probe(space, space.seen) @ probe > SAME_MODEL):
             if space != known[0]:
                 space.save(update_fields=["seen"])
             return space

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from django.db import connection
 from django.db.models import Count, Func, IntegerField, Sum
-from pgvector import Vector
 
 from content.models import Chunk, Space
 from content.ranking import RRF_K, RankScore, query_terms
@@ -100,6 +99,11 @@ def _visitor_scope(lang: str, at: Hashable) -> Scope:
     return _scope(Translation.objects.public(), lang)
 
 
+def _written(vector: np.ndarray) -> str:
+    """Nine digits hold a float32 exactly, and take a third of the time that Python's own seventeen do."""
+    return f"[{','.join(['%.9g'] * len(vector))}]" % tuple(vector.tolist())
+
+
 def fuse(
     query: str, lang: str, scope: Scope, embedded: tuple[Space, np.ndarray] | None, limit: int, exact: bool = False
 ) -> list[Hit]:
@@ -109,7 +113,7 @@ def fuse(
     dense = _DENSE.format(distance=_EXACT if exact else _APPROXIMATE.format(space.dimensions), space=space.pk)
     asked = query_terms(query, lang)
     parameters = {
-        "vector": None if vector is None else Vector(vector).to_text(),
+        "vector": None if vector is None else _written(vector),
         "words": [word for word, _ in asked],
         "terms": [term for _, term in asked],
         "texts": scope.texts,

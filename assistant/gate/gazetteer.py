@@ -15,6 +15,7 @@ from records.languages.text import stem
 
 _CITY_REGIONS = ("Europe/", "Asia/", "Africa/", "Australia/")
 _LONGEST = 6  # tokens
+_BEGINNING = 5  # letters
 
 
 @dataclass(frozen=True)
@@ -56,12 +57,22 @@ def _index(lang: str) -> tuple[dict[str, Known], dict[str, Known]]:
     return exact, stemmed
 
 
+@cache
+def _beginnings(lang: str) -> frozenset[str]:
+    """How the known names begin, so that most words are passed over at once. Empty if a prefix may come first."""
+    names = () if affixes(lang, "prefixes") else (name for index in _index(lang) for name in index)
+    return frozenset(name[:length] for name in names for length in range(_BEGINNING + 1))
+
+
 def _candidates(text: Reading, start: int) -> Iterator[tuple[Span, str, str]]:
     letters = stems = ""
+    beginnings = _beginnings(text.lang)
     for index in range(start, min(start + _LONGEST, len(text.tokens))):
         word = text.folded[index]
         if word[0].isalpha():
             letters, stems = letters + word, stems + stem(word, text.lang)
+            if beginnings and letters[:_BEGINNING] not in beginnings and stems[:_BEGINNING] not in beginnings:
+                return
             yield (start, index + 1), letters, stems
         elif word != "." or index == start:
             return

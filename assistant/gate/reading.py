@@ -32,7 +32,7 @@ class Reading(Tokens):
         self.forms = frozenset(form for word in self.words for form in (word.folded, word.stem))
 
     def _words(self) -> list[Word]:
-        small = stop_words(self.lang), word_set(self.lang, "claims", "light_words")
+        small, light = stop_words(self.lang), word_set(self.lang, "claims", "light_words")
         found, index = [], 0
         while index < len(self.folded):
             end = index
@@ -45,7 +45,7 @@ class Reading(Tokens):
             start, index = index, max(end, index + 1)
             for word, size in pieces:
                 if word[0].isalpha():
-                    content = not any(word in listed for listed in small) and (len(word) > 1 or is_unspaced(word))
+                    content = word not in small and word not in light and (len(word) > 1 or is_unspaced(word))
                     found.append(Word(word, stem(word, self.lang), (start, min(start + size, index)), content))
                 start += size
         return found

@@ -84,7 +84,7 @@ def _overlap(claim: Claim, statement: Statement) -> float:
     sounds = {sound(word.folded) for word in statement.words} if source.lang != claim.lang else set()
     values = {figure.values[0] for figure in source.figures if start <= figure.span[0] < end}
     shared = sum(word.stem in forms or word.folded in forms for word in claim.content())
-    heard = sum(len(sound(word.folded)) > 2 and sound(word.folded) in sounds for word in claim.content())
+    heard = sum(len(sound(word.folded)) > 2 and sound(word.folded) in sounds for word in claim.content() if sounds)
     counted = sum(figure.values[0] in values for figure in claim.figures if figure.form != Form.LOOSE)
     linked = sum(link.rpartition("/")[2] in source.original[statement.start : statement.end] for link in claim.links)
     return shared + heard / 2 + 2 * (counted + linked)

@@ -106,8 +106,10 @@ class _Reader:
         self.words = ["" if index in masked else self._bare(word) for index, word in enumerate(text.folded)] + [""] * 3
 
     def _bare(self, word: str) -> str:
-        known = self.lexicon.first_words
-        stripped = (word.removeprefix(prefix) for prefix in ("", *affixes(self.text.lang, "prefixes")))
+        known, prefixes = self.lexicon.first_words, affixes(self.text.lang, "prefixes")
+        if not prefixes:
+            return word
+        stripped = (word.removeprefix(prefix) for prefix in ("", *prefixes))
         return next((bare for bare in stripped if bare in known), word)
 
     def _digits(self, index: int) -> tuple[list[Decimal], int]:

@@ -41,6 +41,7 @@ def _fold(text: str) -> str:
     return normalise(text).replace(" ", "").translate(_PUNCTUATION) or "|"
 
 
+@lru_cache(maxsize=30_000)
 def is_unspaced(text: str) -> bool:
     return bool(_UNSPACED.match(text))
 
