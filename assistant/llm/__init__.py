@@ -63,21 +63,16 @@ class Generation:
     async def _deltas(self) -> AsyncGenerator[Delta, None]:
         now = asyncio.get_running_loop().time
         deadline = now() + longest_answer_seconds()
-
-        async def in_time(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-            while True:
-                async with asyncio.timeout_at(deadline):
-                    received = await anext(body, None)
-                if received is None:
-                    return
-                yield received
-
         async with AsyncExitStack() as connection:
             self._billable = True
             try:
                 async with asyncio.timeout_at(deadline):
-                    body = await open_stream(self._prompt, connection)
-                async for data in event_data(in_time(body)):
+                    events: AsyncIterator[bytes] = event_data(await open_stream(self._prompt, connection))
+                while True:
+                    async with asyncio.timeout_at(deadline):
+                        data = await anext(events, None)
+                    if data is None:
+                        return
                     self._take(delta := read_delta(settings.CHAT_API, data))
                     yield delta
                     if delta.last:
