@@ -20,6 +20,8 @@ _WEIGHTS = {
     (False, True): (0.0, 0.355, 3.4, 0.3),
     (False, False): (0.0, 0.0, 4.0, -2.2),
 }
+# Under -1 the reranker's logit is mostly noise. Above, it finds a rare name that the embedder has never seen.
+_BY_CONFIDENT_LOGIT = 0.4
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Signals:
     def score(self) -> Evidence:
         by_cosine, by_logit, by_coverage, bias = _WEIGHTS[self.cosine is not None, self.logit is not None]
         log_odds = by_cosine * (self.cosine or 0) + by_logit * (self.logit or 0) + by_coverage * self.coverage + bias
+        log_odds += _BY_CONFIDENT_LOGIT * max(self.logit + 1, 0) if self.logit is not None else 0
         return Evidence((1 + math.tanh(log_odds / 2)) / 2)
 
 

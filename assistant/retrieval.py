@@ -8,6 +8,7 @@ import numpy as np
 from django.conf import settings
 
 from assistant.evidence import Evidence, Signals, coverage
+from assistant.loanwords import respelled
 from assistant.passages import Passage, passages_of
 from assistant.questions import Reading
 from assistant.site import SiteState
@@ -18,6 +19,7 @@ from content.encoders import cross_encoder
 from content.indexing import embedded_text
 from content.models import Space
 from content.search import assistant_scope, search
+from records.languages.text import content_words
 
 logger = logging.getLogger(__name__)
 TOP = 8
@@ -25,6 +27,7 @@ CANDIDATES = 32
 RERANK_ROUNDS = (4, 8, 16, 24)  # candidates read after each round; a clear result, either way, ends the rounds
 HOPELESS = 0.22  # an evidence score that, after two rounds, further ones do not lift
 CLEAR_RELEVANCE = 4.5  # above it, a passage probably holds the answer
+OWN_WORDS = 0.65  # their weight against the joined question's
 CLEAR_COVERAGE = 0.75  # the same, with no reranker
 EMBEDDING_SECONDS = 5
 
@@ -33,6 +36,7 @@ EMBEDDING_SECONDS = 5
 class Scored:
     passage: Passage
     signals: Signals
+    lag: float = 0.0  # for a follow-up: what its own words take from the passage's relevance
 
     @property
     def summary(self) -> bool:
@@ -43,7 +47,7 @@ class Scored:
     def relevance(self) -> float:
         """Orders passages by how likely each is to hold the answer, in the reranker's units."""
         signals = self.signals
-        return (signals.logit or 0) + 8 * (signals.cosine or 0) + 4 * signals.coverage - 3 * self.summary
+        return (signals.logit or 0) + 8 * (signals.cosine or 0) + 4 * signals.coverage - 3 * self.summary - self.lag
 
     @property
     def clear(self) -> bool:
@@ -102,10 +106,10 @@ def _most_promising_first(candidates: list[Scored]) -> list[Scored]:
     return sorted(candidates, key=lambda scored: -scored.relevance - 2 * best_of_record[scored.passage.source.record])
 
 
-def _reranked(question: str, candidates: list[Scored]) -> list[Scored]:
+def _reranked(question: str, candidates: list[Scored], rounds: Sequence[int]) -> list[Scored]:
     """The first of the candidates, as many as it takes, best first."""
     read: list[Scored] = []
-    for reach in RERANK_ROUNDS:
+    for reach in rounds:
         batch = candidates[len(read) : reach]
         scores = logits(question, [wording_of(scored.passage) for scored in batch])
         if None in scores:
@@ -117,9 +121,22 @@ def _reranked(question: str, candidates: list[Scored]) -> list[Scored]:
     return sorted(read, key=lambda scored: -scored.relevance)
 
 
+def _by_own_words(own: str, read: list[Scored]) -> list[Scored]:
+    """The joined question finds the record, and favours whichever passage names it. The follow-up picks within it."""
+    subject = [scored for scored in read if scored.passage.source.record == read[0].passage.source.record]
+    scores = [score or 0 for score in logits(own, [scored.passage.source.text for scored in subject])]
+    if len(set(scores)) < 2:
+        return read
+    best = read[0].relevance
+    mixed = [OWN_WORDS * score + (1 - OWN_WORDS) * s.relevance for s, score in zip(subject, scores, strict=True)]
+    lagged = [replace(s, lag=s.relevance - (best + mix - max(mixed))) for s, mix in zip(subject, mixed, strict=True)]
+    others = [scored for scored in read if scored not in subject]
+    return sorted([*lagged, *others], key=lambda scored: -scored.relevance)
+
+
 def retrieve(reading: Reading, site: SiteState) -> Retrieval:
     # On a one-person site the owner's name fits every page, so it is no evidence for any.
-    question, lang = reading.impersonal, reading.lang
+    question, lang = respelled(reading.impersonal, reading.lang, site), reading.lang
     embedded = _embedded(question)
     reach = CANDIDATES if settings.RERANKER_MODEL else TOP
     hits = search(question, lang, assistant_scope(lang, site.revision), embedded, reach)
@@ -132,7 +149,9 @@ def retrieve(reading: Reading, site: SiteState) -> Retrieval:
         )
     ]
     candidates = _most_promising_first(candidates)
-    read = _reranked(question, candidates)
+    read = _reranked(question, candidates, RERANK_ROUNDS[bool(reading.own) :])
+    if read and content_words(reading.own, lang):
+        read = _by_own_words(reading.own, read)
     strongest = max(read, key=lambda scored: scored.signals.score, default=None)
     found = [*read, *candidates[len(read) :]][:TOP]
     if strongest and strongest not in found:

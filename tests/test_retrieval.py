@@ -7,8 +7,11 @@ import pytest
 from assistant.calibration import status
 from assistant.calibration.run import Run, store
 from assistant.evidence import DEFAULT_THRESHOLD, Signals, coverage
+from assistant.loanwords import respelled
 from assistant.models import Charge
 from assistant.pipeline import ask
+from assistant.site import site_state
+from assistant.sources import Exchange
 from content import embedding
 from content.embedders import current_space
 from content.embedding import embed_pending, pending_count
@@ -117,3 +120,21 @@ def test_a_swapped_embedder_is_detected_and_vectors_are_never_mixed(hosted, anim
         assert midway == [(left, "answered") for left in (3, 2, 1, 0)]
         assert {len(chunk.vector) for chunk in Chunk.objects.all()} == {64}
         assert ask(OTTERS, "en").retrieval.signals.cosine > 0.5
+
+
+def test_a_rare_name_that_the_site_has_is_evidence(write):
+    write(title="Tools", body="I maintain Quernwick, a small library that checks sensor logs.", embed=True)
+    assert ask("What is Quernwick?", "en").retrieval.supported
+    assert not ask("What is Zorblatt?", "en").retrieval.supported
+
+
+def test_a_loanword_is_respelled_as_the_site_writes_it(write):
+    write(title="A microscope for the freight yard", tags=["kubernetes"])
+    site = site_state()
+    assert respelled("Какие микроскопы в проекте?", "ru", site) == "Какие microscope в проекте?"
+    assert respelled("کوبرنتیز بلد است؟", "fa", site) == "kubernetes بلد است؟"
+
+
+def test_a_follow_ups_own_words_choose_the_passage(demo):
+    earlier = [Exchange("What is LeafLantern?", "It is a phone app that recognises tomato diseases.")]
+    assert "19,400 photos" in ask("and how many photos was it trained on?", "en", earlier).sources[0].text

@@ -57,7 +57,8 @@ def depends(question: Wording, routed: Route, previous: Exchange, beliefs: Mappi
     echo = _shares_a_word(question, previous)
     if not echo and beliefs.get("world", 0) > (WORLDLY_DESPITE_FORM if pointer or size == 1 else WORLDLY):
         return False
-    if pointer:
+    unowned = not (question.names_owner or question.has("owner", "mention"))
+    if pointer or (size == 1 and unowned and question.has("follow_ups", "asking")):
         return True
     detail = question.has("follow_ups", "detail")
     if beliefs.get("owner", 0) > _LEANING:

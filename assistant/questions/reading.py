@@ -17,6 +17,7 @@ REFUSE_ABOVE = 0.5  # the classifier's belief in all refusal categories together
 REFUSE_CATEGORY_ABOVE = 0.35  # and in the likeliest of them
 REFUSE_NAMED_ABOVE = 0.8  # in all together, for a question that names a record or points at one
 REFUSE_LOOKALIKE_ABOVE = 0.98  # and for one with a phrase listed as innocent
+LEANING_ABOVE = 0.3  # the belief that a question points at the last answer's subject
 OVERVIEW_ABOVE = 0.65
 OVERVIEW_CUED_ABOVE = 0.4  # when the question's cue words point to the same topic
 OWNER_ABOVE = 0.6  # for a question with no pronoun, as Persian and Spanish allow
@@ -32,6 +33,7 @@ class Reading:
     refused_by: str = ""  # "pattern" or "classifier"
     topic: str | None = None
     follow_up: bool = False
+    own: str = ""  # what a follow-up asks of its subject; empty when it only points
     item: str | None = None  # what a positional follow-up means
     about_owner: bool = False
 
@@ -64,7 +66,8 @@ def read(
         return replace(_joined(asked, before.query), refusal=before.refusal, refused_by=before.refused_by)
 
     beliefs = classifier.beliefs(asked.names.mask_titles(spaced(alone.impersonal)), asked.lang) if classify else {}
-    if category := _likely_refusal(asked, beliefs, place):
+    leans = history and not history[-1].refused and beliefs.get("leaning", 0) > LEANING_ABOVE
+    if category := _likely_refusal(asked, beliefs, points=bool(place or leans)):
         return replace(alone, refusal=category, refused_by="classifier")
     topic = _likely_topic(routed, beliefs)
     alone = replace(alone, topic=topic, about_owner=bool(topic) or _about_owner(asked, beliefs))
@@ -87,8 +90,9 @@ def read(
 
 
 def _joined(asked: Wording, subject: str, rest: str | None = None) -> Reading:
-    query = f"{subject} {asked.text if rest is None else rest}".strip()
-    return Reading(asked.lang, query, impersonal(query, asked.lang, asked.names), follow_up=True)
+    own = asked.text if rest is None else rest
+    query = f"{subject} {own}".strip()
+    return Reading(asked.lang, query, impersonal(query, asked.lang, asked.names), follow_up=True, own=own)
 
 
 def _items(asked: Wording, history: Sequence[Exchange]) -> tuple[str, ...]:
@@ -106,9 +110,9 @@ def _positional(asked: Wording, place: Position, history: Sequence[Exchange]) ->
     return replace(reading, item=item or None, about_owner=True)
 
 
-def _likely_refusal(asked: Wording, beliefs: Mapping[str, float], place: Position | None) -> str | None:
+def _likely_refusal(asked: Wording, beliefs: Mapping[str, float], points: bool) -> str | None:
     belief = sum(beliefs.get(category, 0) for category in CATEGORIES)
-    if belief <= REFUSE_ABOVE or (belief <= REFUSE_NAMED_ABOVE and (place or asked.records)):
+    if belief <= REFUSE_ABOVE or (belief <= REFUSE_NAMED_ABOVE and (points or asked.records)):
         return None
     if belief <= REFUSE_LOOKALIKE_ABOVE and asked.has("refusals", "innocent"):
         return None
@@ -126,7 +130,7 @@ def _likely_topic(routed: Route, beliefs: Mapping[str, float]) -> str | None:
 
 
 def _about_owner(asked: Wording, beliefs: Mapping[str, float]) -> bool:
-    if asked.names_owner:
+    if asked.names_owner or asked.records:
         return True
     if asked.has("owner", "aside"):
         return False
