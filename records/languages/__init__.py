@@ -37,8 +37,6 @@ class Language:
 
 def _load(path: Path) -> Language:
     tables = tomllib.loads(path.read_text(encoding="utf-8"))
-    for part in sorted(FOLDER.glob(f"parts/*/{path.name}")):
-        tables |= tomllib.loads(part.read_text(encoding="utf-8"))
     return Language(code=path.stem, tables=tables, **tables["locale"])
 
 
