@@ -180,4 +180,4 @@ def test_quote_mode_has_no_dead_ends(page, demo, serve):
     expect(page.get_by_role("status")).to_contain_text("has been received")
     assert Message.objects.values_list("text", "suspect").get() == ("What is her day rate?", False)
 
-    expect(answered(page, WASTE)).to_contain_text(re.compile(r"try again in \d+ minutes"))
+    expect(answered(page, WASTE)).to_contain_text("try again in 1 hour")

@@ -94,7 +94,7 @@ def test_the_rate_limit_spans_processes_and_an_ipv6_network(site):
     replies = [ask(number, f"2001:db8:0:1::{number}") for number in range(5)]
     assert [reply.status_code for reply in replies] == [200] * 4 + [429]
     assert 3000 < int(replies[-1].headers["Retry-After"]) <= 3600
-    assert "دقیقه" in replies[-1].json()["detail"]
+    assert "۱ ساعت بعد" in replies[-1].json()["detail"]
     assert ask(0, "2001:db8:0:2::1").status_code == 200
 
 
