@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
+from statistics import median
 
 from benchmarks import corpus, mock, peers
 from benchmarks.figures import Figure, ms
@@ -10,7 +11,7 @@ from config import folders
 from content.embedders import PROBE
 from tests.scripted import Reply
 
-WARM_UP, TURNS = 20, 80
+WARM_UP, ROUNDS, TURNS = 20, 5, 60
 DIMENSIONS = (384, 1536)  # the local model's, and the usual hosted one's
 
 
@@ -21,29 +22,35 @@ def _site(server: mock.Server) -> AbstractContextManager[Stack]:
     )
 
 
+def _our_round(stack: Stack, questions: list[str]) -> float:
+    began = stack.cpu_seconds()
+    turns = [stack.ask(question) for question in questions]
+    seconds = (stack.cpu_seconds() - began) / len(turns)
+    if short := [turn for turn in turns if len(turn.sentences) != mock.SENTENCES]:
+        raise RuntimeError(f"{len(short)} turns ended early, which would flatter the figure: {short[0]}")
+    return seconds
+
+
 def _cpu(dimensions: int) -> Figure:
-    questions = corpus.questions(WARM_UP + TURNS)
+    """In alternating rounds, because a shared machine's speed drifts by a third from one minute to the next."""
+    questions = corpus.questions(WARM_UP + ROUNDS * TURNS)
     passages = [text for article in corpus.paragraphs() for text in article]
     with mock.server(dimensions) as server:
         server.reply = lambda call: Reply(mock.answer(mock.claims(call)))
+
+        def their_round(peer: str, asked: list[str]) -> float:
+            job = {"url": server.url, "passages": passages, "warm_up": questions[:WARM_UP], "questions": asked}
+            return float(peers.run("answering", peer=peer, **job))
+
+        rounds = [questions[WARM_UP + n :: ROUNDS] for n in range(ROUNDS)]
         with _site(server) as stack:
-            for question in questions[:WARM_UP]:
-                stack.ask(question)
-            began = stack.cpu_seconds()
-            turns = [stack.ask(question) for question in questions[WARM_UP:]]
-            ours = (stack.cpu_seconds() - began) / TURNS
-        if short := [turn for turn in turns if len(turn.sentences) != mock.SENTENCES]:
-            raise RuntimeError(f"{len(short)} turns ended early, which would flatter the figure: {short[0]}")
-        job = {
-            "url": server.url,
-            "passages": passages,
-            "warm_up": questions[:WARM_UP],
-            "questions": questions[WARM_UP:],
-        }
-        theirs = {peer: peers.run("answering", peer=peer, **job) for peer in ("LlamaIndex", "Haystack", "the bare SDK")}
-    listed = ", ".join(f"{peer} {ms(seconds)}" for peer, seconds in theirs.items())
-    measure, share = f"CPU a turn, all processes, {dimensions:,} dimensions", ours / theirs["LlamaIndex"]
-    return Figure(measure, f"{ms(ours)} ({share:.2f} of LlamaIndex)", listed, "0.50 of LlamaIndex", share <= 0.5)
+            _our_round(stack, questions[:WARM_UP])
+            pairs = [(_our_round(stack, asked), their_round("LlamaIndex", asked)) for asked in rounds]
+        ours, llama_index = map(median, zip(*pairs, strict=True))
+        others = ", ".join(f"{peer} {ms(their_round(peer, rounds[0]))}" for peer in ("Haystack", "the bare SDK"))
+    measure, share = f"CPU a turn, all processes, {dimensions:,} dimensions", ours / llama_index
+    theirs = f"LlamaIndex {ms(llama_index)}, {others}"
+    return Figure(measure, f"{ms(ours)} ({share:.2f} of LlamaIndex)", theirs, "0.50 of LlamaIndex", share <= 0.5)
 
 
 def cpu() -> Iterator[Figure]:

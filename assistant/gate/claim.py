@@ -16,6 +16,8 @@ _MARKERS = regex.compile(rf"\s*\(?{MARKER}(?:\s*[,،]?\s*{MARKER})*\)?")
 _CITED = regex.compile(r"(\d+)(?: ?[–-] ?(\d+))?")
 _LINE_START = regex.compile(r"^(?:[-*+•>]\s+|#{1,6}\s+|\d{1,2}[.)]\s+|\d{1,2}、)+")
 _MARKDOWN_LINK = regex.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,300})\)")
+_SECOND_STOP = regex.compile(r"(?<=[^.][.。।])[.。।]$")
+_BLANKS = regex.compile(r"[ \t]+")
 _DECORATION = regex.compile(r"\*\*|`|(?<!\w)\*(?=\w)|(?<=\w)\*(?!\w)|[\u202a-\u202e\x00-\x08\p{Cs}]")
 
 
@@ -30,7 +32,7 @@ def shown_text(sentence: str) -> str:
     text = _DECORATION.sub("", _LINE_START.sub("", " ".join(sentence.split("\n")).strip()))
     text = _MARKERS.sub(_without_marker, text)
     text = _MARKDOWN_LINK.sub(lambda link: link[2] if link[1] in link[2] else f"{link[1]} ({link[2]})", text)
-    return regex.sub(r"(?<=[^.][.。।])[.。।]$", "", regex.sub(r"[ \t]+", " ", text).strip())
+    return _SECOND_STOP.sub("", _BLANKS.sub(" ", text).strip())
 
 
 def cited_numbers(sentence: str) -> list[int]:

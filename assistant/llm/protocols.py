@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 LONGEST_EVENT = 1_000_000  # bytes
 _UNFINISHED = ("length", "content_filter", "error", "abort", "max_tokens", "model_length")
@@ -14,8 +13,7 @@ class ModelFailed(Exception):
     """The message names the cause, for the log."""
 
 
-@dataclass(frozen=True)
-class Delta:
+class Delta(NamedTuple):
     text: str = ""
     reasoning: str = ""  # paid for, never shown
     ending: Ending | None = None
@@ -56,7 +54,8 @@ def _text(value: object) -> str:
 
 
 def _usage(holder: Any, input_name: str, output_name: str) -> dict[str, Any]:
-    usage: Any = holder.get("usage") if isinstance(holder.get("usage"), dict) else {}
+    if not isinstance(usage := holder.get("usage"), dict):
+        return {}
     sent, written, total = usage.get(input_name), usage.get(output_name), usage.get("total_tokens")
     if all(type(count) is int and count > 0 for count in (sent, written, total)):
         written = max(written, total - sent)  # some servers count reasoning in the total alone

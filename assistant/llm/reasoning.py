@@ -18,6 +18,8 @@ class ReasoningFilter:
 
     def feed(self, piece: str) -> str:
         """The part of the stream so far that is certainly answer."""
+        if not (self._held or self._awaited or "<" in piece) and self._answering:
+            return piece
         parts = _TAG.split(self._held + piece)
         before, bracket, after = parts[-1].rpartition("<")
         unfinished = bracket and any(tag.startswith(bracket + after.lower()) for tag in _TAGS)

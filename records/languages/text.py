@@ -41,6 +41,8 @@ def normalise(text: str) -> str:
 
     The result is the same in every language. Offsets into it do not fit the original.
     """
+    if text.isascii():
+        return " ".join(text.lower().split())
     decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_LETTER_FORMS)
     return " ".join(ascii_digits(unicodedata.normalize("NFC", _DECORATION.sub("", decomposed))).split())
 
@@ -67,8 +69,11 @@ def _unspaced_scripts() -> list[tuple[regex.Pattern[str], Callable[[str], list[s
 
 def words(text: str) -> list[str]:
     """The normalised words. A script without spaces is segmented wherever it appears."""
+    runs: list[str] = _WORD.findall(text := normalise(text))
+    if not any(script.search(text) for script, _ in _unspaced_scripts()):
+        return runs
     found: list[str] = []
-    for run in _WORD.findall(normalise(text)):
+    for run in runs:
         segment = next((cut for script, cut in _unspaced_scripts() if script.match(run)), None)
         found.extend(segment(run) if segment else [run])
     return found
