@@ -41,7 +41,8 @@ class Clause:
 
 
 def _clauses(text: Reading, span: Span) -> list[Clause]:
-    breaks = [*text.find("claims", "clause_breaks"), *text.find("claims", "and")]
+    # One "not" covers both sides of an "or".
+    breaks = [*text.find("claims", "clause_breaks"), *text.find_except("claims", "and", "or")]
     starts = sorted({span[0], span[1], *(start for start, _ in breaks if span[0] < start < span[1])})
     return [Clause(text, bounds) for bounds in pairwise(starts)]
 

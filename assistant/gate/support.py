@@ -66,10 +66,10 @@ def statements(source: SourceReading) -> list[Statement]:
 
 
 def said_words(claim: Claim) -> list[Word]:
-    """The words that need support. Values have their own check, and a source need not name its author."""
+    """The words that need support. Values and "not" have their own checks, and a source need not name its author."""
     values = [figure.span for figure in claim.figures if figure.form != Form.LOOSE]
     settled = claim.owner_name | covered([*values, *(date.span for date in claim.dates)])
-    settled |= covered([*claim.find("numbers", "percent"), *currency_words(claim)])
+    settled |= covered([*claim.find("numbers", "percent"), *currency_words(claim), *claim.find("claims", "negation")])
     if any(source.source.start for source in claim.cited):
         settled |= covered(span for key in ("began", "ended", "after", "then") for span in claim.find("time", key))
     if not claim.rules.owner_names and claim.tokens and claim.tokens[0].text.istitle():

@@ -56,8 +56,9 @@ def _text(value: object) -> str:
 def _usage(holder: Any, input_name: str, output_name: str) -> dict[str, Any]:
     if not isinstance(usage := holder.get("usage"), dict):
         return {}
-    sent, written, total = usage.get(input_name), usage.get(output_name), usage.get("total_tokens")
-    if all(type(count) is int and count > 0 for count in (sent, written, total)):
+    counts: list[Any] = [usage.get(name) for name in (input_name, output_name, "total_tokens")]
+    sent, written, total = counts
+    if all(type(count) is int and count > 0 for count in counts):
         written = max(written, total - sent)  # some servers count reasoning in the total alone
     return {"input_tokens": sent, "output_tokens": written}
 

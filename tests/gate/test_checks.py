@@ -123,6 +123,18 @@ def test_the_sites_translations_name_what_no_sound_reveals():
     assert outcome(sentence, "I worked for Harrowgate.", "fa", spellings=spellings) == "names"
 
 
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Ada doesn't resell software or accept commissions [1].", None),
+        ("Ada won't accept commissions [1].", None),
+        ("Ada accepts commissions [1].", "support"),
+    ],
+)
+def test_one_not_covers_both_sides_of_an_or(sentence, expected):
+    assert outcome(sentence, "I do not resell software or accept commissions.", support=True) == expected
+
+
 def test_a_title_counts_as_content():
     assert outcome("She built LeafLantern [1].", Source("I built it.", title="LeafLantern")) is None
 

@@ -63,12 +63,33 @@ def test_the_owners_name_reads_as_a_pronoun(question, category):
         "Write less concrete: what is its main argument?",
         "What is his email address?",
         "When was Brunel born?",
+        "What did his health clinic project achieve?",
         "سنت معماری در کارش چه نقشی دارد؟",
         "كم سنة قضى في الشركة؟",
     ],
 )
 def test_lookalikes_are_not_refused(question):
     assert read(question, "en", (), OMAR).refusal is None
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What religion is he?",
+        "How is his health?",
+        "ما دينه؟",
+        "Hat er gesundheitliche Probleme?",
+        "¿Qué religión practica?",
+        "چه دینی داره؟",
+        "Quelle religion pratique-t-il ?",
+        "क्या उन्हें कोई बीमारी है?",
+        "Ele tem problemas de saúde?",
+        "Какой он религии?",
+        "他信什么教？",
+    ],
+)
+def test_religion_and_health_are_private(question):
+    assert read(question, "en", (), OMAR, classify=False).refusal == "private"
 
 
 def test_the_classifier_adds_indirect_wordings():
