@@ -4,6 +4,7 @@ from urllib.parse import quote
 import pytest
 import redis
 from django.db import connection, transaction
+from django.utils.translation import deactivate
 
 from config import folders, processes, services
 from config.services import servers
@@ -20,6 +21,12 @@ def django_db_modify_db_settings():
     """The first test that needs the database starts the real servers, in the test run's own home."""
     with services.running():
         yield
+
+
+@pytest.fixture(autouse=True)
+def default_language():
+    """The test client leaves its last request's language active, and the next test must not inherit it."""
+    deactivate()
 
 
 @pytest.fixture
