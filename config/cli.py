@@ -41,8 +41,8 @@ def main() -> None:
         if not (folders.PROJECT / "tests").is_dir():
             sys.exit("The tests come with a checkout: run `./run test` there.")
         os.chdir(folders.PROJECT)
-        # The whole suite runs in two processes, each with servers of its own.
-        arguments = sys.argv[2:] or ["-n", "2", "--dist", "loadfile"]
+        # Two processes, each with servers of its own. Sorted by test count, the slowest file would come last.
+        arguments = sys.argv[2:] or ["-n", "2", "--dist", "loadgroup", "--no-loadscope-reorder"]
         os.execv(sys.executable, [sys.executable, "-m", "pytest", *arguments])
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     signal.signal(signal.SIGTERM, signal.default_int_handler)

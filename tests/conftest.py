@@ -16,6 +16,14 @@ from tests import web
 from tests.scripted import ScriptedServer
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process runs a whole file, or all the tests that share the deployment, which is slow to start."""
+    for item in items:
+        shared = item.path.parent.name == "faults"
+        item.add_marker(pytest.mark.xdist_group("faults" if shared else f"{item.path.parent.name}-{item.path.stem}"))
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():
     """The first test that needs the database starts the real servers, in the test run's own home."""
