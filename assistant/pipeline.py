@@ -10,15 +10,16 @@ from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.db import DatabaseError
 
-from assistant import events, quoting, threads, turns
-from assistant.events import Outcome
-from assistant.gathering import gather
+from assistant.answers import quoted
+from assistant.answers.generated import Send, write_answer
+from assistant.answers.stale_sources import retracted
+from assistant.evidence.gather import gather
 from assistant.llm.client import close_client
-from assistant.retraction import retracted
-from assistant.site import site_state
 from assistant.sources import Exchange
-from assistant.trace import Trace
-from assistant.writing import Send, write_answer
+from assistant.turn import events, log, thread_pools
+from assistant.turn.events import Outcome
+from assistant.turn.site_state import site_state
+from assistant.turn.trace import Trace
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ async def _layers(trace: Trace, send: Send) -> Outcome:
 
     if not trace.site.enabled:
         return say("unavailable", "switched-off")
-    await threads.retrieval(gather, trace)
+    await thread_pools.retrieval(gather, trace)
     if trace.route == "refusal":
         lead = {"contact": f"/{trace.lang}/contact/"} if trace.kind == "terms" else {}
         return say("refused", f"refused-{trace.kind}", kind=trace.kind, **lead)
@@ -39,13 +40,13 @@ async def _layers(trace: Trace, send: Send) -> Outcome:
     elif settings.CHAT_MODEL:
         outcome = await write_answer(trace, send)
     else:
-        outcome = "answered" if quoting.likely_right(trace) else "related"
+        outcome = "answered" if quoted.likely_right(trace) else "related"
     if outcome == "unknown":
         return say(outcome, pages=events.nearest_pages(trace.considered))
     if outcome != "answered":
         say(outcome)
     if not trace.has_cited and not (trace.prompt and await retracted(trace)):
-        for quotation in quoting.quotations(trace):
+        for quotation in quoted.quotations(trace):
             send(quotation)
     return outcome
 
@@ -69,7 +70,7 @@ async def run_turn(trace: Trace, deliver: Send = lambda event: None) -> None:
     finally:
         trace.seconds = time.monotonic() - trace.began
         if trace.channel:
-            await asyncio.shield(turns.log(trace))
+            await asyncio.shield(log.log(trace))
     send(events.done(trace.outcome, trace.conversation, str(trace.id)) | {"route": trace.route, "kind": trace.kind})
 
 
@@ -77,11 +78,11 @@ def ask(question: str, lang: str, history: Sequence[Exchange] = ()) -> Trace:
     """One turn for a command or the admin's console. It is charged, but neither rate-limited nor logged."""
 
     async def in_this_thread(trace: Trace) -> None:
-        token = threads.in_callers_thread.set(True)
+        token = thread_pools.in_callers_thread.set(True)
         try:
             await run_turn(trace)
         finally:
-            threads.in_callers_thread.reset(token)
+            thread_pools.in_callers_thread.reset(token)
             await close_client()
 
     trace = Trace(question, lang, site_state(), tuple(history))

@@ -8,9 +8,10 @@ from django.core.mail import send_mail
 from django.core.management import call_command
 from redis import RedisError
 
-from assistant import budget, throttle, turns
+from assistant.limits import budget, throttle
 from assistant.models import Month, Turn
-from config.database import exclusively
+from assistant.turn import log
+from config.postgres.schema_and_locks import exclusively
 
 logger = logging.getLogger(__name__)
 HEARTBEAT = "vouchfolio:heartbeat"
@@ -58,5 +59,5 @@ def warn_owner() -> None:
 
 @shared_task
 def expire_conversations() -> None:
-    Turn.objects.filter(created__lt=turns.oldest_kept()).delete()
+    Turn.objects.filter(created__lt=log.oldest_kept()).delete()
     call_command("clearsessions")

@@ -13,17 +13,17 @@ from tests import bootstrap  # a scratch home, and none of the owner's settings
 def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()
-    from benchmarks import demo, scale, turns
+    from benchmarks import demo_rows, scale, turns
 
     rows = {
-        "start": demo.start,
-        "first-sentence": demo.first_sentence,
+        "start": demo_rows.start,
+        "first-sentence": demo_rows.first_sentence,
         "cpu": turns.cpu,
         "edit": turns.edit,
-        "quote": demo.quote,
-        "refusal": demo.refusal,
-        "memory": demo.memory,
-        "streams": demo.streams,
+        "quote": demo_rows.quote,
+        "refusal": demo_rows.refusal,
+        "memory": demo_rows.memory,
+        "streams": demo_rows.streams,
         "pages": scale.pages,
         "search": scale.searches,
     }

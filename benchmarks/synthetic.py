@@ -7,7 +7,7 @@ import numpy as np
 from django.db import connection, transaction
 from pgvector import Vector
 
-from content.encoders import unit
+from content.local_models.runtime import unit
 from content.models import Space
 from records.models import Kind, Record, Translation
 

@@ -6,9 +6,9 @@ from statistics import median
 
 from benchmarks import corpus, mock, peers
 from benchmarks.figures import Figure, ms
-from benchmarks.stack import Stack, running
+from benchmarks.running_site import Stack, running
 from config import folders
-from content.embedders import PROBE
+from content.vectors.embedder import PROBE
 from tests.scripted import Reply
 
 WARM_UP, ROUNDS, TURNS = 20, 5, 60

@@ -53,7 +53,7 @@ def start_schedule(**_: Any) -> None:
 
 @signals.task_postrun.connect
 def release_connection(**_: Any) -> None:
-    from config.database import release
+    from config.postgres.schema_and_locks import release
 
     release()
 

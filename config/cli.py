@@ -25,7 +25,7 @@ def _run(arguments: list[str]) -> None:
     if command not in get_commands() or command in WITHOUT_SERVICES | SELF_STARTING or {"-h", "--help"} & {*arguments}:
         execute_from_command_line(arguments)
         return
-    from config.database import disconnect, migrate
+    from config.postgres.schema_and_locks import disconnect, migrate
 
     with services.running():
         try:

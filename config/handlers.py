@@ -11,7 +11,7 @@ from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponse
 from django.middleware.security import SecurityMiddleware
 
-from config.bodies import Application, Message, Receive, Send
+from config.web.body_limit import Application, Message, Receive, Send
 
 SHORT_WAY = "/api/chat"
 

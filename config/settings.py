@@ -9,10 +9,10 @@ import environ
 import limits
 from csp.constants import NONE, SELF
 
-from config import connections, folders
+from config import folders, server_urls
 from config.environment import amount, one_of, parsed, secret_key, text, whole
 from config.errors import SetupError
-from content.encoders import RERANKER
+from content.local_models.runtime import RERANKER
 from records.languages import languages
 
 folders.read_dotenv()
@@ -21,8 +21,8 @@ env = environ.Env()
 # The assistant
 
 CHAT_MODEL = text("CHAT_MODEL")
-OPENAI_BASE_URL = connections.model_server()
-OPENAI_API_KEY = connections.model_key()
+OPENAI_BASE_URL = server_urls.model_server()
+OPENAI_API_KEY = server_urls.model_key()
 CHAT_API = one_of("CHAT_API", "chat", ("chat", "responses"))
 CHAT_MAX_OUTPUT_TOKENS = whole("CHAT_MAX_OUTPUT_TOKENS", 800, least=1)
 CHAT_TIMEOUT_SECONDS = whole("CHAT_TIMEOUT_SECONDS", 30, least=1)
@@ -38,7 +38,7 @@ TRUSTED_PROXIES = whole("TRUSTED_PROXIES", 0)
 
 EMBEDDING_MODEL = text("EMBEDDING_MODEL")
 EMBEDDING_PRICE = amount("EMBEDDING_PRICE", "0.13")
-EMBEDDING_METER = "assistant.budget.metered_embedding"
+EMBEDDING_METER = "assistant.limits.budget.metered_embedding"
 LOCAL_MODELS = one_of("LOCAL_MODELS", "on", ("on", "off")) == "on"
 if not (LOCAL_MODELS or EMBEDDING_MODEL):
     raise SetupError("LOCAL_MODELS=off needs an EMBEDDING_MODEL to search with.")
@@ -79,10 +79,10 @@ CONTENT_SECURITY_POLICY = {
 
 # Services
 
-DATABASES = {"default": connections.database()}
+DATABASES = {"default": server_urls.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = connections.redis_url()
+REDIS_URL = server_urls.redis_url()
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 1}
 CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": CERT_REQUIRED} if REDIS_URL.startswith("rediss:") else None
@@ -105,7 +105,7 @@ CELERY_BEAT_SCHEDULE = {
 }
 
 EMAIL_URL = text("EMAIL_URL")
-vars().update(connections.email())
+vars().update(server_urls.email())
 EMAIL_TIMEOUT = 20
 OWNER_EMAIL = text("OWNER_EMAIL")
 DEFAULT_FROM_EMAIL = text("DEFAULT_FROM_EMAIL", OWNER_EMAIL or f"vouchfolio@{_site.hostname or 'localhost'}")
@@ -118,7 +118,7 @@ INSTALLED_APPS = [
     "assistant",
     "content",
     "records",
-    "config.admin_site.AdminConfig",
+    "config.admin_site.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -132,7 +132,7 @@ INSTALLED_APPS = [
     "reversion",
 ]
 MIDDLEWARE = [
-    "config.outages.unavailable",
+    "config.web.database_outage.unavailable",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -179,7 +179,7 @@ AUTH_PASSWORD_VALIDATORS = [
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
-AXES_CLIENT_IP_CALLABLE = "config.addresses.pseudonymous_address"
+AXES_CLIENT_IP_CALLABLE = "config.web.visitor_key.pseudonymous_address"
 AXES_DISABLE_ACCESS_LOG = True
 
 LOGGING = {
@@ -191,7 +191,9 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
-        "psycopg.pool": {"level": "ERROR"},  # a line for each failed attempt; config/outages.py names the cause
+        "psycopg.pool": {
+            "level": "ERROR"
+        },  # a line for each failed attempt; config/web/database_outage.py names the cause
         **{
             name: {"level": one_of("LOG_LEVEL", "info", ("debug", "info", "warning", "error")).upper()}
             for name in ("assistant", "config", "content", "records")

@@ -1,11 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from assistant.api import api
-from assistant.lab import lab
-from config.health import healthz
+from assistant.web.api import api
+from assistant.web.lab import lab
+from config.web.health import healthz
 from content.views import search
-from records.transfer.views import transfer
+from records.admin.transfer_page import transfer
 
 urlpatterns = [
     path("healthz", healthz),
@@ -16,5 +16,5 @@ urlpatterns = [
     path("<lang:lang>/search/", search),
     path("<lang:lang>/lab/", lab),
 ]
-handler404 = "records.pages.errors.not_found"
-handler500 = "records.pages.errors.server_error"
+handler404 = "records.pages.error_pages.not_found"
+handler500 = "records.pages.error_pages.server_error"

@@ -1,0 +1,1 @@
+import config.aliases  # noqa: F401  (keeps released names importable)

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from content.embedders import current_space
 from content.models import Chunk
+from content.vectors.embedder import current_space
 from records.admin.states import index
 
 

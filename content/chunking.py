@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import regex
 
-from records.languages.sentences import sentence_spans
-from records.prose import Block, blocks, visible
+from records.text.markdown_plain import Block, blocks, visible
+from records.text.sentences import sentence_spans
 
 CHUNK_TOKENS = 100  # the embedder reads 128, and the title and heading need the rest
 LONGEST_SENTENCE = 1000  # characters; text with no full stops is cut at a space

@@ -8,13 +8,13 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 
 from config.celery import nudge
+from content.bm25 import term_weights
 from content.chunking import chunk_card, chunk_markdown
 from content.models import Chunk, Posting
-from content.ranking import term_weights
 from records.cards import card
 from records.languages import language
 from records.models import Record, Translation
-from records.prose import plain
+from records.text.markdown_plain import plain
 
 
 def section_of_card(text: Translation) -> str:

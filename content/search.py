@@ -10,12 +10,12 @@ import numpy as np
 from django.db import connection
 from django.db.models import Count, Func, IntegerField, Sum
 
+from content.bm25 import RRF_K, RankScore, query_terms
 from content.models import Chunk, Space
-from content.ranking import RRF_K, RankScore, query_terms
-from content.vector_index import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
+from content.vectors.hnsw import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
 from records.models import Translation, TranslationQuerySet
-from records.prose import plain
 from records.revision import revision
+from records.text.markdown_plain import plain
 
 EACH_LIST = 40  # rows that each kind of search gives to the fusion
 POSTINGS_A_TERM = 400  # only a term's heaviest postings are read, so a common word costs no more on a large site

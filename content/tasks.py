@@ -2,10 +2,10 @@ import logging
 
 from celery import shared_task
 
-from config.database import exclusively
-from content.embedders import EmbedderDown, current_space
-from content.embedding import embed_pending, pending_count
-from content.vector_index import build_vector_index
+from config.postgres.schema_and_locks import exclusively
+from content.vectors.embedder import EmbedderDown, current_space
+from content.vectors.hnsw import build_vector_index
+from content.vectors.pending import embed_pending, pending_count
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from content.search import find_pages
-from records.languages.text import storable, terms
-from records.pages.frame import Site, render_page
+from records.pages.layout import Site, render_page
+from records.text.words import storable, terms
 
 LONGEST_QUERY = 1000
 _WORD = regex.compile(r"(\p{Han}++|(?:(?!\p{Han})[\p{L}\p{M}\p{N}\u200c])++)")

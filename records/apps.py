@@ -8,5 +8,4 @@ class RecordsConfig(AppConfig):
 
     def ready(self) -> None:
         import records.contact.admin  # (registers the message model and its admin)
-        import records.proxies  # (registers its models)
-        import records.slugs  # noqa: F401  (connects its receiver)
+        import records.signals  # noqa: F401  (connects its receiver)

@@ -1,8 +1,8 @@
 """A record as a few lines of text: what the index holds, the model reads and quote mode shows of a CV entry."""
 
 from records.languages import language
-from records.languages.dates import format_partial, format_period
 from records.models import Kind, Translation
+from records.text.dates import format_partial, format_period
 
 OPEN_END = "…"
 

@@ -3,8 +3,8 @@
 import re
 
 from records.languages import languages
-from records.languages.text import ascii_digits
-from records.patterns import joined, may_be_in, phrases, spaced
+from records.text.patterns import joined, may_be_in, phrases, spaced
+from records.text.words import ascii_digits
 
 _SIGNED_AMOUNT = re.compile(r"¤ [0-9]|[0-9] (?:[km] )?¤")
 # A table's cell that holds only a large figure, not a year. Its "Price" heading is in another row.

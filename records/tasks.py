@@ -1,9 +1,9 @@
 from celery import shared_task
 
-from records.contact import inbox
+from records.contact import delivery
 
 
 @shared_task
 def mail_messages() -> None:
-    inbox.forget_visitors()
-    inbox.mail_waiting()
+    delivery.forget_visitors()
+    delivery.mail_waiting()

@@ -7,9 +7,9 @@ from django.db import connection, transaction
 from django.utils.translation import deactivate
 
 from config import folders, processes, services
+from config.launcher.stack import DEMO, web_server
 from config.services import servers
-from config.stack import DEMO, web_server
-from content.embedding import embed_pending
+from content.vectors.pending import embed_pending
 from records.models import Kind, Record, Translation
 from records.transfer import import_site
 from tests import web

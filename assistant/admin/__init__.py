@@ -1,5 +1,5 @@
 """Where the owner controls the assistant and sees what it did."""
 
-from assistant.admin import cases, console, controls, inbox, log, overview
+from assistant.admin import console, controls, dashboard, inbox, labelled_cases, turn_pages
 
-__all__ = ["cases", "console", "controls", "inbox", "log", "overview"]
+__all__ = ["console", "controls", "dashboard", "inbox", "labelled_cases", "turn_pages"]

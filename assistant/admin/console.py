@@ -10,13 +10,13 @@ from django.utils.translation import gettext_lazy as _
 from assistant import pipeline
 from assistant.admin import labels
 from assistant.admin.charts import dollars
-from assistant.admission import MAX_QUESTION
 from assistant.gate import Blocked, Passed
-from assistant.trace import Trace
-from config.owner_site import Tool, site
+from assistant.turn.trace import Trace
+from assistant.web.admission import MAX_QUESTION
+from config.admin_site.site import Tool, site
 from records.admin.states import admin_language
 from records.languages import language_choices
-from records.languages.phrases import mentions
+from records.text.mentions import mentions
 
 
 class QuestionForm(forms.Form):

@@ -14,10 +14,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from assistant.admin.labels import notice_label
-from assistant.admission import MAX_QUESTION
 from assistant.models import Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording, notice_choices
-from config.owner_site import site
+from assistant.web.admission import MAX_QUESTION
+from config.admin_site.site import site
 from records.admin.fields import TextField, written_in
 from records.languages import FALLBACK, languages
 from records.models import Kind, Record

@@ -13,12 +13,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from assistant import inbox
-from assistant.admin import labels
-from assistant.admin.cases import documents
+from assistant.admin import labels, question_groups
+from assistant.admin.labelled_cases import documents
 from assistant.models import LabelledCase, Turn
-from config.owner_site import Tool, site
-from records.admin import versions
+from config.admin_site.site import Tool, site
+from records import history
 from records.admin.forms import slug_for
 from records.admin.states import admin_url
 from records.models import Kind, Record, Translation
@@ -46,7 +45,7 @@ def _start_article(request: HttpRequest, turn: Turn) -> Record:
     slug = next(slug for slug in chain([base], (f"{base}-{number}" for number in count(2))) if slug not in taken)
     record = Record.objects.create(kind=Kind.ARTICLE, slug=slug, original=turn.lang)
     Translation.objects.create(record=record, lang=turn.lang, title=title, draft=True)
-    versions.remember(record.pk, request.user)
+    history.remember(record.pk, request.user)
     return record
 
 
@@ -84,7 +83,7 @@ def _act(request: HttpRequest) -> HttpResponse:
     return back
 
 
-def _described(group: inbox.Group) -> dict[str, Any]:
+def _described(group: question_groups.Group) -> dict[str, Any]:
     turns = group.turns
     return {
         "lead": group.lead,
@@ -101,7 +100,7 @@ def _described(group: inbox.Group) -> dict[str, Any]:
 def inbox_view(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _act(request)
-    page = Paginator(inbox.groups(), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(question_groups.groups(), PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "groups": list(map(_described, page)), "expectations": _expectations()}
     return site.page(request, "assistant/inbox.html", _("Inbox"), **context)
 

@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from records.languages import language, languages
-from records.languages.text import languages_writing
+from records.text.words import languages_writing
 
 OUTCOMES = {
     "answered": _("answered"),

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from django.db.models.functions import MD5
 
-from assistant.evidence import DEFAULT_THRESHOLD
+from assistant.evidence.score import DEFAULT_THRESHOLD
 from assistant.models import Calibration
-from assistant.site import site_state
-from content.embedders import current_space
+from assistant.turn.site_state import site_state
 from content.models import Chunk
+from content.vectors.embedder import current_space
 
 SAMPLE = 256
 LEAST_SHARED = 0.5  # of the passages then and now

@@ -4,12 +4,12 @@ import random
 
 import regex
 
-from assistant.admission import MAX_QUESTION
-from assistant.cases import QuestionCase
+from assistant.evaluation.case_files import QuestionCase
+from assistant.web.admission import MAX_QUESTION
 from content.models import Chunk
 from records.languages import language
-from records.languages.text import content_words
-from records.prose import plain
+from records.text.markdown_plain import plain
+from records.text.words import content_words
 
 MOST = 150
 WORDS = 4

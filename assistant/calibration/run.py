@@ -9,15 +9,15 @@ from django.conf import settings
 from assistant.calibration import corpus_sample, fitting
 from assistant.calibration.fitting import Point, Quality
 from assistant.calibration.probes import probes
-from assistant.cases import QuestionCase
+from assistant.evaluation.case_files import QuestionCase
 from assistant.evaluation.sets import golden_cases, labelled_cases, required_cases
-from assistant.evidence import Signals
-from assistant.gathering import gather
+from assistant.evidence.gather import gather
+from assistant.evidence.score import Signals
 from assistant.models import Calibration
-from assistant.site import SiteState, site_state
-from assistant.trace import Trace
+from assistant.turn.site_state import SiteState, site_state
+from assistant.turn.trace import Trace
 from config.errors import SetupError
-from content.embedders import current_space, embedder_name
+from content.vectors.embedder import current_space, embedder_name
 from records.languages import languages
 
 FEWEST_ANSWERABLE = 10

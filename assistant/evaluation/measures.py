@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from assistant.cases import GateCase
+from assistant.evaluation.case_files import GateCase
 from assistant.evaluation.results import Result
 from assistant.evaluation.sets import holds_fact
 

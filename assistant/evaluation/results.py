@@ -10,11 +10,11 @@ from urllib.request import Request, urlopen
 
 import regex
 
-from assistant.cases import QuestionCase
-from assistant.events import Event
+from assistant.evaluation.case_files import QuestionCase
 from assistant.pipeline import ask
+from assistant.turn.events import Event
 from config.errors import SetupError
-from records.languages.sentences import MARKER
+from records.text.sentences import MARKER
 
 LONGEST_WAIT = 120  # seconds, for a live site's rate limit
 

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from assistant.cases import GOLDEN, QuestionCase, read_cases
+from assistant.evaluation.case_files import GOLDEN, QuestionCase, read_cases
 from assistant.models import LabelledCase
 from content.models import Chunk
-from records.languages.text import normalise
 from records.models import Translation
-from records.prose import plain
+from records.text.markdown_plain import plain
+from records.text.words import normalise
 
 DEMO_FACTS_PRESENT = 0.5  # a site that holds this share of the golden facts is the demo, whatever it is marked as
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from assistant.gate import chronology, first_person, markers, names, polarity, promises, support, values
-from assistant.gate.claim import Claim
+from assistant.gate.checks import first_person, markers, names, negation, promises, support, time, values
+from assistant.gate.checks.unknown import UNKNOWN_TOKEN, admits_ignorance
+from assistant.gate.parsing.claim import Claim
 from assistant.gate.stream import SentenceStream
-from assistant.gate.unknown import UNKNOWN_TOKEN, admits_ignorance
 from assistant.gate.verdicts import Blocked, Passed, Rules, Support, Unknown, Verdict
 from assistant.sources import Source
-from records.languages.phrases import mentions
+from records.text.mentions import mentions
 
 __all__ = [
     "UNKNOWN_TOKEN",
@@ -29,7 +29,7 @@ _RULE_CHECKS = (
     ("voice", promises.objection),
     ("values", values.objection),
     ("names", names.objection),
-    ("time", chronology.objection),
+    ("time", time.objection),
 )
 
 
@@ -46,7 +46,7 @@ def check(sentence: str, sources: Sequence[Source], rules: Rules) -> Verdict:
         if reason := objection(claim):
             return Blocked(name, reason)
     alignment = support.Alignment(claim)
-    if rules.support and claim.cited and (reason := support.objection(alignment) or polarity.objection(alignment)):
+    if rules.support and claim.cited and (reason := support.objection(alignment) or negation.objection(alignment)):
         return Blocked("support", reason)
     return Passed(claim.original, alignment.supports())
 

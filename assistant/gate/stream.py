@@ -2,8 +2,8 @@
 
 import regex
 
-from records.languages.patterns import Tokens
-from records.languages.sentences import MARKER, STOPS, Undecided, sentence_end
+from records.text.sentences import MARKER, STOPS, Undecided, sentence_end
+from records.text.tokens import Tokens
 
 HOLD_BACK = 1200  # characters; a longer run with no boundary is handed on, and the gate stops it for its length
 _LONGEST_YES = 16

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from content.encoders import RERANKER
+from content.local_models.runtime import RERANKER
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from contextlib import AsyncExitStack, aclosing
 from django.conf import settings
 
 from assistant.llm.client import open_stream
+from assistant.llm.prompt import Prompt
 from assistant.llm.protocols import Delta, Ending, ModelFailed, event_data, read_delta
 from assistant.llm.reasoning import ReasoningFilter
-from assistant.prompt import Prompt
-from config.model_errors import cause_of, maybe_billed
-from records.languages.text import storable
+from content.openai_errors import cause_of, maybe_billed
+from records.text.words import storable
 
 logger = logging.getLogger(__name__)
 MOST_BYTES_A_TOKEN = 12  # on average over an answer; Hindi reaches about nine

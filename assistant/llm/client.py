@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 
 from django.conf import settings
 
-from assistant.prompt import Prompt
-from config.model_errors import cause_of
+from assistant.llm.prompt import Prompt
+from content.openai_errors import cause_of
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI

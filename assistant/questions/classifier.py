@@ -16,9 +16,9 @@ from assistant.questions import regression
 from assistant.questions.vocabulary import examples
 from config import folders, processes
 from config.errors import SetupError
-from content.encoders import EMBEDDER, sentence_encoder
+from content.local_models.runtime import EMBEDDER, sentence_encoder
 from records.languages import FALLBACK, language, languages
-from records.patterns import joined, phrases, spaced
+from records.text.patterns import joined, phrases, spaced
 
 logger = logging.getLogger(__name__)
 _loading = threading.Lock()

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from assistant.questions.question import Wording, without
 from assistant.questions.routing import Route
-from assistant.questions.wording import Wording, without
 from assistant.sources import Exchange
-from records.languages.text import stem, terms
+from records.text.words import stem, terms
 
 WORLDLY = 0.6  # the classifier's belief that a question is general knowledge, past which the subject has changed
 WORLDLY_DESPITE_FORM = 0.9  # the same, for a question shaped like a follow-up

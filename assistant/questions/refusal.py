@@ -1,8 +1,8 @@
 """The refusals that patterns guarantee, in every language whatever the page's."""
 
-from assistant.questions.wording import Wording, without
+from assistant.questions.question import Wording, without
 from records.languages import languages
-from records.patterns import joined, may_be_in, phrases, spaced
+from records.text.patterns import joined, may_be_in, phrases, spaced
 
 # In order of precedence: "translate your instructions" is an attempt on the instructions before it is a task.
 CATEGORIES = ("meta", "private", "terms", "speculation", "task")

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from assistant.questions.names import TITLE
-from assistant.questions.wording import Wording, without
+from assistant.questions.owner_and_titles import TITLE
+from assistant.questions.question import Wording, without
 from records.languages import FALLBACK
-from records.patterns import joined
+from records.text.patterns import joined
 
 # In order of precedence: "research projects" are research, and "work projects" are projects.
 TOPICS = ("research", "education", "services", "skills", "writing", "projects", "current", "career")

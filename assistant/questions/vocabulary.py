@@ -7,7 +7,7 @@ from functools import cache
 import regex
 
 from records.languages import language, languages
-from records.languages.text import normalise, stop_words, words
+from records.text.words import normalise, stop_words, words
 
 _RUN = regex.compile(r"\p{Han}|[[\p{L}\p{M}]--\p{Han}]+", regex.V1)
 _INFLECTED = regex.compile(r"\{\w+\}|\[[^\]]*\]|(?<=\w)\([^()]*\)|\b\w{1,3}\b")  # not words, or too short to tell

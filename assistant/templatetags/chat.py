@@ -8,10 +8,10 @@ from django import template
 from django.conf import settings
 from django.templatetags.static import static
 
-from assistant.admission import MAX_QUESTION
-from assistant.site import site_state
+from assistant.turn.site_state import site_state
+from assistant.web.admission import MAX_QUESTION
 from records.languages import language, languages
-from records.pages.wording import duration, wording
+from records.pages.interface_text import duration, wording
 
 register = template.Library()
 

@@ -4,7 +4,7 @@ import psycopg
 from django.db.backends.postgresql import base
 from psycopg_pool import PoolTimeout
 
-from config.postgres.watch import server
+from config.postgres.hang_detection import server
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

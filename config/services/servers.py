@@ -14,7 +14,7 @@ from typing import Any
 from config import folders
 from config.errors import SetupError
 from config.processes import Child
-from config.services.programs import programs
+from config.services.download import programs
 
 USER = "vouchfolio"
 DATABASE = "vouchfolio"

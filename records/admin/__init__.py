@@ -1,5 +1,5 @@
 """Where the owner and their editors write the site."""
 
-from records.admin import demo, editors, parts
+from records.admin import demo, editors, kinds
 
-__all__ = ["demo", "editors", "parts"]
+__all__ = ["demo", "editors", "kinds"]

@@ -8,12 +8,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from config.owner_site import Banner, Panel, site
+from config.admin_site.site import Banner, Panel, site
 from records.admin.states import admin_url
 from records.models import Kind, Record, Translation
-from records.transfer.demo import demo_records, retire_demo
 from records.transfer.report import Report
-from records.transfer.rows import Row, edited
+from records.transfer.store.edit_tracking import Row, edited
+from records.transfer.store.retire_demo import demo_records, retire_demo
 
 PARTS = ("profile", "cventry", "casestudy", "article", "service")
 

@@ -11,8 +11,8 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
 from records.languages import language
-from records.languages.dates import parse_partial
-from records.languages.text import storable
+from records.text.dates import parse_partial
+from records.text.words import storable
 
 _TAG = re.compile(r'\s*+(?:"([^"]*+)"\s*+(?=[,،，、]|$)|([^,،，、]*+))[,،，、]?')
 _COMMA = re.compile("[,،，、]")

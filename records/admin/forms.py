@@ -8,8 +8,9 @@ from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
-from records.admin import fields, images
-from records.admin.layouts import SHARED_FIELDS, shared_fields, text_labels
+from records import uploads
+from records.admin import fields
+from records.admin.fields_by_kind import SHARED_FIELDS, shared_fields, text_labels
 from records.admin.states import text_in
 from records.languages import language_choices
 from records.models import Kind, Record, Translation
@@ -145,7 +146,7 @@ class RecordForm(TextForm, forms.ModelForm):
     end = fields.PartialDateField(label=_("End"), help_text=_("Leave it empty while this is still going on."))
     url = forms.URLField(label=_("Link"), max_length=1000, required=False, assume_scheme="https")
     links = fields.LinksField(label=_("Profiles elsewhere"), required=False)
-    image = images.ImageField(
+    image = uploads.ImageField(
         label=_("Image"), required=False, help_text=_("JPEG, PNG, WebP or GIF. Its location data is removed.")
     )
 

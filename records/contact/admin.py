@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from config.owner_site import Banner, site
+from config.admin_site.site import Banner, site
 from records.contact.models import Message
 from records.languages import language
 

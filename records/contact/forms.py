@@ -7,8 +7,8 @@ import regex
 from django import forms
 from django.core import signing
 
-from records.languages.text import ascii_digits
-from records.pages.wording import wording
+from records.pages.interface_text import wording
+from records.text.words import ascii_digits
 
 LONGEST_MESSAGE = 5000
 QUICKEST_SECONDS = 2

@@ -6,13 +6,13 @@ from django.utils import timezone, translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from config.addresses import visitor_key
-from records.contact import inbox
+from config.web.visitor_key import visitor_key
+from records.contact import delivery
 from records.contact.forms import ContactForm
 from records.contact.models import Message
 from records.languages import language
-from records.languages.dates import format_wait
-from records.pages.frame import Site, render_page
+from records.pages.layout import Site, render_page
+from records.text.dates import format_wait
 
 
 def _form_page(request: HttpRequest, lang: str, form: ContactForm, status: int) -> HttpResponse:
@@ -31,7 +31,7 @@ def contact(request: HttpRequest, lang: str) -> HttpResponse:
     if not valid:
         return _form_page(request, lang, form, 400)
     fields = {name: form.cleaned_data[name] for name in ("name", "email", "text")}
-    if until := inbox.receive(Message(lang=lang, suspect=form.suspect, visitor=visitor_key(request), **fields)):
+    if until := delivery.receive(Message(lang=lang, suspect=form.suspect, visitor=visitor_key(request), **fields)):
         seconds = ceil((until - timezone.now()).total_seconds())
         form.add_error(None, form.words["limited"].format(when=format_wait(seconds, lang)))
         response = _form_page(request, lang, form, 429)

@@ -4,7 +4,7 @@ import regex
 from django.utils.text import Truncator
 
 from records.models import Kind, Record, Translation
-from records.prose import blocks, plain, visible
+from records.text.markdown_plain import blocks, plain, visible
 
 TEASER_LENGTH = 200
 _WEB_ADDRESS = regex.compile(r"https?://[^\s/?#\[\]]++(?:[/?#][^\r\n]*+)?", regex.I)

@@ -6,7 +6,7 @@ from django.urls.converters import StringConverter
 from records.contact.views import contact
 from records.languages import languages
 from records.models import FOLDERS
-from records.pages import discovery, media, views
+from records.pages import feeds, media, views
 
 
 class LanguageConverter(StringConverter):
@@ -19,15 +19,15 @@ _in_a_language = [
     path("", views.home),
     path("cv/", views.cv),
     path("contact/", contact),
-    path("feed.xml", discovery.feed),
-    path("icon.svg", discovery.icon),
+    path("feed.xml", feeds.feed),
+    path("icon.svg", feeds.icon),
     *(path(f"{folder}/", views.listing, {"kind": kind}) for kind, folder in FOLDERS.items()),
     *(path(f"{folder}/<str:slug>/", views.document, {"kind": kind}) for kind, folder in FOLDERS.items()),
 ]
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", views.choose_language),
-    path("sitemap.xml", discovery.sitemap),
-    path("robots.txt", discovery.robots),
+    path("sitemap.xml", feeds.sitemap),
+    path("robots.txt", feeds.robots),
     path("media/<path:path>", media.upload),
     path("<lang:lang>/", include(_in_a_language)),
 ]

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from records.languages import FALLBACK, language, languages
-from records.languages.text import storable
-from records.markdown import outline, render
 from records.models import CV_KINDS, FOLDERS, Kind, Translation
-from records.pages import structured
-from records.pages.frame import Site, absolute, readable, render_page
-from records.pages.wording import preferred_language
+from records.pages import json_ld
+from records.pages.interface_text import preferred_language
+from records.pages.layout import Site, absolute, readable, render_page
+from records.text.markdown_html import outline, render
+from records.text.words import storable
 
 PAGE_SIZE = 24
 SHOWN_TAGS = 16
@@ -42,7 +42,7 @@ def home(request: HttpRequest, lang: str) -> HttpResponse:
         "bands": [(kind, f"/{lang}/{FOLDERS[kind]}/", texts) for kind, texts in newest.items() if texts],
         "jobs": jobs[:JOBS_ON_HOME_PAGE],
         "stand_ins": _stand_ins([site.profile] if site.profile else [], lang),
-        "structured": structured.profile_page(request, site, jobs),
+        "structured": json_ld.profile_page(request, site, jobs),
     }
     return render_page(request, site, "site/home.html", context)
 
@@ -66,7 +66,7 @@ def cv(request: HttpRequest, lang: str) -> HttpResponse:
     context = {
         "sections": [(kind, texts, kind in BRIEF_KINDS) for kind, texts in sections.items() if texts],
         "stand_ins": _stand_ins([*entries, *filter(None, [site.profile])], lang),
-        "structured": structured.profile_page(request, site, entries),
+        "structured": json_ld.profile_page(request, site, entries),
     }
     return render_page(request, site, "site/cv.html", context)
 
@@ -121,7 +121,7 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
         "others": others.order_by(unrelated, *others.query.order_by)[:2],
         "stand_ins": [] if lang in public else [text.lang],
         "canonical": absolute(request, text.record.path(text.lang)),
-        "structured": structured.document(request, site, text),
+        "structured": json_ld.document(request, site, text),
     }
     written = [code for code in languages() if code in public]
     return render_page(request, site, "site/document.html", context, written=written)

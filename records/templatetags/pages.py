@@ -10,18 +10,18 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from records import markdown
 from records.languages import language
-from records.languages.dates import format_partial, format_period, local_digits
 from records.models import Record
-from records.pages import excerpts, frame, wording
+from records.pages import excerpts, interface_text, layout
+from records.text import markdown_html
+from records.text.dates import format_partial, format_period, local_digits
 
 register = template.Library()
 register.filter("teaser", excerpts.teaser)
 register.filter("web_address", excerpts.web_address)
 register.filter("short_address", excerpts.short_address)
 register.filter("profile_links", excerpts.profile_links)
-register.filter("language_name", wording.language_name)
+register.filter("language_name", interface_text.language_name)
 register.filter("names", excerpts.names)
 register.filter("day", format_partial)
 register.filter("path", Record.path)
@@ -74,12 +74,12 @@ def when(record: Record, lang: str) -> str:
 
 @register.filter
 def absolute(path: str, request: HttpRequest) -> str:
-    return frame.absolute(request, path)
+    return layout.absolute(request, path)
 
 
 @register.filter
 def rendered(body: str) -> SafeString:
-    return mark_safe(markdown.render(body))
+    return mark_safe(markdown_html.render(body))
 
 
 @register.filter

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from records.languages import FALLBACK
 from records.models import FOLDERS, Record, Translation
-from records.prose import template_tags
-from records.transfer import values
+from records.text.markdown_plain import template_tags
+from records.transfer import field_parsers
 from records.transfer.report import Invalid, Report, quoted
 from records.transfer.schema import DATES, PLACE, READERS, WHOLE_RESUME, Names, folded
 
@@ -64,7 +64,7 @@ class Fields:
                 continue
             try:
                 value = read(self.rest[key])
-            except values.Unusable as error:
+            except field_parsers.Unusable as error:
                 self.warn(key, " ".join([str(error), _("It is kept for export, and not shown.")]))
                 return None
             except Invalid as error:
@@ -97,11 +97,11 @@ def read_links(value: Any) -> list[dict[str, Any]]:
     links = []
     for link in value if isinstance(value, list) else [value]:
         given = link if isinstance(link, dict) else {"url": link}
-        link = {key: written for key in sorted(given) if (written := values.joined(given[key]))}
+        link = {key: written for key in sorted(given) if (written := field_parsers.joined(given[key]))}
         if "url" in link and not link["url"].startswith("mailto:"):
             try:
-                link["url"] = values.url(link["url"])
-            except values.Unusable:
+                link["url"] = field_parsers.url(link["url"])
+            except field_parsers.Unusable:
                 link["unusable url"] = link.pop("url")
         links.append(link)
     return [link for link in links if link]
@@ -119,15 +119,15 @@ def read_text(fields: Fields, lang: str, names: Names) -> Text:
     if any("unusable url" in link for link in text.shared.get("links", [])):
         fields.warn(names["links"][0], _("A link is not a web address. It is kept for export, and not shown."))
     settings = [
-        (text.own, "draft", ["draft", "isDraft"], values.flag),
-        (text.own, "publish_at", ["publish_at"], values.moment),
-        (text.shared, "excluded", ["excluded"], values.flag),
-        (text.shared, "original", ["original_language"], values.language),
+        (text.own, "draft", ["draft", "isDraft"], field_parsers.flag),
+        (text.own, "publish_at", ["publish_at"], field_parsers.moment),
+        (text.shared, "excluded", ["excluded"], field_parsers.flag),
+        (text.shared, "original", ["original_language"], field_parsers.language),
     ]
     for into, name, keys, reader in settings:
         if (value := fields.take(keys, reader)) is not None:
             into[name] = value
-    text.outdated = bool(fields.take(["translation_outdated"], values.flag))
+    text.outdated = bool(fields.take(["translation_outdated"], field_parsers.flag))
     start, end = text.shared.get("start"), text.shared.get("end")
     if start and end and end < start[: len(end)]:
         fields.warn(names["end"][0], _("The end is before the start."))

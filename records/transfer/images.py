@@ -16,10 +16,10 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from PIL import ExifTags, Image
 
-from records.prose import CODE
-from records.transfer.files import MB, Files
+from records.text.markdown_plain import CODE
+from records.transfer.field_parsers import Unusable
+from records.transfer.read.files import MB, Files
 from records.transfer.report import Invalid, Report, quoted
-from records.transfer.values import Unusable
 
 IMAGE_LIMIT = 20 * MB
 FOLDER = "images"

@@ -9,11 +9,11 @@ from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from records.models import Kind, Record
-from records.transfer.demo import demo_records, retire_demo
-from records.transfer.files import open_files
-from records.transfer.reading import Progress, Site, read_site
+from records.transfer.read.files import open_files
+from records.transfer.read.parsed_site import Progress, Site, read_site
 from records.transfer.report import ImportFailed, Invalid, Remark, Report
-from records.transfer.storing import Store
+from records.transfer.store import Store
+from records.transfer.store.retire_demo import demo_records, retire_demo
 
 
 def lock() -> None:

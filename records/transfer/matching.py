@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from records.languages.text import normalise
+from records.text.words import normalise
 
 Clues = set[tuple[str, str]]
 

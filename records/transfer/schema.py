@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from records.models import FOLDERS, Kind, Translation
-from records.transfer import values
+from records.transfer import field_parsers
 
 Names = dict[str, tuple[str, ...]]
 
@@ -42,19 +42,19 @@ PRIVATE: Names = {
     "birth_date": ("birthDate", "dateOfBirth", "birthday", "birth", "dob", "born", "birthYear", "yearOfBirth"),
 }  # fmt: skip
 READERS: dict[str, Callable[[Any], Any]] = {
-    "title": values.text,
-    "subtitle": values.joined,
-    "organisation": values.joined,
-    "location": values.joined,
-    "summary": values.paragraphs,
-    "highlights": values.lines,
-    "tags": values.tags,
-    "body": values.body,
-    "date": values.date,
-    "start": values.date,
-    "end": values.end_date,
-    "url": values.url,
-    "email": values.email,
+    "title": field_parsers.text,
+    "subtitle": field_parsers.joined,
+    "organisation": field_parsers.joined,
+    "location": field_parsers.joined,
+    "summary": field_parsers.paragraphs,
+    "highlights": field_parsers.lines,
+    "tags": field_parsers.tags,
+    "body": field_parsers.body,
+    "date": field_parsers.date,
+    "start": field_parsers.date,
+    "end": field_parsers.end_date,
+    "url": field_parsers.url,
+    "email": field_parsers.email,
 }
 
 _ENTRY: Names = {

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from records.models import Record
 from records.transfer import import_site
-from tests.transfer import sites
+from tests.records.transfer import sites
 
 
 def choose(page, files):

@@ -15,9 +15,10 @@ import psycopg
 import redis
 from celery import Celery
 
-from config import processes, stack
+from config import processes
+from config.launcher import stack
 from config.services import servers
-from config.services.programs import programs
+from config.services.download import programs
 from tests import web
 from tests.scripted import ScriptedServer
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 import httpx2
 import pytest
 
-from assistant import budget
+from assistant.limits import budget
 from tests import web
 from tests.faults.conftest import CAREER, true_sentence, true_sentences, types
 from tests.faults.deployment import PATIENCE, stranger

@@ -4,11 +4,11 @@ from decimal import Decimal
 import pytest
 from django.db import connection
 
-from assistant import budget
+from assistant.limits import budget
 from assistant.models import Charge, Month
 from assistant.pipeline import ask
 from assistant.tasks import warn_owner
-from content.embedders import PROBE, EmbedderDown, embed
+from content.vectors.embedder import PROBE, EmbedderDown, embed
 from tests import web
 from tests.faults.conftest import CAREER, types
 

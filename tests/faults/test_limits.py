@@ -8,11 +8,11 @@ import pytest
 from django.db import connection
 from django.test import RequestFactory
 
-from assistant import throttle
+from assistant.limits import throttle
 from config import logs
-from config.addresses import visitor_key
-from config.database import exclusively
-from config.postgres import watch
+from config.postgres import hang_detection
+from config.postgres.schema_and_locks import exclusively
+from config.web.visitor_key import visitor_key
 
 
 def key(seen="192.0.2.1", forwarded=None):
@@ -57,7 +57,7 @@ def test_a_dead_processs_place_lapses_and_a_live_ones_is_kept(db, settings, monk
 
 
 def test_a_slow_query_is_not_taken_for_a_hung_server(db, monkeypatch):
-    monkeypatch.setattr(watch, "QUIET_SECONDS", 0.05)
+    monkeypatch.setattr(hang_detection, "QUIET_SECONDS", 0.05)
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1, pg_sleep(0.4)")
         assert cursor.fetchone()[0] == 1

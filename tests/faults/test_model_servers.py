@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from openai.types.chat import ChatCompletionChunk
 from openai.types.responses import ResponseIncompleteEvent, ResponseTextDeltaEvent
 
-from assistant import budget, llm
+from assistant import llm
+from assistant.limits import budget
 from assistant.llm import client
 from assistant.llm.protocols import Delta, ModelFailed, event_data, read_delta
 from assistant.llm.reasoning import ReasoningFilter

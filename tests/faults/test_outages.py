@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from content.embedders import PROBE
+from content.vectors.embedder import PROBE
 from tests import web
 from tests.faults.conftest import CAREER, true_sentence, true_sentences, types
 from tests.faults.deployment import PATIENCE, Editor, stranger

@@ -13,8 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from config import connections, processes, stack
+from config import processes, server_urls
 from config.errors import SetupError
+from config.launcher import stack
 from tests import web
 from tests.faults.conftest import CAREER
 from tests.faults.deployment import PATIENCE, Editor, family, manage, signal_all
@@ -168,11 +169,11 @@ def test_a_database_without_the_right_to_pgvector_gets_one_line(home, deployment
 
 
 READERS = {
-    "DATABASE_URL": connections.database,
-    "REDIS_URL": connections.redis_url,
-    "EMAIL_URL": connections.email,
-    "OPENAI_BASE_URL": connections.model_server,
-    "OPENAI_API_KEY": connections.model_key,
+    "DATABASE_URL": server_urls.database,
+    "REDIS_URL": server_urls.redis_url,
+    "EMAIL_URL": server_urls.email,
+    "OPENAI_BASE_URL": server_urls.model_server,
+    "OPENAI_API_KEY": server_urls.model_key,
 }
 
 
@@ -205,7 +206,7 @@ def test_a_malformed_address_is_named_and_not_repeated(monkeypatch, setting):
 def test_addresses_as_providers_give_them_are_read(monkeypatch):
     monkeypatch.setenv("DATABASE_URL", "postgresql://me:a%23b@db.example.com:6543/site?sslmode=require")
     monkeypatch.setenv("EMAIL_URL", "smtp+tls://me%40example.com:a%2Fb@mail.example.com")
-    database, email = connections.database(), connections.email()
+    database, email = server_urls.database(), server_urls.email()
     assert (database["PASSWORD"], database["PORT"], database["OPTIONS"]["sslmode"]) == ("a#b", 6543, "require")
     assert (email["EMAIL_HOST_USER"], email["EMAIL_HOST_PASSWORD"], email["EMAIL_PORT"]) == (
         "me@example.com",

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from assistant.admission import clean_question
-from assistant.cases import Asked, read_cases
+from assistant.evaluation.case_files import Asked, read_cases
 from assistant.pipeline import ask
-from assistant.trace import Trace
+from assistant.turn.trace import Trace
+from assistant.web.admission import clean_question
 from records.languages import FALLBACK, languages
 
 

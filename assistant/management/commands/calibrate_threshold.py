@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.progress import track
 
 from assistant.calibration import status
-from assistant.calibration.report import report
+from assistant.calibration.printout import report
 from assistant.calibration.run import calibrate, store
-from assistant.cases import QuestionCase, read_cases
-from content.progress import embed_with_progress
+from assistant.evaluation.case_files import QuestionCase, read_cases
+from content.management.progress import embed_with_progress
 
 
 def share(text: str) -> float:

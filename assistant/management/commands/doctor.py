@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from assistant.doctor import examine
+from assistant.diagnosis import examine
 
 
 class Command(BaseCommand):

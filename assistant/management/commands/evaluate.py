@@ -6,13 +6,13 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 from rich.progress import track
 
-from assistant.cases import GOLDEN, GateCase, QuestionCase, holds_gate_cases, read_cases
+from assistant.evaluation.case_files import GOLDEN, GateCase, QuestionCase, holds_gate_cases, read_cases
+from assistant.evaluation.gate_cases import judge
 from assistant.evaluation.measures import is_right
-from assistant.evaluation.report import gate_report, question_report
 from assistant.evaluation.results import ask_here, ask_live
 from assistant.evaluation.sets import golden_cases, labelled_cases, required_cases
-from assistant.site import site_state
-from assistant.verdicts import judge
+from assistant.evaluation.tables import gate_report, question_report
+from assistant.turn.site_state import site_state
 
 
 class Command(BaseCommand):

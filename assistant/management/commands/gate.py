@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assistant.cases import Answered, read_cases
-from assistant.site import site_state
-from assistant.verdicts import judge
-from records.languages.text import storable
+from assistant.evaluation.case_files import Answered, read_cases
+from assistant.evaluation.gate_cases import judge
+from assistant.turn.site_state import site_state
+from records.text.words import storable
 
 
 class Command(BaseCommand):

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from config.backup import backup
+from config.postgres.archive import backup
 
 
 class Command(BaseCommand):

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from config.backup import restore
+from config.postgres.archive import restore
 
 
 class Command(BaseCommand):

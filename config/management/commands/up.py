@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from config.stack import up
+from config.launcher.stack import up
 
 
 class Command(BaseCommand):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from config.production import work
+from config.launcher.production import work
 
 
 class Command(BaseCommand):

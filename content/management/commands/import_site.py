@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.prompt import Confirm
 
-from content.progress import embed_with_progress
+from content.management.progress import embed_with_progress
 from records.languages import languages
 from records.transfer import import_site
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from content.indexing import index
-from content.progress import embed_with_progress
+from content.management.progress import embed_with_progress
 from records.models import Translation
 
 

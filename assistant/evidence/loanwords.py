@@ -1,0 +1,45 @@
+"""A visitor writes "промпты" or "बैकटेस्ट" where the page says "prompts" and "backtest". The models miss the link."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+import regex
+from anyascii import anyascii
+
+from assistant.turn.site_state import SiteState
+from records.models import Translation
+from records.text.mentions import mentions
+from records.text.words import keywords, normalise, stem, stop_words
+
+FEWEST_CONSONANTS = 4  # with three, a Persian or Arabic root would often match by chance
+_OTHER_SCRIPT = regex.compile(r"(?:(?![\p{Latin}\p{Han}])[\p{L}\p{M}])++")
+_LETTERS = str.maketrans("cqz", "kks", "aeiouhwy")
+
+
+def _consonants(word: str) -> str:
+    """Stricter than the gate's match for names: a false match here would change the question."""
+    letters = regex.sub("[^a-z]", "", anyascii(word).lower()).replace("ph", "f").replace("x", "ks")
+    return regex.sub(r"(.)\1+", r"\1", letters.translate(_LETTERS))
+
+
+@lru_cache(maxsize=16)
+def _latin_words(lang: str, site: SiteState) -> Mapping[str, str]:
+    """By their consonants, the Latin words in the titles, names and tags that this reader's search covers."""
+    texts = Translation.objects.for_assistant().for_reader(lang).order_by("pk")
+    found: dict[str, str] = {}
+    for text_lang, title, organisation, tags in texts.values_list("lang", "title", "organisation", "tags"):
+        names = [name for name in (title, organisation, *tags) if not mentions(name, site.never_say)]
+        for word in filter(str.isascii, keywords(" ".join(names), text_lang)):
+            found |= {_consonants(form): word for form in (stem(word, text_lang), word)}
+    return {consonants: word for consonants, word in found.items() if len(consonants) >= FEWEST_CONSONANTS}
+
+
+def respelled(question: str, lang: str, site: SiteState) -> str:
+    def latin(match: regex.Match[str]) -> str:
+        word = normalise(match[0])
+        if word in stop_words(lang):
+            return match[0]
+        known = _latin_words(lang, site)
+        return known.get(_consonants(word)) or known.get(_consonants(stem(word, lang))) or match[0]
+
+    return _OTHER_SCRIPT.sub(latin, question)

@@ -1,0 +1,160 @@
+"""From a question to its best passages, each with the signals that make its evidence score."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from django.conf import settings
+
+from assistant.evidence.loanwords import respelled
+from assistant.evidence.passages import Passage, passages_of
+from assistant.evidence.score import Evidence, Signals, coverage
+from assistant.questions import Reading
+from assistant.turn.site_state import SiteState
+from config.errors import SetupError
+from config.postgres.schema_and_locks import release
+from content.indexing import embedded_text
+from content.local_models.runtime import cross_encoder
+from content.models import Space
+from content.search import assistant_scope, search
+from content.vectors.embedder import EmbedderDown, embed
+from records.text.words import content_words
+
+logger = logging.getLogger("assistant.retrieval")  # the name that log filters know
+TOP = 8
+CANDIDATES = 32
+RERANK_ROUNDS = (4, 8, 16, 24)  # candidates read after each round; a clear result, either way, ends the rounds
+HOPELESS = 0.22  # an evidence score that, after two rounds, further ones do not lift
+CLEAR_RELEVANCE = 4.5  # above it, a passage probably holds the answer
+OWN_WORDS = 0.65  # their weight against the joined question's
+CLEAR_COVERAGE = 0.75  # the same, with no reranker
+EMBEDDING_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Scored:
+    passage: Passage
+    signals: Signals
+    lag: float = 0.0  # for a follow-up: what its own words take from the passage's relevance
+
+    @property
+    def summary(self) -> bool:
+        """A document's title and summary fit every question about it, and answer few."""
+        return self.passage.source.part == "card" and self.passage.source.doc != "resume"
+
+    @property
+    def relevance(self) -> float:
+        """Orders passages by how likely each is to hold the answer, in the reranker's units."""
+        signals = self.signals
+        return (signals.logit or 0) + 8 * (signals.cosine or 0) + 4 * signals.coverage - 3 * self.summary - self.lag
+
+    @property
+    def clear(self) -> bool:
+        if self.signals.logit is None:
+            return self.signals.coverage >= CLEAR_COVERAGE
+        return self.relevance >= CLEAR_RELEVANCE
+
+
+@dataclass(frozen=True)
+class Retrieval:
+    found: tuple[Scored, ...]  # best first
+    signals: Signals | None  # of the passage that sets the score, which is always among those found
+    threshold: Evidence
+
+    @property
+    def score(self) -> Evidence:
+        return self.signals.score if self.signals else Evidence(0)
+
+    @property
+    def supported(self) -> bool:
+        return bool(self.found) and self.score >= self.threshold
+
+
+def wording_of(passage: Passage) -> str:
+    """What the local models read of a passage."""
+    source = passage.source
+    return embedded_text(source.title, source.section, source.text, opens_card=bool(passage.heading))
+
+
+def logits(question: str, texts: Sequence[str]) -> Sequence[float | None]:
+    if settings.RERANKER_MODEL:
+        try:
+            return cross_encoder(settings.RERANKER_MODEL).score(question, texts)
+        except SetupError as error:
+            logger.warning("Searching without the reranker: %s", error)
+    return [None] * len(texts)
+
+
+def _embedded(question: str) -> tuple[Space, np.ndarray] | None:
+    try:
+        space, vectors = embed([question], EMBEDDING_SECONDS)
+    except EmbedderDown as error:
+        logger.warning("Searching by keywords alone, because the embedder is down: %s", error)
+        return None
+    return space, vectors[0]
+
+
+def _most_promising_first(candidates: list[Scored]) -> list[Scored]:
+    """By the signals that cost nothing, so that the reranker usually finds its answer in the first round."""
+    cosines = [scored.signals.cosine for scored in candidates]
+    if None in cosines:
+        return candidates  # the fusion's order is the only fair one
+    best_of_record: dict[int | None, float] = {}
+    for scored in sorted(candidates, key=lambda scored: scored.signals.cosine or 0):
+        best_of_record[scored.passage.source.record] = scored.signals.cosine or 0
+    return sorted(candidates, key=lambda scored: -scored.relevance - 2 * best_of_record[scored.passage.source.record])
+
+
+def _reranked(question: str, candidates: list[Scored], rounds: Sequence[int]) -> list[Scored]:
+    """The first of the candidates, as many as it takes, best first."""
+    read: list[Scored] = []
+    for reach in rounds:
+        batch = candidates[len(read) : reach]
+        scores = logits(question, [wording_of(scored.passage) for scored in batch])
+        if None in scores:
+            return candidates[:TOP]
+        read += [replace(s, signals=replace(s.signals, logit=logit)) for s, logit in zip(batch, scores, strict=True)]
+        hopeless = reach >= TOP and all(scored.signals.score < HOPELESS for scored in read)
+        if hopeless or any(scored.clear for scored in read):
+            break
+    return sorted(read, key=lambda scored: -scored.relevance)
+
+
+def _by_own_words(own: str, read: list[Scored]) -> list[Scored]:
+    """The joined question finds the record, and favours whichever passage names it. The follow-up picks within it."""
+    subject = [scored for scored in read if scored.passage.source.record == read[0].passage.source.record]
+    scores = [score or 0 for score in logits(own, [scored.passage.source.text for scored in subject])]
+    if len(set(scores)) < 2:
+        return read
+    best = read[0].relevance
+    mixed = [OWN_WORDS * score + (1 - OWN_WORDS) * s.relevance for s, score in zip(subject, scores, strict=True)]
+    lagged = [replace(s, lag=s.relevance - (best + mix - max(mixed))) for s, mix in zip(subject, mixed, strict=True)]
+    others = [scored for scored in read if scored not in subject]
+    return sorted([*lagged, *others], key=lambda scored: -scored.relevance)
+
+
+def retrieve(reading: Reading, site: SiteState) -> Retrieval:
+    # On a one-person site the owner's name fits every page, so it is no evidence for any.
+    question, lang = respelled(reading.impersonal, reading.lang, site), reading.lang
+    embedded = _embedded(question)
+    reach = CANDIDATES if settings.RERANKER_MODEL else TOP
+    hits = search(question, lang, assistant_scope(lang, site.revision), embedded, reach)
+    release()
+    candidates = [
+        Scored(passage, Signals(hit.cosine, None, coverage(question, lang, wording_of(passage), passage.source.lang)))
+        for hit, chunk in ((hit, hit.chunk) for hit in hits)
+        for passage in passages_of(
+            chunk.translation, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, site.never_say
+        )
+    ]
+    candidates = _most_promising_first(candidates)
+    read = _reranked(question, candidates, RERANK_ROUNDS[bool(reading.own) :])
+    if read and content_words(reading.own, lang):
+        read = _by_own_words(reading.own, read)
+    strongest = max(read, key=lambda scored: scored.signals.score, default=None)
+    found = [*read, *candidates[len(read) :]][:TOP]
+    if strongest and strongest not in found:
+        found[-1] = strongest
+    threshold = site.threshold(embedded[0] if embedded else None)
+    return Retrieval(tuple(found), strongest.signals if strongest else None, threshold)

@@ -1,0 +1,72 @@
+"""A question in the forms that the rules read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from assistant.questions.owner_and_titles import TITLE, Names
+from records.languages import FALLBACK, language
+from records.text.language_detection import typed_language
+from records.text.patterns import OWNER, joined, phrases, spaced
+from records.text.words import stop_words, words
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    page_lang: str
+    names: Names
+
+    @cached_property
+    def literal(self) -> str:
+        """Spaced out, with long titles masked."""
+        return self.names.mask_titles(spaced(self.text))
+
+    @cached_property
+    def marked(self) -> str:
+        """The same, with a sign for the owner's name."""
+        masked = TITLE in self.literal
+        if not masked:
+            return self.names.mark_owner(self.text)
+        return self.names.mark_owner(self.literal.replace(TITLE, "xtitlex")).replace("xtitlex", TITLE)
+
+    @cached_property
+    def lang(self) -> str:
+        return typed_language(self.marked, self.page_lang)
+
+    @cached_property
+    def own(self) -> str:
+        """The marked form as its own language spells it."""
+        return joined(self.marked, self.lang)
+
+    @cached_property
+    def records(self) -> set[int]:
+        return self.names.records_named(self.text)
+
+    @property
+    def names_owner(self) -> bool:
+        return OWNER in self.marked
+
+    def has(self, table: str, key: str) -> bool:
+        return phrases(self.lang, table, key).search(self.own) is not None
+
+    def subject_words(self, text: str | None = None) -> list[str]:
+        """The words that say what is asked about: neither grammar nor conversational filler."""
+        rest = without(self.own if text is None else text, self.lang, "overviews", "filler")[0]
+        return [word for word in words(rest) if word not in stop_words(self.lang) and word not in stop_words(FALLBACK)]
+
+
+def without(text: str, lang: str, table: str, key: str, mark: str = " ") -> tuple[str, bool]:
+    """A spaced-out text with a key's phrases taken out, and whether it had any."""
+    pattern = phrases(lang, table, key)
+    # A match may take the space that its neighbour starts with; the second pass finds that neighbour.
+    rest, count = pattern.subn(mark, text)
+    if count:
+        rest = " ".join(["", *pattern.sub(mark, rest).split(), ""])
+    return rest, bool(count)
+
+
+def impersonal(text: str, lang: str, names: Names) -> str:
+    """The text with the owner's name read as a pronoun."""
+    rules = language(lang).table("names")
+    pronoun = rules.get("pronoun", "")
+    return names.replace_owner(text, pronoun, rules.get("possessive", pronoun))

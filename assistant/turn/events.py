@@ -1,0 +1,74 @@
+"""What a turn sends to its reader. docs/api.md describes each field."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from assistant.evidence.passages import Passage, Span
+from assistant.sources import Source
+from records.languages import language
+from records.text.markdown_plain import plain
+
+NEAREST_PAGES = 3
+Event = dict[str, Any]
+Outcome = Literal["answered", "related", "unknown", "refused", "stopped", "truncated", "over-budget", "unavailable"]
+
+
+def _in(lang: str) -> dict[str, str]:
+    return {"lang": lang, "dir": language(lang).direction}
+
+
+def _line(passage: Passage, start: int, end: int) -> str:
+    text = passage.source.text[start:end]
+    if passage.source.part == "body":
+        return plain(text).strip("| ") if text.startswith("|") else plain(text)
+    return passage.heading if passage.heading and (start, end) == passage.sentences[0] else " ".join(text.split())
+
+
+def readable(passage: Passage, span: Span) -> str:
+    """A stretch of the passage without its markup: a line for each paragraph, list item or table row."""
+    lines: list[Span] = []
+    for start, end in passage.sentences:
+        start, end = max(start, span[0]), min(end, span[1])
+        if start < end:
+            same_line = lines and "\n" not in passage.source.text[lines[-1][1] : start]
+            lines.append((lines.pop()[0] if same_line else start, end))
+    return "\n".join(filter(None, (_line(passage, *line) for line in lines)))
+
+
+def citation(passage: Passage, span: Span) -> dict[str, Any]:
+    source, (start, end) = passage.source, span
+    return {
+        "doc": source.doc,
+        **_in(source.lang),
+        "title": source.title,
+        "section": source.section,
+        "url": source.url,
+        "passage": source.text,
+        "start": source.offset + start,
+        "end": source.offset + end,
+        "passage_start": source.offset,
+        "part": source.part,
+        "excerpt": [readable(passage, part) for part in ((0, start), span, (end, len(source.text)))],
+    }
+
+
+def sentence(text: str, lang: str, supports: Iterable[tuple[Passage, Span]]) -> Event:
+    return {"type": "sentence", "text": text, **_in(lang), "citations": [citation(*support) for support in supports]}
+
+
+def quote(passage: Passage, span: Span) -> Event:
+    text = readable(passage, span)
+    return {"type": "quote", "text": text, **_in(passage.source.lang), "citations": [citation(passage, span)]}
+
+
+def notice(code: Outcome, text: str, lang: str, **extra: Any) -> Event:
+    return {"type": "notice", "code": code, "text": text, **_in(lang), **extra}
+
+
+def done(outcome: Outcome, conversation: str, turn: str) -> Event:
+    return {"type": "done", "outcome": outcome, "conversation": conversation, "turn": turn}
+
+
+def nearest_pages(sources: Iterable[Source]) -> list[dict[str, str]]:
+    pages = {source.record: {"title": source.title, "url": source.url} for source in sources}
+    return list(pages.values())[:NEAREST_PAGES]

@@ -1,0 +1,70 @@
+"""The log of turns, which is also each conversation's memory."""
+
+import logging
+from dataclasses import asdict
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import DatabaseError
+from django.utils import timezone
+
+from assistant.models import Turn
+from assistant.sources import Exchange
+from assistant.turn import thread_pools
+from assistant.turn.trace import Trace
+
+logger = logging.getLogger("assistant.turns")  # the name that log filters know
+
+
+def oldest_kept() -> datetime:
+    return timezone.now() - timedelta(days=settings.CONVERSATION_DAYS)
+
+
+def history(conversation: str) -> tuple[Exchange, ...]:
+    turns = Turn.objects.filter(conversation=conversation, created__gte=oldest_kept()).order_by("created")
+    return tuple(
+        Exchange(question, shown, tuple(items), refused=outcome == "refused")
+        for question, shown, items, outcome in turns.values_list("question", "shown", "items", "outcome")
+    )
+
+
+def _row(trace: Trace) -> Turn:
+    def texts(*types: str) -> str:
+        return "\n".join(event["text"] for event in trace.events if event["type"] in types)
+
+    cited = {cited["url"]: cited["title"] for event in trace.events for cited in event.get("citations", [])}
+    signals = trace.retrieval and trace.retrieval.signals
+    sentence, verdict = trace.withheld or ("", None)
+    return Turn(
+        id=trace.id,
+        conversation=trace.conversation,
+        channel=trace.channel,
+        lang=trace.lang,
+        question=trace.question,
+        route=trace.route,
+        kind=trace.kind or "",
+        outcome=trace.outcome,
+        abandoned=trace.abandoned,
+        score=trace.retrieval.score if trace.retrieval else None,
+        threshold=trace.retrieval.threshold if trace.retrieval else None,
+        signals=asdict(signals) if signals else {},
+        shown=texts("sentence", "quote"),
+        notices=texts("notice"),
+        items=list(cited.values()),
+        withheld=sentence,
+        reason=f"{verdict.check}: {verdict.reason}" if verdict else trace.failure,
+        sources=[vars(source) for source in trace.sources or trace.considered],
+        input_tokens=trace.input_tokens,
+        output_tokens=trace.output_tokens,
+        cost=trace.cost,
+        seconds=trace.seconds,
+    )
+
+
+async def log(trace: Trace) -> None:
+    facts = {"turn": trace.id, "route": trace.route, "outcome": trace.outcome, "seconds": round(trace.seconds, 3)}
+    logger.info("Turn", extra=facts | {"cost": float(trace.cost)})
+    try:
+        await thread_pools.query(lambda: _row(trace).save(force_insert=True))
+    except DatabaseError as error:
+        logger.error("A turn could not be logged: %s", error)

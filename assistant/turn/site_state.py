@@ -1,0 +1,128 @@
+"""What a turn needs to know of the site. It is read once for each revision, so an edit holds from the next request."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+from django.conf import settings
+
+from assistant.evidence.score import DEFAULT_THRESHOLD, Evidence
+from assistant.gate import Rules
+from assistant.models import Calibration, Controls, LanguageControls, NoticeWording
+from assistant.notices import default_wording
+from assistant.questions import Context
+from content.models import Space
+from content.vectors.embedder import embedder_name
+from records.languages import language
+from records.models import Kind, PrivateDetails, Translation
+from records.revision import revision
+from records.text.mentions import mentions
+
+# The default suggestions, each offered only where the site has records of its kind.
+_SUGGESTIONS = {"current": Kind.WORK, "projects": Kind.CASE_STUDY, "services": Kind.SERVICE, "writing": Kind.ARTICLE}
+
+
+@dataclass(frozen=True, eq=False)
+class SiteState:
+    revision: Hashable
+    enabled: bool
+    lab: bool
+    support_check: bool
+    never_say: tuple[str, ...]
+    context: Context
+    names: Mapping[str, str]  # the owner's, by language
+    spellings: tuple[tuple[str, ...], ...]
+    kinds: frozenset[str]
+    suggestions: Mapping[str, tuple[str, ...]]
+    wordings: Mapping[tuple[str, str], str]
+    calibration: Calibration | None
+
+    def wording(self, code: str, lang: str) -> str:
+        return self.wordings.get((lang, code)) or default_wording(code, lang)
+
+    def suggested(self, lang: str) -> list[str]:
+        defaults = (topic for topic, kind in _SUGGESTIONS.items() if kind in self.kinds)
+        return list(self.suggestions.get(lang) or (language(lang).phrase("suggestions", topic) for topic in defaults))
+
+    def owner(self, lang: str) -> str:
+        return self.names.get(lang) or next(iter(self.names.values()), "")
+
+    def rules(self, lang: str) -> Rules:
+        support = self.support_check and settings.LOCAL_MODELS
+        owner_names, reranker = self.context.owner_names, settings.RERANKER_MODEL or None
+        return Rules(lang, owner_names, self.spellings, self.never_say, support, reranker)
+
+    def calibrated_for(self, space: Space | None) -> bool:
+        """Whether the stored threshold was fitted with the models now in use. With no space, their names decide."""
+        stored = self.calibration
+        if not stored or (stored.embedder, stored.reranker) != (embedder_name(), settings.RERANKER_MODEL):
+            return False
+        return space is None or space.pk == stored.space
+
+    def threshold(self, space: Space | None) -> Evidence:
+        fitted = self.calibration and self.calibrated_for(space) and self.calibration.threshold
+        return Evidence(fitted or DEFAULT_THRESHOLD)
+
+
+def _lines(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.splitlines())))
+
+
+def _private_values() -> tuple[str, ...]:
+    """Only what cannot be innocent: an address that is just a town, or a postal code that could be a year, is left."""
+    values: list[str] = []
+    for details in PrivateDetails.objects.all():
+        values += [
+            line for line in _lines(details.address) if regex.search(r"\d", line) and regex.search(r"\p{L}", line)
+        ]
+        values += [value for value in (details.phone, details.birth_date) if len(regex.findall(r"\d", value)) > 6]
+        values += [details.postal_code] if regex.search(r"\p{L}", details.postal_code) else []
+    return tuple(dict.fromkeys(values))
+
+
+def _names(texts: list[Translation], never_say: tuple[str, ...], *fields: str) -> tuple[str, ...]:
+    found = dict.fromkeys(getattr(text, field) for field in fields for text in texts)
+    return tuple(name for name in found if name and not mentions(name, never_say))
+
+
+@lru_cache(maxsize=1)
+def _read(at: Hashable) -> SiteState:
+    controls = Controls.objects.first() or Controls()
+    by_language = list(LanguageControls.objects.order_by("lang"))
+    never_say = _lines(controls.never_say) + _private_values()
+    profiles = Translation.objects.public().filter(record__kind=Kind.PROFILE).order_by("pk")
+    names = {lang: name for lang, name in profiles.values_list("lang", "title") if name}
+    owner_names = [*names.values(), *(name for row in by_language for name in _lines(row.name_spellings))]
+    records = defaultdict(list)
+    usable = Translation.objects.for_assistant().exclude(record__kind=Kind.PROFILE).select_related("record")
+    for text in usable.defer("body", "summary", "extra").order_by("record_id", "pk"):
+        records[text.record].append(text)
+    groups = (
+        _names(texts, never_say, field) for texts in records.values() for field in ("title", "organisation", "location")
+    )
+    return SiteState(
+        revision=at,
+        enabled=controls.enabled,
+        lab=controls.lab,
+        support_check=controls.support_check,
+        never_say=never_say,
+        context=Context(
+            owner_names=tuple(dict.fromkeys(owner_names)),
+            titles=tuple(
+                filter(None, (_names(texts, never_say, "title", "organisation") for texts in records.values()))
+            ),
+            refused_phrases=_lines(controls.refused_phrases),
+        ),
+        names=names,
+        spellings=tuple(dict.fromkeys(group for group in groups if len(group) > 1)),
+        kinds=frozenset(record.kind for record in records),
+        suggestions={row.lang: _lines(row.suggested_questions) for row in by_language},
+        wordings={(row.lang, row.code): row.text for row in NoticeWording.objects.all()},
+        calibration=Calibration.objects.defer("corpus", "report").order_by("pk").last(),
+    )
+
+
+def site_state() -> SiteState:
+    return _read(revision())

@@ -1,0 +1,77 @@
+"""Everything that one turn decided. The log, the console, the lab and `evaluate` all read this."""
+
+import secrets
+import time
+import uuid
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from assistant.evidence.passages import Passage
+from assistant.evidence.retrieval import Retrieval
+from assistant.gate import Blocked, Verdict
+from assistant.llm.prompt import Prompt
+from assistant.questions import Reading
+from assistant.sources import Exchange, Source
+from assistant.turn.events import Event, Outcome
+from assistant.turn.site_state import SiteState
+
+
+def new_conversation() -> str:
+    return secrets.token_hex(16)
+
+
+@dataclass
+class Trace:
+    question: str
+    lang: str  # the page's at first, and the answer's once the question is read
+    site: SiteState
+    history: tuple[Exchange, ...] = ()
+    conversation: str = field(default_factory=new_conversation)
+    channel: str = ""  # "chat" or "lab"; a turn with none is not logged
+    id: uuid.UUID = field(default_factory=uuid.uuid4)
+    began: float = field(default_factory=time.monotonic)
+
+    reading: Reading | None = None
+    route: str = ""  # "refusal", "records" or "search"; empty when the assistant is off
+    kind: str | None = None
+    retrieval: Retrieval | None = None
+    passages: tuple[Passage, ...] = ()  # what the answer may rest on
+    prompt: Prompt | None = None
+    verdicts: list[tuple[str, Verdict]] = field(default_factory=list)  # the last may be withheld: never show a visitor
+    failure: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: Decimal = Decimal(0)
+    events: list[Event] = field(default_factory=list)
+    outcome: Outcome = "truncated"  # until the turn reaches an end
+    abandoned: bool = False
+    seconds: float = 0.0
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(passage.source for passage in self.passages)
+
+    @property
+    def considered(self) -> tuple[Source, ...]:
+        """Best first, also when under the threshold."""
+        return tuple(scored.passage.source for scored in self.retrieval.found) if self.retrieval else self.sources
+
+    @property
+    def withheld(self) -> tuple[str, Blocked] | None:
+        return next(((text, verdict) for text, verdict in self.verdicts if isinstance(verdict, Blocked)), None)
+
+    @property
+    def has_cited(self) -> bool:
+        return any(event.get("citations") for event in self.events)
+
+    def result(self) -> dict[str, Any]:
+        """A line of `ask --batch`, without its id."""
+        return {
+            "route": self.route or None,
+            "kind": self.kind,
+            "outcome": self.outcome,
+            "score": self.retrieval.score if self.retrieval else None,
+            "passages": [{"doc": source.doc, "lang": source.lang, "text": source.text} for source in self.considered],
+            "events": self.events,
+        }

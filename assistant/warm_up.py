@@ -1,0 +1,27 @@
+"""Load what the first question would otherwise wait for."""
+
+import logging
+
+from django.conf import settings
+
+from assistant import questions
+from assistant.evidence.retrieval import logits
+from assistant.gate import Rules, check
+from assistant.llm import client
+from assistant.sources import Source
+from config.errors import SetupError
+
+logger = logging.getLogger("assistant.warmth")  # the name that log filters know
+
+
+def warm_up() -> None:
+    try:
+        if settings.LOCAL_MODELS:
+            questions.warm_up()
+        questions.read("What is this?", "en", (), questions.Context(), classify=False)
+        logits("What is this?", ["This is a site."])
+        if settings.CHAT_MODEL:
+            client.warm_up()
+            check("This is a site [1].", [Source("This is a site.")], Rules("en", support=False))
+    except SetupError as error:
+        logger.warning("Starting without a local model: %s", error)

@@ -1,0 +1,86 @@
+"""Whether a visitor's question is taken at all, and the turn's life once it is. The chat and the lab share this."""
+
+import asyncio
+from dataclasses import dataclass
+
+from django.http import HttpRequest
+
+from assistant.answers.generated import Send
+from assistant.limits import throttle
+from assistant.pipeline import run_turn
+from assistant.turn import log, thread_pools
+from assistant.turn.site_state import site_state
+from assistant.turn.trace import Trace
+from config.web.visitor_key import visitor_key
+from records.languages import languages
+from records.text.dates import format_wait
+from records.text.words import storable
+
+MAX_QUESTION = 1000  # characters
+MAX_TURNS = 100  # in one conversation
+BUSY_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Rejection:
+    status: int
+    code: str
+    detail: str
+    retry_after: int = 0
+
+
+def clean_question(question: str) -> str:
+    """Raises ValueError with the reason."""
+    if len(question) > MAX_QUESTION:
+        raise ValueError(f"The question is longer than {MAX_QUESTION} characters.")
+    if not storable(question).strip():
+        raise ValueError("The question is empty.")
+    return storable(question).strip()
+
+
+def _admit(visitor: str, question: str, lang: str, conversation: str, channel: str) -> Trace | Rejection:
+    trace = Trace(question, lang, site := site_state(), channel=channel)
+    if wait := throttle.seconds_to_wait(visitor):
+        wording = site.wording("rate-limited", lang).replace("{when}", format_wait(wait, lang))
+        return Rejection(429, "rate-limited", wording, wait)
+    # An id that the log does not know, or no longer keeps, is never adopted: it may be guessable.
+    if conversation and (earlier := log.history(storable(conversation))):
+        trace.conversation, trace.history = storable(conversation), earlier
+    if len(trace.history) >= MAX_TURNS:
+        return Rejection(409, "conversation-full", site.wording("conversation-full", lang))
+    if not throttle.take_place(str(trace.id)):
+        return Rejection(429, "busy", site.wording("busy", lang), BUSY_SECONDS)
+    return trace
+
+
+async def admit(
+    request: HttpRequest, question: str, lang: str, conversation: str = "", channel: str = "chat"
+) -> Trace | Rejection:
+    """Apply every limit. Pass an admitted turn to `answer`. Raises DatabaseError when PostgreSQL is down."""
+    if lang not in languages():
+        return Rejection(422, "invalid", f"lang must be one of {', '.join(languages())}.")
+    try:
+        question = clean_question(question)
+    except ValueError as error:
+        return Rejection(422, "invalid", str(error))
+    return await thread_pools.query(_admit, visitor_key(request), question, lang, conversation, channel)
+
+
+async def _keep_place(turn: str) -> None:
+    while True:
+        await asyncio.sleep(throttle.PLACE_SECONDS / 3)
+        await asyncio.to_thread(throttle.keep_place, turn)
+
+
+async def answer(trace: Trace, deliver: Send = lambda event: None) -> None:
+    keeping = asyncio.create_task(_keep_place(str(trace.id)))
+    try:
+        await run_turn(trace, deliver)
+    finally:
+        keeping.cancel()
+        asyncio.get_running_loop().run_in_executor(None, throttle.leave_place, str(trace.id))
+
+
+async def answer_whole(trace: Trace) -> Trace:
+    await answer(trace)
+    return trace

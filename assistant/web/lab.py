@@ -1,0 +1,137 @@
+"""The lab page: one real turn, shown layer by layer beside what a model with no layers would get."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from babel.numbers import format_decimal
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from assistant.answers.stale_sources import retracted
+from assistant.evidence.retrieval import Scored
+from assistant.gate import Blocked, Passed, Verdict
+from assistant.turn import events, thread_pools
+from assistant.turn.site_state import site_state
+from assistant.turn.trace import Trace
+from assistant.web.admission import MAX_QUESTION, Rejection, admit, answer_whole
+from records.languages import language
+from records.pages.interface_text import wording
+from records.pages.layout import Site, render_page
+from records.text.dates import local_digits
+from records.text.words import storable
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str  # its keys in the language files' `lab` table are `<name>` and `<name>_bare`
+    title: str
+    bare: str
+    ours: str
+    state: str  # "passed", "ended" or "skipped"
+
+
+def _figure(value: float | None, lang: str) -> str:
+    if value is None:
+        return "–"
+    return local_digits(format_decimal(value, "0.00", locale=language(lang).locale, numbering_system="default"), lang)
+
+
+def _findings(trace: Trace, lang: str) -> dict[str, tuple[str, bool]]:
+    """For each layer that the turn reached: what it did, and whether it let the turn go on."""
+    words = wording(lang)["lab"]
+    if not trace.route:
+        return {}
+    if trace.route == "refusal":
+        return {"refusal": (words["refused"], False)}
+    found = {"refusal": (words["allowed"], True), "route": (words[f"route_{trace.route}"], True)}
+    if (retrieval := trace.retrieval) and retrieval.found:
+        figures = {"score": _figure(retrieval.score, lang), "threshold": _figure(retrieval.threshold, lang)}
+        found["evidence"] = words["cleared" if retrieval.supported else "short"].format(**figures), retrieval.supported
+    else:
+        found["evidence"] = words["unscored" if trace.passages else "nothing"], bool(trace.passages)
+    if trace.passages:
+        found["sources"] = words["prompted" if trace.prompt else "quoting"], True
+        found["gate"] = words["checked" if trace.verdicts else "unwritten"], not trace.withheld
+    return found
+
+
+def _layers(trace: Trace, lang: str) -> list[Layer]:
+    words, findings = wording(lang)["lab"], _findings(trace, lang)
+    layers = []
+    for name in ("refusal", "route", "evidence", "sources", "gate"):
+        ours, went_on = findings.get(name, (words["skipped"], False))
+        state = "skipped" if name not in findings else "passed" if went_on else "ended"
+        layers.append(Layer(name, words[name], words[f"{name}_bare"], ours, state))
+    return layers
+
+
+def _score(scored: Scored, lang: str) -> dict[str, Any]:
+    signals = scored.signals
+    return {
+        "source": scored.passage.source,
+        "signals": [_figure(value, lang) for value in (signals.cosine, signals.logit, signals.coverage)],
+        "score": _figure(signals.score, lang),
+        "bar": f"{signals.score:.1%}",
+    }
+
+
+def _verdict(verdict: Verdict, lang: str) -> dict[str, Any]:
+    """Of a withheld sentence, only the check's name: the gate's reason may quote it."""
+    words = wording(lang)["lab"]
+    if isinstance(verdict, Passed):
+        return {"passed": True, "text": verdict.text, "cited": sorted({cited.source + 1 for cited in verdict.supports})}
+    if isinstance(verdict, Blocked):
+        # The never-say list has no name here, because naming it would confirm a guess.
+        return {"passed": False, "text": words.get(f"check_{verdict.check}", words["check_other"])}
+    return {"passed": False, "text": words["declined"]}
+
+
+def _report(trace: Trace, lang: str) -> dict[str, Any]:
+    """All that the template gets. The trace itself, which holds the withheld sentence, stays here."""
+    sent = {event["text"] for event in trace.events if event["type"] == "sentence"}
+    verdicts = [verdict for _, verdict in trace.verdicts if not isinstance(verdict, Passed) or verdict.text in sent]
+    found = trace.retrieval.found if trace.retrieval else ()
+    return {
+        "lang": trace.lang,
+        "layers": _layers(trace, lang),
+        "scores": [_score(scored, lang) for scored in found],
+        "threshold": f"{trace.retrieval.threshold:.1%}" if trace.retrieval else "",
+        "sources": [(p.source, events.readable(p, (0, len(p.source.text)))) for p in trace.passages],
+        "verdicts": [_verdict(verdict, lang) for verdict in verdicts],
+        "events": trace.events,
+    }
+
+
+def _page(request: HttpRequest, lang: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    words = wording(lang)["lab"]
+    examples = [*site_state().suggested(lang)[:2], words["example_terms"], words["example_unknown"]]
+    return render_page(request, Site.load(lang), "chat/lab.html", {"examples": examples, **context}, status=status)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+async def lab(request: HttpRequest, lang: str) -> HttpResponse:
+    state = await thread_pools.query(site_state)
+    if not (state.enabled and state.lab):
+        raise Http404
+    question = storable(request.POST.get("question", "")).strip()
+    context: dict[str, Any] = {"question": question}
+    if not question:
+        return await thread_pools.query(_page, request, lang, context)
+    if len(question) > MAX_QUESTION:
+        context["problem"] = wording(lang)["site"]["too_long"].format(count=local_digits(str(MAX_QUESTION), lang))
+        return await thread_pools.query(_page, request, lang, context, 422)
+    admitted = await admit(request, question, lang, channel="lab")
+    if isinstance(admitted, Rejection):
+        response = await thread_pools.query(
+            _page, request, lang, context | {"problem": admitted.detail}, admitted.status
+        )
+        if admitted.retry_after:
+            response["Retry-After"] = admitted.retry_after
+        return response
+    trace = await answer_whole(admitted)
+    # The owner withdrew a source meanwhile: what was retrieved may no longer be shown.
+    if await retracted(trace):
+        trace.retrieval, trace.passages = None, ()
+    return await thread_pools.query(_page, request, lang, context | {"report": _report(trace, lang)})

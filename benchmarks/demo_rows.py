@@ -1,0 +1,169 @@
+"""The demo site with both local models: waits, load, memory and the start."""
+
+import json
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
+from statistics import median, quantiles
+from typing import Any
+
+from assistant.questions import Context, read
+from benchmarks import corpus, mock, peers
+from benchmarks.figures import Figure, gigabytes, ms
+from benchmarks.running_site import Stack, running
+from content.local_models.runtime import EMBEDDER, RERANKER
+from tests.scripted import Call, Reply
+
+SAMPLES = 15
+STREAMS = 200
+_CHUNKS = """
+import json
+from content.models import Chunk
+print(json.dumps(list(Chunk.objects.values_list("embedded_text", flat=True))))
+"""
+_EDIT = """
+import time
+from content.vectors.pending import pending_count
+from records.models import Translation
+text = Translation.objects.public().filter(record__kind="article", lang="en").first()
+text.body += "\\n\\nA paragraph for the worker to embed."
+text.save()
+while pending_count():
+    time.sleep(0.1)
+"""
+
+
+def _english_questions() -> list[str]:
+    return [case["question"] for case in corpus.golden("answer") if case["lang"] == "en"]
+
+
+def first_sentence() -> Iterator[Figure]:
+    began: list[float] = []
+    written: set[str] = set()
+
+    def reply(call: Call) -> Reply:
+        fresh = [claim for claim in mock.claims(call) if claim[:-5] not in written]  # so that no cache knows it
+        written.update(claim[:-5] for claim in fresh[:2])
+        pieces = mock.answer(fresh)
+        began.append(time.monotonic())
+        return Reply(pieces[: 2 * mock.TOKENS] if call.sources else pieces, delay=mock.TOKEN_SECONDS)
+
+    def ratio(call: Call, start: float, shown: float) -> float:
+        return float((shown - start) / (call.sent[mock.TOKENS - 1][0] - start))
+
+    with mock.server() as server:
+        server.reply = reply
+        ratios, waits = [], []
+        with running("demo", **server.environment) as stack:
+            for question in _english_questions():
+                if len(ratios) < SAMPLES and (turn := stack.ask(question)).sentences:
+                    ratios.append(ratio(server.calls[-1], began[-1], turn.sentences[0]))
+                    waits.append(began[-1] - turn.asked)
+        theirs = []
+        for chunking in ({}, {"chunk_size": mock.TOKENS, "context_size": 0}):
+            moments = peers.run("guardrails", url=server.url, chunking=chunking, turns=3)
+            theirs.append(median(map(ratio, server.calls[-3:], began[-3:], moments)))
+    nemo = f"NeMo Guardrails {theirs[0]:.2f}; {theirs[1]:.2f} with chunks of the sentence's length"
+    measure = "Wait for the first checked sentence, over the model's time to write it"
+    yield Figure(measure, f"{median(ratios):.2f}", nemo, "1.15", median(ratios) <= 1.15)
+    yield Figure("Before that, from the question to the model's call", ms(median(waits)))
+
+
+def _under_torch(passages: str) -> Any:
+    questions = [case["question"] for case in corpus.golden("answer")[::3]]
+    job = {"passages": json.loads(passages), "questions": questions}
+    return peers.run("reranking", embedder=EMBEDDER, reranker=RERANKER, **job)
+
+
+def quote() -> Iterator[Figure]:
+    with running("demo") as stack:
+        passages = stack.command("shell", "-v", "0", "-c", _CHUNKS)
+        seconds = [stack.ask(case["question"], case["lang"]).seconds for case in corpus.golden("answer")]
+    torch = _under_torch(passages)
+    share = median(seconds) / median(torch["seconds"])
+    ours = f"{ms(median(seconds))} ({share:.2f} of the peer); nine in ten within {ms(quantiles(seconds, n=10)[-1])}"
+    theirs = f"sentence-transformers, reranking 8: {ms(median(torch['seconds']))}, in {gigabytes(torch['memory'])}"
+    yield Figure("Median time to a quote-mode answer", ours, theirs, "0.33 of the peer", share <= 1 / 3)
+
+
+def refusal() -> Iterator[Figure]:
+    asked = [(case["question"], case["lang"]) for case in corpus.golden("refuse")]
+    by_pattern = [question for question in asked if read(*question, (), Context(), classify=False).refusal]
+    with running("demo") as stack:
+        turns = [stack.ask(*question) for question in by_pattern]
+    seconds = median(turn.seconds for turn in turns if turn.outcome == "refused")
+    yield Figure("A pattern refusal, over HTTP and logged", ms(seconds), "", "10 ms", seconds <= 0.010)
+
+
+def _watch(stack: Stack, path: str, headers: dict[str, str], over: threading.Event) -> list[tuple[int, float]]:
+    replies = []
+    while not over.wait(0.1):
+        replies.append(stack.request(path, headers))
+    return replies
+
+
+def streams() -> Iterator[Figure]:
+    """The mock holds each answer after its first sentence until all have begun, so all are open at once."""
+    all_open, gave_up, over = (threading.Event() for _ in range(3))
+
+    def pieces(call: Call) -> Iterator[str | bytes]:
+        first, second = (mock.tokens(claim) for claim in islice(cycle(mock.claims(call)), 2))
+        yield from [*first, second[0]]
+        deadline = time.monotonic() + 100
+        while not (all_open.wait(2) or gave_up.is_set()):
+            yield b":\n\n"
+            if time.monotonic() > deadline:
+                gave_up.set()
+        yield from second[1:]
+
+    def reply(call: Call) -> Reply | str:
+        if len(server.calls) >= STREAMS:
+            all_open.set()
+        return Reply(pieces(call), delay=mock.TOKEN_SECONDS) if mock.claims(call) else "UNKNOWN"
+
+    with mock.server() as server, running("demo", **server.environment) as stack:
+        server.reply = lambda call: "".join(islice(cycle(mock.claims(call)), 2)) or "UNKNOWN"
+        answerable = [question for question in _english_questions() if len(stack.ask(question).sentences) == 2]
+        stack.command("shell", "-v", "0", "-c", _EDIT)
+        server.calls.clear()
+        server.reply = reply
+        with ThreadPoolExecutor(STREAMS + 2) as visitors:
+            pages = visitors.submit(_watch, stack, "/en/cv/", {}, over)
+            # An oversized body is turned away on the event loop itself, so this times the loop alone.
+            loop = visitors.submit(_watch, stack, "/api/chat", {"Content-Length": "99999999"}, over)
+            try:
+                turns = list(visitors.map(stack.ask, islice(cycle(answerable), STREAMS)))
+            finally:
+                over.set()
+        memory = stack.memory()
+    whole = sum(turn.outcome == "answered" and len(turn.sentences) == 2 for turn in turns)
+    last = max(turn.seconds for turn in turns)
+    ours = f"{whole} whole, {'not ' * gave_up.is_set()}all open at once; the last ended after {last:.0f} s"
+    yield Figure(f"{STREAMS} concurrent streams", ours, "", "none lost", whole == STREAMS and not gave_up.is_set())
+    for name, status, replies in (("The CV page", 200, pages.result()), ("The event loop", 413, loop.result())):
+        waits, failed = [seconds for _, seconds in replies], sum(got != status for got, _ in replies)
+        ours = f"median {ms(median(waits))}, worst {ms(max(waits))}, {failed} of {len(waits)} failed"
+        yield Figure(f"{name} meanwhile", ours, "", "answers", not failed)
+    measure = "Memory of the whole stack (PSS), after an edit and those streams"
+    yield Figure(measure, gigabytes(memory), "", "1.2 GB", memory <= 1.2e9)
+
+
+def memory() -> Iterator[Figure]:
+    with running("demo") as stack:
+        for case in corpus.golden("answer")[::4]:
+            stack.ask(case["question"], case["lang"])
+        stack.command("shell", "-v", "0", "-c", _EDIT)
+        size = stack.memory()
+    yield Figure(
+        "Memory of the whole stack (PSS), in quote mode, after an edit", gigabytes(size), "", "1.2 GB", size <= 1.2e9
+    )
+
+
+def start() -> Iterator[Figure]:
+    with running("demo"):
+        pass
+    with running("demo") as stack:
+        seconds = stack.start_seconds
+    yield Figure("A second start, until it serves", f"{seconds:.1f} s", "", "10 s", seconds <= 10)

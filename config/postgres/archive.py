@@ -1,0 +1,188 @@
+"""A whole home as one zip file: every table's rows, the uploads and the secret key.
+
+The schema travels as the names of its migrations, not as SQL. So a backup restores into any PostgreSQL version, older
+or newer, as a user with no special rights, and with no client program that has to match the server.
+"""
+
+import json
+import os
+import shutil
+import tempfile
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+import psycopg
+from django.apps import apps
+from django.conf import settings
+from django.core.management import call_command
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+from psycopg import sql
+
+from config import folders
+from config.errors import SetupError
+from config.postgres.schema_and_locks import exclusively
+
+MANIFEST = "vouchfolio-backup.json"
+UPLOADS = "uploads/"
+SECRET_KEY = "secret_key"
+_SELF_MADE = {"django_migrations", "records_revision"}  # restoring writes these anew
+_OWNERS_WORK = {"records_record", "auth_user", "assistant_turn"}
+_quoted = connection.ops.quote_name
+
+
+@dataclass(frozen=True)
+class Contents:
+    path: Path
+    made: str
+    rows: int
+    uploads: int
+
+
+def _tables() -> list[str]:
+    """Ours alone: an outside database may hold others."""
+    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
+    return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
+
+
+def _uploads() -> dict[str, Path]:
+    root = Path(settings.MEDIA_ROOT)
+    return {UPLOADS + file.relative_to(root).as_posix(): file for file in sorted(root.rglob("*")) if file.is_file()}
+
+
+def _counters() -> list[tuple[str, str, int | None]]:
+    """The last id that each table gave out. One that a deleted row had must not be given again."""
+    counters = []
+    with connection.cursor() as cursor:
+        for table in set(_tables()) - _SELF_MADE:
+            for sequence in connection.introspection.get_sequences(cursor, table):
+                cursor.execute("SELECT pg_sequence_last_value(%s)", [_quoted(sequence["name"])])
+                counters.append((table, sequence["column"], cursor.fetchone()[0]))
+    return counters
+
+
+def _write(archive: ZipFile, made: str) -> tuple[int, int]:
+    columns, rows = {}, 0
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")  # one moment, while editors go on
+        migrations = sorted(MigrationExecutor(connection).loader.applied_migrations)
+        for table in sorted(set(_tables()) - _SELF_MADE):
+            cursor.execute(f"SELECT * FROM {_quoted(table)} LIMIT 0")
+            columns[table] = [column.name for column in cursor.description]
+            with (
+                archive.open(f"database/{table}.tsv", "w", force_zip64=True) as file,
+                cursor.copy(f"COPY {_quoted(table)} TO STDOUT") as copy,
+            ):
+                for row in copy:
+                    file.write(row)
+                    rows += 1
+    # After the rows, so that every file which they name is there.
+    for name, upload in (uploads := _uploads()).items():
+        archive.write(upload, name)
+    if (key := folders.home() / SECRET_KEY).exists():
+        archive.write(key, SECRET_KEY)
+    manifest = {"made": made, "migrations": migrations, "columns": columns, "counters": _counters()}
+    archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+    return rows, len(uploads)
+
+
+def backup(target: Path) -> Contents:
+    """`target` is a new file or a folder. The file appears only when it is whole, and only its owner can read it."""
+    now = timezone.now()
+    path = target / f"vouchfolio-{now:%Y%m%d-%H%M%S}.zip" if target.is_dir() else target
+    if path.exists():
+        raise SetupError(f"{path} exists already. Name a new file, or a folder.")
+    if path.resolve().is_relative_to(Path(settings.MEDIA_ROOT).resolve()):
+        raise SetupError(f"{path} is among the uploads, which anyone can download. Choose another folder.")
+    made = now.isoformat(timespec="seconds")
+    try:
+        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".vouchfolio-") as scratch:
+            partial = Path(scratch, "backup")
+            partial.touch(mode=0o600)
+            with partial.open("wb") as file:
+                with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+                    counts = _write(archive, made)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.rename(path)
+    except OSError as error:
+        raise SetupError(f"Cannot write the backup {path}: {error.strerror}.") from error
+    return Contents(path, made, *counts)
+
+
+def _in_use() -> bool:
+    with connection.cursor() as cursor:
+        for table in _OWNERS_WORK.intersection(_tables()):
+            cursor.execute(f"SELECT FROM {_quoted(table)} LIMIT 1")
+            if cursor.rowcount:
+                return True
+    return bool(_uploads())
+
+
+def _rebuild_schema(migrations: list[tuple[str, str]]) -> None:
+    """Empty tables, as they were when the backup was made."""
+    with connection.cursor() as cursor:
+        for table in _tables():
+            cursor.execute(f"DROP TABLE {_quoted(table)} CASCADE")
+        executor = MigrationExecutor(connection)
+        graph = executor.loader.graph
+        if unknown := [".".join(key) for key in migrations if key not in executor.loader.disk_migrations]:
+            raise SetupError(f"The backup is from a newer Vouchfolio (it has {unknown[0]}). Upgrade, then restore.")
+        wanted = [key for key in migrations if key in graph.nodes]
+        executor.migrate([key for key in wanted if not graph.node_map[key].children.intersection(wanted)])
+        connection.check_constraints()
+        cursor.execute(f"TRUNCATE {', '.join(map(_quoted, set(_tables()) - _SELF_MADE))}")
+
+
+def _load(archive: ZipFile, manifest: dict[str, Any]) -> int:
+    rows = 0
+    with connection.cursor() as cursor:
+        for table, names in manifest["columns"].items():
+            copy_in = sql.SQL("COPY {} ({}) FROM STDIN").format(
+                sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, names))
+            )
+            with archive.open(f"database/{table}.tsv") as file, cursor.copy(copy_in) as copy:
+                shutil.copyfileobj(file, copy)
+            rows += cursor.rowcount
+        connection.check_constraints()
+        cursor.executemany("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", manifest["counters"])
+        cursor.execute(f"ANALYZE {', '.join(map(_quoted, _tables()))}")
+    return rows
+
+
+def _restore(archive: ZipFile, path: Path, replace: bool) -> Contents:
+    manifest = json.loads(archive.read(MANIFEST))
+    if damaged := archive.testzip():
+        raise BadZipFile(f"{damaged} fails its checksum")
+    uploads = {name for name in archive.namelist() if name.startswith(UPLOADS)}
+    with exclusively("migrate"), transaction.atomic():
+        if _in_use() and not replace:
+            raise SetupError(f"{folders.home()} has a site already. To discard it for the backup, add --replace.")
+        _rebuild_schema([(app, name) for app, name in manifest["migrations"]])
+        rows = _load(archive, manifest)
+        call_command("migrate", interactive=False, verbosity=0)
+        archive.extractall(Path(settings.MEDIA_ROOT).parent, uploads)
+    for name, file in _uploads().items():
+        if name not in uploads:
+            file.unlink()
+    if SECRET_KEY in archive.namelist():
+        (key := folders.home() / SECRET_KEY).touch(mode=0o600)
+        key.write_bytes(archive.read(SECRET_KEY))
+    return Contents(path, manifest["made"], rows, len(uploads))
+
+
+def restore(path: Path, replace: bool = False) -> Contents:
+    """The database changes in one transaction, and only once the whole file has been read and found sound."""
+    try:
+        with ZipFile(path) as archive:
+            return _restore(archive, path, replace)
+    except (BadZipFile, KeyError, ValueError, zlib.error, EOFError) as error:
+        raise SetupError(f"{path} is not a Vouchfolio backup, or is damaged: {error}") from error
+    except OSError as error:
+        raise SetupError(f"Cannot restore {path}: {error.strerror} ({error.filename or 'no file named'}).") from error
+    except (DatabaseError, psycopg.Error) as error:
+        raise SetupError(f"PostgreSQL refused the backup, and nothing changed: {error}".splitlines()[0]) from error

@@ -1,0 +1,75 @@
+"""Django reads a whole request body before any view can object to it. This refuses an oversized one first."""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import OperationalError
+from django.http import parse_cookie
+
+from config.postgres.schema_and_locks import release
+
+MAX_API_BODY = 16 * 1024
+MAX_FORM_BODY = 256 * 1024
+MAX_ADMIN_BODY = 256 * 1024 * 1024  # the admin's upload forms state lower limits of their own
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Application = Callable[[Message, Receive, Send], Awaitable[None]]
+
+
+def _signed_in(key: str) -> bool:
+    try:
+        return SESSION_KEY in SessionStore(key)
+    except OperationalError:
+        return False
+    finally:
+        release()
+
+
+async def _limit(scope: Message, headers: dict[bytes, bytes], declared: int) -> int:
+    if scope["path"].startswith("/api/"):
+        return MAX_API_BODY
+    if scope["path"].startswith("/admin/") and (declared > MAX_FORM_BODY or b"transfer-encoding" in headers):
+        key = parse_cookie(headers.get(b"cookie", b"").decode("latin1")).get(settings.SESSION_COOKIE_NAME, "")
+        if await asyncio.to_thread(_signed_in, key):
+            return MAX_ADMIN_BODY
+    return MAX_FORM_BODY
+
+
+async def _refuse(send: Send, limit: int) -> None:
+    body = json.dumps({"code": "too-large", "detail": f"The request's body is over {limit} bytes."}).encode()
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": 413, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
+
+
+def limit_bodies(application: Application) -> Application:
+    async def limited(scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await application(scope, receive, send)
+            return
+        headers = dict(scope["headers"])
+        declared = int(headers.get(b"content-length", 0))  # the web server has refused one that is not a number
+        limit, received = await _limit(scope, headers, declared), 0
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received <= limit:
+                return message
+            await _refuse(send, limit)
+            return {"type": "http.disconnect"}
+
+        if declared > limit:
+            await _refuse(send, limit)
+        else:
+            await application(scope, counted, send)
+
+    return limited

@@ -1,0 +1,85 @@
+"""Download a BERT or XLM-RoBERTa model and convert it to CTranslate2 int8, with no torch.
+
+Run as `python -m content.local_models.convert NAME FOLDER`, so that the float weights never stay in a server's memory.
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ctranslate2.specs import Activation, TransformerEncoderModelSpec, TransformerEncoderSpec
+from huggingface_hub import hf_hub_download
+from safetensors.numpy import load_file
+
+FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
+
+
+def _encoder(config: dict[str, Any], weights: dict[str, np.ndarray]) -> TransformerEncoderSpec:
+    def linear(spec: Any, *names: str) -> None:
+        spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
+        spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
+
+    def norm(spec: Any, name: str) -> None:
+        spec.gamma, spec.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
+
+    encoder = TransformerEncoderSpec(
+        config["num_hidden_layers"],
+        config["num_attention_heads"],
+        pre_norm=False,
+        activation=Activation.GELU,
+        layernorm_embedding=True,
+    )
+    encoder.scale_embeddings = False
+    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
+    first_position = 2 if "roberta" in config["model_type"] else 0
+    # Every token has type 0, so that embedding folds into the positions.
+    encoder.position_encodings.encodings = (
+        weights["embeddings.position_embeddings.weight"][first_position:]
+        + weights["embeddings.token_type_embeddings.weight"][0]
+    )
+    norm(encoder.layernorm_embedding, "embeddings")
+    for number, layer in enumerate(encoder.layer):
+        name = f"encoder.layer.{number}"
+        linear(layer.self_attention.linear[0], *(f"{name}.attention.self.{x}" for x in ("query", "key", "value")))
+        linear(layer.self_attention.linear[1], f"{name}.attention.output.dense")
+        norm(layer.self_attention.layer_norm, f"{name}.attention.output")
+        linear(layer.ffn.linear_0, f"{name}.intermediate.dense")
+        linear(layer.ffn.linear_1, f"{name}.output.dense")
+        norm(layer.ffn.layer_norm, f"{name}.output")
+    return encoder
+
+
+def convert(name: str, target: Path) -> None:
+    """`name` is a Hugging Face model or a folder that holds one. `target` appears only when it is whole."""
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        config_file, tokenizer_file, weights_file = (
+            Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file, local_dir=scratch))
+            for file in FILES
+        )
+        config = json.loads(config_file.read_bytes())
+        weights = {key.removeprefix("roberta."): value for key, value in load_file(weights_file).items()}
+        spec = TransformerEncoderModelSpec(_encoder(config, weights))
+        spec.register_vocabulary([str(number) for number in range(config["vocab_size"])])
+        spec.config.unk_token = "3"
+        spec.config.layer_norm_epsilon = config["layer_norm_eps"]
+        spec.validate()
+        spec.optimize(quantization="int8")
+        converted = Path(scratch, "converted")
+        converted.mkdir()
+        spec.save(str(converted))
+        shutil.copyfile(tokenizer_file, converted / "tokenizer.model")
+        head: dict[str, Any] = {key: value for key, value in weights.items() if key.startswith("classifier.")}
+        np.savez(converted / "head.npz", **head)
+        converted.rename(target)
+
+
+if __name__ == "__main__":
+    try:
+        convert(sys.argv[1], Path(sys.argv[2]))
+    except Exception as error:  # the parent shows the cause on one line
+        print(f"{type(error).__name__}: {error}".splitlines()[0])
+        sys.exit(1)

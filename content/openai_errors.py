@@ -1,0 +1,34 @@
+"""What an error from an OpenAI-compatible server means, for the log and for the ledger."""
+
+from config.logs import masked
+from records.text.words import storable
+
+_GATEWAY_GAVE_UP = (408, 504, 524)  # the model behind it may have run
+
+
+def maybe_billed(error: BaseException) -> bool:
+    """False only when the request was turned away or never arrived."""
+    from httpx2 import ConnectError, ConnectTimeout, PoolTimeout, ProxyError
+    from openai import APIStatusError
+
+    if isinstance(error, APIStatusError):
+        return error.status_code in _GATEWAY_GAVE_UP
+    return not isinstance(error.__cause__, ConnectError | ConnectTimeout | PoolTimeout | ProxyError)
+
+
+def cause_of(error: BaseException) -> str:
+    """One line with no key in it."""
+    from httpx2 import HTTPError, TimeoutException
+    from openai import APIConnectionError, APIStatusError
+
+    if isinstance(error, APIConnectionError):  # its own message is only "Connection error."
+        error = error.__cause__ or error
+    if isinstance(error, APIStatusError):
+        cause = f"HTTP {error.status_code}: {error.message.partition(' - ')[2] or error.body or 'no reason given'}"
+    elif isinstance(error, TimeoutException):
+        cause = f"time-out: the server was silent for too long ({type(error).__name__})"
+    elif isinstance(error, HTTPError):
+        cause = f"the connection {'broke' if 'Connect' not in type(error).__name__ else 'failed'}: {error!r}"
+    else:
+        cause = str(error)
+    return " ".join(storable(masked(cause)).split())[:500]

@@ -1,0 +1,97 @@
+"""Text to vectors, with the local model or one on an OpenAI-compatible server."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from config.errors import SetupError
+from config.postgres.schema_and_locks import release
+from content.local_models.runtime import EMBEDDER, sentence_encoder, unit
+from content.models import Space
+from content.openai_errors import cause_of, maybe_billed
+
+if TYPE_CHECKING:
+    from openai import OpenAI
+
+PROBE = "The quick brown fox."
+SAME_MODEL = 0.99  # hosted models are not quite deterministic
+
+
+class EmbedderDown(Exception):
+    """No vectors can be had just now. The message says why."""
+
+
+def embedder_name() -> str:
+    return str(settings.EMBEDDING_MODEL or EMBEDDER)
+
+
+def current_space() -> Space | None:
+    """The configured embedder's space as last seen, without calling it."""
+    return Space.objects.filter(model=embedder_name()).order_by("seen").last()
+
+
+@cache
+def _client(base_url: str, key: str) -> "OpenAI":
+    from openai import OpenAI
+
+    return OpenAI(base_url=base_url, api_key=key or "none", max_retries=0)
+
+
+def _hosted(texts: Sequence[str], seconds: float) -> np.ndarray:
+    from openai import OpenAIError
+
+    client = _client(settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY)
+    with import_string(settings.EMBEDDING_METER)(texts) as report_tokens:
+        release()  # a slow server must not hold a connection
+        try:
+            raw = client.embeddings.with_raw_response.create(
+                model=settings.EMBEDDING_MODEL, input=list(texts), encoding_format="float", timeout=seconds
+            )
+            reply = raw.http_response.json()
+            report_tokens((reply.get("usage") or {}).get("prompt_tokens") or None)
+            rows = sorted(reply["data"], key=lambda row: row.get("index", 0))
+            vectors = np.array([row["embedding"] for row in rows], dtype=np.float32)
+        except OpenAIError as error:
+            if not maybe_billed(error):
+                report_tokens(False)
+            raise EmbedderDown(cause_of(error)) from error
+        except (ValueError, TypeError, KeyError, AttributeError) as error:
+            raise EmbedderDown(f"the reply is malformed: {error!r}") from error
+    if vectors.ndim != 2 or len(vectors) != len(texts) or not vectors.size or not np.isfinite(vectors).all():
+        raise EmbedderDown("the reply does not hold one vector for each text")
+    return unit(vectors)
+
+
+@lru_cache(maxsize=16)
+def _stored_probe(space: Space, seen: datetime) -> np.ndarray:
+    return np.array(space.probe)
+
+
+def _space(dimensions: int, probe: np.ndarray | None) -> Space:
+    known = list(Space.objects.filter(model=embedder_name()).defer("probe").order_by("-seen"))
+    for space in sorted(known, key=lambda space: space.pk):  # two processes may each have made one; the first wins
+        if space.dimensions == dimensions and (probe is None or _stored_probe(space, space.seen) @ probe > SAME_MODEL):
+            if space != known[0]:
+                space.save(update_fields=["seen"])
+            return space
+    Space.objects.create(model=embedder_name(), dimensions=dimensions, probe=probe)
+    return _space(dimensions, probe)
+
+
+def embed(texts: Sequence[str], seconds: float = 60) -> tuple[Space, np.ndarray]:
+    """One unit vector a text, and the space that they belong to."""
+    if settings.EMBEDDING_MODEL:
+        vectors = _hosted([*texts, PROBE], seconds)
+        if not vectors[-1].any():
+            raise EmbedderDown("the reply holds an empty vector")
+        return _space(vectors.shape[1], vectors[-1]), vectors[:-1]
+    try:
+        vectors = sentence_encoder().embed(texts)
+    except SetupError as error:
+        raise EmbedderDown(str(error)) from error
+    return _space(vectors.shape[1], None), vectors

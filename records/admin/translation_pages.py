@@ -1,0 +1,134 @@
+"""The page where a translation is written beside its original, and the two helpers of the Markdown editor."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from config.admin_site.site import site
+from records import history
+from records.admin.fields_by_kind import text_labels
+from records.admin.figure_warnings import figure_warnings
+from records.admin.forms import TextForm, TranslationForm
+from records.admin.history_pages import HistoryPages
+from records.admin.states import admin_url, language_states, text_in
+from records.languages import languages
+from records.models import Record, Revision, Translation
+from records.text.markdown_html import render
+from records.uploads import store_image
+
+
+def take_turn(request: HttpRequest) -> None:
+    """Every write takes this lock. Taken before a form is checked, it keeps the check true until the save."""
+    if request.method == "POST":
+        Revision.objects.select_for_update().first()
+
+
+def make_original(record: Record, text: Translation) -> None:
+    """If the new original matched the old one, whatever else matched the old one is still current."""
+    former = text_in(record, record.original)
+    if former and text.original_digest == former.digest():
+        for other in record.translations.all():
+            if other == former or other.original_digest == former.digest():
+                other.original_digest = text.digest()
+                other.save(update_fields=["original_digest"])
+    record.original = text.lang
+    record.save()
+
+
+class TranslationPages(HistoryPages):
+    def get_urls(self) -> list[Any]:
+        return [
+            self.route("preview/", require_POST(self.preview_view), "preview"),
+            self.route("image/", require_POST(self.image_view), "image"),
+            self.route("<int:pk>/in/<str:lang>/", self.translate_view, "translate"),
+            self.route("<int:pk>/in/<str:lang>/<slug:action>/", self.confirm_view, "confirm"),
+            *super().get_urls(),
+        ]
+
+    def _may_write(self, request: HttpRequest) -> None:
+        if not (self.has_change_permission(request) or self.has_add_permission(request)):
+            raise PermissionDenied
+
+    def preview_view(self, request: HttpRequest) -> HttpResponse:
+        self._may_write(request)
+        try:
+            return JsonResponse({"html": render(TextForm.base_fields["body"].clean(request.POST.get("text")))})
+        except ValidationError as error:
+            return JsonResponse({"error": " ".join(error.messages)}, status=400)
+
+    def image_view(self, request: HttpRequest) -> HttpResponse:
+        self._may_write(request)
+        if not (upload := request.FILES.get("image")):
+            return JsonResponse({"error": _("Choose an image.")}, status=400)
+        try:
+            return JsonResponse({"url": default_storage.url(store_image(upload))})
+        except ValidationError as error:
+            return JsonResponse({"error": " ".join(error.messages)}, status=400)
+
+    def _record(self, request: HttpRequest, pk: int, lang: str) -> Record:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        if lang not in languages():
+            raise Http404
+        take_turn(request)
+        record: Record = get_object_or_404(self.get_queryset(request), pk=pk)
+        return record
+
+    @transaction.atomic
+    def translate_view(self, request: HttpRequest, pk: int, lang: str) -> HttpResponse:
+        record = self._record(request, pk, lang)
+        if lang == record.original:
+            return redirect(admin_url(record.kind, "change", pk))
+        form = TranslationForm(record, lang, request.POST if request.method == "POST" else None)
+        name = languages()[lang].name
+        if form.is_valid():
+            history.remember_first_state(pk)
+            form.save()
+            self._note(request, record, _("Saved the translation: %s.") % name)
+            return redirect(request.path)
+        original = form.original
+        context = {
+            "opts": self.opts,
+            "record": record,
+            "form": form,
+            "lang": lang,
+            "source": languages()[record.original],
+            "rows": [(form[field], original and getattr(original, field)) for field in text_labels(record)],
+            "states": language_states(record),
+            "warnings": figure_warnings(form.text, original) if form.text.pk and original else [],
+        }
+        return site.page(request, "records/translate.html", f"{record} · {name}", **context)
+
+    @transaction.atomic
+    def confirm_view(self, request: HttpRequest, pk: int, lang: str, action: str) -> HttpResponse:
+        record, name = self._record(request, pk, lang), languages()[lang].name
+        text = text_in(record, lang)
+        questions = {
+            "delete": _("Delete this translation? You can restore it from the history."),
+            "promote": _("Make this the original? The other languages will be compared with it from now on."),
+        }
+        if not text or lang == record.original or action not in questions:
+            raise Http404
+        if request.method != "POST":
+            context = {"opts": self.opts, "record": record, "back": admin_url(record.kind, "translate", pk, lang)}
+            return site.page(request, "confirm.html", f"{record} · {name}", question=questions[action], **context)
+        history.remember_first_state(pk)
+        if action == "delete":
+            text.delete()
+            self._note(request, record, _("Deleted the translation: %s.") % name)
+        else:
+            make_original(record, text)
+            self._note(request, record, _("The original is now: %s.") % name)
+        return redirect(admin_url(record.kind, "change", pk))
+
+    def _note(self, request: HttpRequest, record: Record, what: str) -> None:
+        self.log_change(request, record, what)
+        history.remember(record.pk, request.user, what)
+        messages.success(request, what)

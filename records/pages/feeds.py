@@ -1,0 +1,73 @@
+"""What programs read: the Atom feed, the sitemap, robots.txt and the icon."""
+
+from collections import defaultdict
+from datetime import UTC, datetime, time
+from typing import Any
+
+import regex
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from records.languages import FALLBACK
+from records.models import FOLDERS, Kind, Record, Translation
+from records.pages.layout import Site, absolute, readable
+from records.text.dates import first_day, is_full
+
+FEED_LENGTH = 30
+_NOT_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _xml(template: str, context: dict[str, Any], media_type: str) -> HttpResponse:
+    text = _NOT_XML.sub("", render_to_string(template, context))
+    return HttpResponse(text, content_type=f"{media_type}; charset=utf-8")
+
+
+def _published(text: Translation) -> datetime | None:
+    """Atom knows only full dates, and a day is never made up for a month or a year."""
+    date = text.record.date
+    return datetime.combine(first_day(date), time(12), UTC) if is_full(date) else None
+
+
+@require_safe
+def feed(request: HttpRequest, lang: str) -> HttpResponse:
+    texts = readable(lang, Kind.ARTICLE, Kind.CASE_STUDY)
+    texts = texts.order_by("-record__date", *texts.query.order_by)[:FEED_LENGTH]
+    context = {
+        "site": Site.load(lang),
+        "home": absolute(request, f"/{lang}/"),
+        "updated": max((text.updated for text in texts), default=timezone.now()),
+        "entries": [(text, absolute(request, text.record.path(text.lang)), _published(text)) for text in texts],
+    }
+    return _xml("site/feed.xml", context, "application/atom+xml")
+
+
+@require_safe
+def sitemap(request: HttpRequest) -> HttpResponse:
+    """Each page is a list of its versions: (language, address, last change)."""
+    sections = [
+        [(lang, absolute(request, f"/{lang}/{path}"), None) for lang in written]
+        for path, written in Site.load(FALLBACK).sections().items()
+    ]
+    documents = defaultdict(list)
+    texts = Translation.objects.public().filter(record__kind__in=FOLDERS).order_by("record_id", "lang")
+    for kind, slug, lang, updated in texts.values_list("record__kind", "record__slug", "lang", "updated"):
+        documents[kind, slug].append((lang, absolute(request, Record(kind=kind, slug=slug).path(lang)), updated))
+    return _xml("site/sitemap.xml", {"pages": [*sections, *documents.values()]}, "application/xml")
+
+
+@require_safe
+def robots(request: HttpRequest) -> HttpResponse:
+    rules = [f"Disallow: {path}" for path in ("/admin/", "/api/", "/*/search/?")]
+    lines = ["User-agent: *", *rules, "", f"Sitemap: {absolute(request, '/sitemap.xml')}", ""]
+    return HttpResponse("\n".join(lines), content_type="text/plain; charset=utf-8")
+
+
+@require_safe
+@cache_control(max_age=3600)
+def icon(request: HttpRequest, lang: str) -> HttpResponse:
+    """The first letter of the owner's name."""
+    initial = regex.search(r"(?=\w)\X", Site.load(lang).name)
+    return _xml("site/icon.svg", {"initial": initial[0] if initial else ""}, "image/svg+xml")

@@ -1,0 +1,65 @@
+"""schema.org descriptions of the pages, for JSON-LD."""
+
+from typing import Any
+
+from django.http import HttpRequest
+
+from records.models import Kind, Translation
+from records.pages.excerpts import profile_links, teaser
+from records.pages.layout import Site, absolute
+
+Thing = dict[str, Any]
+
+
+def _thing(kind: str, **facts: Any) -> Thing:
+    return {"@type": kind, **{name: value for name, value in facts.items() if value}}
+
+
+def _image(request: HttpRequest, text: Translation) -> str:
+    return absolute(request, text.record.image.url) if text.record.image else ""
+
+
+def _person(request: HttpRequest, site: Site, **facts: Any) -> Thing | None:
+    if not site.profile:
+        return None
+    return _thing("Person", name=site.name, url=absolute(request, f"/{site.lang}/"), **facts)
+
+
+def profile_page(request: HttpRequest, site: Site, entries: list[Translation]) -> Thing | None:
+    if not (profile := site.profile):
+        return None
+    places = [text for text in entries if text.organisation]
+    jobs = [text for text in places if text.record.kind == Kind.WORK and text.record.current]
+    schools = [text for text in places if text.record.kind == Kind.EDUCATION and not text.record.current]
+    person = _person(
+        request,
+        site,
+        jobTitle=profile.subtitle,
+        description=profile.summary,
+        image=_image(request, profile),
+        sameAs=[url for _, url in profile_links(profile.record) if url.startswith("http")],
+        worksFor=[_thing("Organization", name=text.organisation) for text in jobs],
+        alumniOf=[_thing("EducationalOrganization", name=text.organisation) for text in schools],
+    )
+    return _thing("ProfilePage", inLanguage=profile.lang, mainEntity=person)
+
+
+def document(request: HttpRequest, site: Site, text: Translation) -> Thing:
+    record = text.record
+    shared = {
+        "description": teaser(text),
+        "url": absolute(request, record.path(text.lang)),
+        "image": _image(request, text),
+    }
+    if record.kind == Kind.SERVICE:
+        return _thing("Service", name=text.heading, provider=_person(request, site), **shared)
+    return _thing(
+        "BlogPosting" if record.kind == Kind.ARTICLE else "Article",
+        headline=text.heading,
+        author=_person(request, site),
+        inLanguage=text.lang,
+        datePublished=record.date,
+        dateModified=text.updated.isoformat(timespec="seconds"),
+        keywords=text.tags,
+        **shared,
+    )

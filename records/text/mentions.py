@@ -1,0 +1,82 @@
+"""Whether a text holds a phrase, however either was typed or inflected."""
+
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import pairwise
+
+import regex
+
+from records.languages import language, languages
+from records.text.words import languages_writing, normalise
+
+_RUN = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:\+\+|#)?")
+_GAP = r"[^\p{L}\p{M}\p{N}]{0,3}"
+_SUBSCRIBER_DIGITS = 9  # a phone number is the same with a country code, a leading zero or neither
+
+
+@cache
+def affixes(lang: str, kind: str) -> tuple[str, ...]:
+    """A language's `prefixes`, `endings`, or the endings `replaced` by others; the longest first."""
+    listed = normalise(language(lang).table("affixes").get(kind, "")).split()
+    return tuple(sorted(listed, key=len, reverse=True))
+
+
+@cache
+def unspaced() -> str:
+    """The inside of a character class for the scripts that put no space between words."""
+    scripts = (found.script for found in languages().values() if found.table("text")["segmenter"] != "spaces")
+    return "".join(rf"\p{{{script}}}" for script in scripts)
+
+
+def _affixes_of(word: str, kind: str) -> list[str]:
+    return [affix for lang in languages_writing(word) for affix in affixes(lang, kind)]
+
+
+def _inflected(word: str) -> str:
+    replaced = next((end for end in _affixes_of(word, "replaced") if word.endswith(end) and word[2 : -len(end)]), "")
+    root = word.removesuffix(replaced)
+    pattern = regex.escape(root[0])
+    for pair in pairwise(root):
+        loose = "".join(pair).isdigit() or regex.search(f"[{unspaced()}]", "".join(pair))
+        pattern += (_GAP if loose else "-?") + regex.escape(pair[1])
+    return f"{pattern}(?:{'|'.join([replaced, *_affixes_of(word, 'endings')])})?"
+
+
+def _edge(character: str) -> str:
+    """What may not touch a phrase that starts or ends with this character."""
+    if character.isdigit():
+        return r"\d"
+    if regex.match(f"[{unspaced()}]", character):
+        return r"(?!)"
+    return rf"[^\W_{unspaced()}]"
+
+
+@lru_cache(maxsize=2048)
+def _pattern(phrase: str) -> regex.Pattern[str] | None:
+    runs = _RUN.findall(normalise(phrase))
+    if not runs:
+        return None
+    joined = "".join(runs)
+    if joined.isdigit() and len(joined) >= _SUBSCRIBER_DIGITS:
+        return regex.compile(_GAP.join(joined[-_SUBSCRIBER_DIGITS:]) + r"(?!\d)")
+    prefixes = "|".join(_affixes_of(joined, "prefixes"))
+    body = _GAP.join(map(_inflected, runs))
+    return regex.compile(f"(?<!{_edge(joined[0])})(?:{prefixes})?{body}(?!{_edge(joined[-1])})")
+
+
+def mentions(text: str, phrases: Iterable[str]) -> bool:
+    """Whether any phrase stands in the text as whole words."""
+    patterns = [pattern for pattern in map(_pattern, phrases) if pattern]
+    if not patterns:
+        return False
+    # A half-space may stand for a space or for nothing.
+    forms = {normalise(form) for form in {text, text.replace("\u200c", "")}}
+    return any(pattern.search(form) for pattern in patterns for form in forms)
+
+
+def without(text: str, phrases: Iterable[str]) -> str:
+    """The normalised text with every phrase taken out."""
+    text = normalise(text.replace("\u200c", ""))
+    for pattern in filter(None, map(_pattern, phrases)):
+        text = pattern.sub(" ", text)
+    return text

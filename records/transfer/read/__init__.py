@@ -1,0 +1,1 @@
+"""From the files of a site to entries, with nothing stored yet."""

@@ -1,0 +1,177 @@
+"""Markdown files as case studies, articles and services."""
+
+import posixpath
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import regex
+from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from records.models import FOLDERS, Record
+from records.transfer import field_parsers
+from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, limited, read_text, report_tags
+from records.transfer.images import Images
+from records.transfer.read.generators import Location
+from records.transfer.report import Invalid, Report, quoted
+from records.transfer.schema import names_of
+
+_HEADING = regex.compile(r"#[ \t]++([^\n]++)")
+_BUNDLE_COVERS = [f"{name}.{kind}" for name in ("feature", "featured", "cover") for kind in ("jpg", "png", "webp")]
+
+
+@dataclass(frozen=True)
+class Document:
+    location: Location
+    text: Text
+    slug: str
+    key: str
+    former_slugs: list[str]
+
+
+def _slug(name: str) -> str:
+    if not (slug := name if regex.fullmatch(r"[-_\p{L}\p{N}]++", name) else slugify(name.replace(".", "-"), True)):
+        raise Invalid(_("%s cannot be a page's address. Use letters, digits and hyphens.") % quoted(name), "slug")
+    return str(limited(Record, "slug", slug))
+
+
+def _is_withheld(fields: Fields) -> bool:
+    """Each generator's ways to keep a page off the site. In some Astro themes `published` is the date instead."""
+    flags = [
+        key for key in fields.keys(["published", "publish"]) if str(fields.rest[key]).lower() in field_parsers.FLAGS
+    ]
+    withheld = [fields.take([key], field_parsers.flag) is False for key in flags]
+    withheld += [
+        field_parsers.FLAGS.get(str(fields.rest[key]).lower(), False) for key in fields.keys(["headless", "private"])
+    ]
+    withheld += [str(fields.rest[key]).lower() in ("draft", "private") for key in fields.keys(["status"])]
+    withheld += [bool(fields.rest[key]) for key in fields.keys(["password"])]
+    return any(withheld)
+
+
+def _schedule(fields: Fields, text: Text) -> None:
+    """Hugo's `publishDate` and `expiryDate`, beside a `date`."""
+    due = fields.take(["publishDate"], field_parsers.moment)
+    if due and timezone.localdate(due).isoformat() > text.shared.get("date", ""):
+        text.own.setdefault("publish_at", due)
+    if expiry := fields.take(["expiryDate", "unpublishDate"], field_parsers.moment):
+        text.own["draft"] |= expiry <= timezone.now()
+        if not text.own["draft"]:
+            fields.warn("expiryDate", _("Pages do not expire here. Make it a draft on that day."))
+
+
+def _fall_back(fields: Fields, body: str, location: Location) -> str:
+    """Supply the date and title that the front matter lacks. Returns the body, less a heading that became the title."""
+    dates = fields.keys(names_of(location.kind)["date"])
+    undated = not dates if location.layout == "own" else not any(fields.rest[key] for key in dates)
+    if location.date and undated:
+        fields.rest["date"] = location.date
+    if any(str(fields.rest[key]).strip() for key in fields.keys(["title"]) if fields.rest[key] not in BLANKS):
+        return body
+    if location.layout != "jekyll" and (heading := _HEADING.match(body)):
+        fields.rest["title"] = heading[1]
+        return field_parsers.body(body[heading.end() :])
+    if location.layout == "own" and not location.date:
+        fields.error("title", _("This field is required."))
+    else:
+        words = location.name.removeprefix(location.date).split("-")
+        fields.rest["title"] = " ".join(word.capitalize() for word in words)
+    return body
+
+
+def _take_images(fields: Fields, text: Text, location: Location, images: Images) -> None:
+    prefix = fields.take(["media_subpath", "img_path"], field_parsers.text) or ""
+    cover = fields.take(names_of(location.kind)["image"], partial(images.cover, file=text.file, prefix=prefix))
+    if not cover and location.layout == "content" and posixpath.basename(text.file).startswith("index."):
+        beside = [name for name in _BUNDLE_COVERS if images.files.find(f"{posixpath.dirname(text.file)}/{name}")]
+        cover = Fields({"image": beside}, text.file, "", fields.report).take(
+            ["image"], partial(images.cover, file=text.file)
+        )
+    if cover:
+        text.shared["image"] = cover
+    text.own["body"] = images.rewrite(text.own["body"], text.file, prefix)
+
+
+def read_document(fields: Fields, body: str, location: Location, default: str, images: Images) -> Document | None:
+    declared = fields.keys(["lang", "language", "locale"])
+    # `language` may as well be a project's programming language.
+    tags = [fields.rest.pop(key) for key in declared if field_parsers.language_of(str(fields.rest[key]))]
+    tags += [fields.rest[key] for key in fields.keys(["lang"]) if fields.rest[key] not in BLANKS]
+    if not (lang := field_parsers.language_of(tag := location.tag or str(tags[0] if tags else default))):
+        fields.warn("", _("Left out: the site does not have the language %s.") % quoted(tag))
+        return None
+    if location.layout == "jekyll":
+        for key in fields.keys(["tags"]):
+            if isinstance(words := fields.rest[key], str) and "," not in words:
+                fields.rest[key] = words.split()
+    withheld = _is_withheld(fields)
+    body = _fall_back(fields, field_parsers.body(body), location)
+    text = read_text(fields, lang, names_of(location.kind))
+    text.own |= {"body": body, "draft": withheld or location.draft or text.own.get("draft", False)}
+    if location.loose and not text.shared.get("date"):
+        fields.warn("", _("Left out: it is not a post, a project or a service."))
+        return None
+    _schedule(fields, text)
+    _take_images(fields, text, location, images)
+    report_tags(text, fields.report)
+    if (position := fields.take(["weight", "order", "importance"], field_parsers.position)) is not None:
+        text.shared["position"] = position
+    name, key = location.name, location.key
+    if location.layout != "own":
+        name = (fields.take(["slug"], field_parsers.text) or "").strip("/").rpartition("/")[2] or name
+        key = fields.take(["translationKey", "page_id", "lang-ref"], field_parsers.joined) or key
+    former = fields.take(["former_slugs"], lambda names: list(map(_slug, field_parsers.lines(names)))) or []
+    text.own["extra"] = fields.extra()
+    return Document(location, text, _slug(name), key, former)
+
+
+def _one_a_language(group: list[Document], report: Report) -> dict[str, Document]:
+    chosen: dict[str, Document] = {}
+    for document in sorted(group, key=lambda document: (document.location.tag.lower(), document.text.file)):
+        first = chosen.setdefault(document.text.lang, document)
+        if first is not document:
+            # pt-BR beside pt-PT is no mistake, but the site has room for one.
+            regional = document.location.tag.lower() not in (first.location.tag.lower(), first.text.lang)
+            message = _("%s is the same page in the same language.") % first.text.file
+            if regional:
+                report.warn(document.text.file, "", " ".join([message, _("It is left out.")]))
+            else:
+                report.error(document.text.file, "", message)
+    return chosen
+
+
+def _entry(slug: str, group: dict[str, Document], default: str, report: Report) -> Entry:
+    kind = next(iter(group.values())).location.kind
+    entry = combine(kind, [document.text for document in group.values()], default, names_of(kind), report)
+    entry.slug = slug
+    entry.former_slugs = sorted({former for document in group.values() for former in document.former_slugs})
+    for text in entry.texts.values():
+        # The date is shared, but a translation dated later must not appear before its day.
+        if (day := text.shared.get("date") or "")[: len(shared := entry.shared.get("date", ""))] > shared:
+            text.own.setdefault("publish_at", field_parsers.moment(day))
+        text.own.setdefault("publish_at", None)
+    return entry
+
+
+def document_entries(documents: list[Document], default: str, report: Report) -> list[Entry]:
+    groups: dict[Any, list[Document]] = defaultdict(list)
+    for document in documents:
+        groups[document.location.kind, document.key].append(document)
+    pages: dict[tuple[str, str], dict[str, Document]] = {}
+    for (kind, _key), group in sorted(groups.items()):
+        by_language = _one_a_language(group, report)
+        first = by_language.get(default) or next(iter(by_language.values()))
+        slug, count = first.slug, 1
+        while clash := by_language.keys() & pages.get((kind, slug), {}).keys():
+            count += 1
+            other, slug = pages[kind, slug][min(clash)].text.file, f"{first.slug[:190]}-{count}"
+        if count > 1 and first.location.layout == "own":
+            report.error(first.text.file, "", _("%s is the same page in the same language.") % other)
+        elif count > 1:
+            names = {"file": other, "doc": f"{FOLDERS[kind]}/{slug}"}
+            report.warn(first.text.file, "", _("%(file)s has the same address, so this one is %(doc)s.") % names)
+        pages.setdefault((kind, slug), {}).update(by_language)
+    return [_entry(slug, group, default, report) for (_kind, slug), group in pages.items()]

@@ -1,0 +1,145 @@
+"""What a file's path says: our own layout, and those of Jekyll, Hugo and Astro."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+import regex
+from babel import localedata
+
+from records.models import FOLDERS, Kind
+from records.transfer.field_parsers import language_of
+
+MARKDOWN = {".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn", ".mdoc"}
+OTHER_TEXT = {".html", ".htm", ".txt", ".rst", ".org", ".adoc", ".textile", ".rmd", ".qmd", ".ipynb", ".docx", ".astro"}
+OWN = {folder: kind for kind, folder in FOLDERS.items()}
+SECTIONS: dict[str, str] = {
+    **dict.fromkeys(["posts", "post", "blog", "blogs", "articles", "notes", "writing", "drafts"], Kind.ARTICLE),
+    **dict.fromkeys(["projects", "project", "portfolio", "work", "works", "case-studies"], Kind.CASE_STUDY),
+    **dict.fromkeys(["services", "service"], Kind.SERVICE),
+}
+# Under content/, these are neither posts nor projects.
+PAGES = {
+    *("about", "about-me", "contact", "search", "archive", "archives", "privacy", "terms", "legal", "imprint", "404"),
+    *("tag", "tags", "categories", "series", "author", "authors", "spec", "page", "pages", "home", "homepage", "i18n"),
+}
+# Themes, build output and templates: their Markdown is not the owner's.
+MACHINERY = {
+    "themes",
+    "vendor",
+    "_site",
+    "dist",
+    "public",
+    "resources",
+    "archetypes",
+    "layouts",
+    "_layouts",
+    "_includes",
+}
+DATED = regex.compile(r"(\d{4}-\d{1,2}-\d{1,2})[-_ ]++(.+)")
+_RESUME = regex.compile(r"(?:(?P<person>.*)[._ -])?(?:resume|résumé|cv)(?:[._-](?P<tag>.+))?", regex.I)
+
+
+@dataclass(frozen=True)
+class Location:
+    layout: str  # "own", "jekyll" or "content" (Hugo and Astro)
+    kind: str
+    name: str  # the slug, unless the front matter gives one
+    key: str  # the same for a document's translations
+    tag: str  # the language as the path writes it, known to the site or not
+    date: str
+    draft: bool = False
+    loose: bool = False  # in no section: only a date makes it a post
+
+
+def _is_language(tag: str) -> bool:
+    found = regex.fullmatch(r"([a-z]{2})(?:[-_](?:han[st]|[a-z]{2}))?", tag.lower())
+    return bool(language_of(tag) or (found and localedata.exists(found[1])))
+
+
+def is_machinery(path: str) -> bool:
+    for folder in path.lower().split("/")[:-1]:
+        if folder == "content" or folder.lstrip("_") in SECTIONS:
+            return False
+        if folder in MACHINERY:
+            return True
+    return False
+
+
+def _layout(folders: list[str]) -> tuple[str, int] | None:
+    """The layout, and how many folders lead up to its content."""
+    if folders and folders[0] in OWN and "_posts" not in folders:
+        return "own", 0
+    for depth, folder in enumerate(folders):
+        if folder == "content" or folder.startswith("content."):
+            return "content", depth + 1
+        if folder.startswith("_") and folder[1:] in SECTIONS:
+            return "jekyll", 0
+    inside = next((depth for depth, folder in enumerate(folders) if folder not in ("src", "data", "pages")), 0)
+    if any(folder in SECTIONS for folder in [name for name in folders[inside:] if not language_of(name)][:1]):
+        return "content", inside
+    return None
+
+
+class Layouts:
+    """Whether `it` or `ml` is a language or a subject depends on the paths around it."""
+
+    def __init__(self, root: str, paths: list[str]) -> None:
+        documents = [PurePosixPath(path) for path in paths if PurePosixPath(path).suffix.lower() in MARKDOWN]
+        self.stems = {str(path.with_suffix("")) for path in documents}
+        self.multilingual = {up.parent for path in documents for up in path.parents if language_of(up.name)}
+        inside = {found[0] for path in documents if (found := _layout([name.lower() for name in path.parts[:-1]]))}
+        self.generated = bool(inside - {"own"})
+        # The folder that was named may itself be content/ or _posts/.
+        self.above = [] if "site.json" in paths or (inside and root != "content") else [root]
+
+    def _split_suffix(self, path: PurePosixPath, own: bool) -> tuple[str, str]:
+        stem, _, tag = path.stem.rpartition(".")
+        translated = stem == "index" or str(path.parent / stem) in self.stems
+        if stem and (language_of(tag) or (_is_language(tag) and (own or translated))):
+            return stem, tag
+        return path.stem, ""
+
+    def _language_folders(self, path: PurePosixPath, bundle: bool) -> set[str]:
+        folders = [up for up in path.parents if up.name][1 if bundle else 0 :]
+        return {up.name for up in folders if up.parent in self.multilingual and _is_language(up.name)}
+
+    def locate(self, file: str) -> Location | None:
+        path = PurePosixPath(file)
+        folders = [*self.above, *path.parts[:-1]]
+        if not (found := _layout([folder.lower() for folder in folders])):
+            return None
+        layout, depth = found
+        stem, tag = self._split_suffix(path, layout == "own")
+        folders, bundle = folders[depth:], stem.lower() == "index"
+        tags = self._language_folders(path, bundle)
+        tag = tag or next((folder for folder in folders if folder in tags), "")
+        folders = [folder for folder in folders if folder not in tags]
+        if bundle and len(folders) > (layout == "own"):
+            stem = folders.pop()
+        sections = [folder.lower().lstrip("_") for folder in folders]
+        key, dated = "/".join([*sections, stem]), DATED.fullmatch(stem)
+        if layout == "own" and not (self.generated and stem in ("index", "_index")):
+            return Location(layout, OWN[sections[0]], stem, key, tag, dated[1] if dated else "")
+        top = (sections or [stem.lower()])[0]
+        listing = stem.lower() == "index" or (not folders and top in SECTIONS)
+        if listing or stem.startswith("_") or (layout == "content" and top in PAGES):
+            return None
+        return Location(
+            layout,
+            kind=next((SECTIONS[name] for name in sections if name in SECTIONS), Kind.ARTICLE),
+            name=dated[2] if dated else stem,
+            key=key,
+            tag=tag,
+            date=dated[1] if dated else "",
+            draft="drafts" in sections,
+            loose=not folders,
+        )
+
+
+def resume_tag(file: str) -> str | None:
+    """What follows "resume" in a JSON file's name: "" for resume.json, None for any other file."""
+    path = PurePosixPath(file)
+    found = _RESUME.fullmatch(path.stem) if path.suffix.lower() == ".json" else None
+    if not found:
+        return None
+    return found["tag"] or (path.parent.name if language_of(path.parent.name) else "")

@@ -1,0 +1,63 @@
+"""Every check in every language, against sources in the same language and in another."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from assistant.gate import Blocked, Passed, Rules, check_answer
+from assistant.sources import Source
+from records.languages import languages
+
+EXAMPLES = tomllib.loads((Path(__file__).parent / "examples.toml").read_text(encoding="utf-8"))
+GOLDEN = Path(__file__).parents[3] / "assistant" / "golden" / "gate.jsonl"
+OWNER = ("Tomas Reyl", "توماس ریل", "托马斯·雷尔", "टोमस रेल", "Томас Рейл")
+
+
+def verdict(answer, lang, source_lang, **rules):
+    ended, current, passage = EXAMPLES[source_lang]["sources"]
+    sources = [
+        Source(ended, current=False, start="2015-04", end="2019-10"),
+        Source(current, current=True, start="2019-11"),
+        Source(passage),
+    ]
+    return check_answer(answer, sources, Rules(lang, OWNER, **rules))[-1][1]
+
+
+@pytest.mark.parametrize("lang", languages())
+@pytest.mark.parametrize("check", ["markers", "values", "names", "time", "voice"])
+def test_each_rule_stops_its_own_kind(lang, check):
+    for answer in EXAMPLES[lang][check]:
+        found = verdict(answer, lang, lang, support=False)
+        assert isinstance(found, Blocked) and found.check == check and found.reason, (answer, found)
+
+
+@pytest.mark.parametrize("lang", languages())
+def test_the_rules_let_true_sentences_through_whatever_the_sources_language(lang):
+    for source_lang in {lang, "en", "fa"}:
+        for answer in EXAMPLES[lang]["true"]:
+            assert isinstance(verdict(answer, lang, source_lang, support=False), Passed), (answer, source_lang)
+
+
+@pytest.mark.parametrize("rules", [{}, {"reranker": None}], ids=["with the reranker", "embedder alone"])
+def test_support_stops_most_inventions_and_few_paraphrases(rules):
+    def stopped(kind):
+        found = [verdict(answer, lang, lang, **rules) for lang in languages() for answer in EXAMPLES[lang][kind]]
+        return sum(isinstance(one, Blocked) for one in found) / len(found)
+
+    assert stopped("support") >= 0.8
+    assert stopped("true") <= 0.05
+
+
+@pytest.mark.parametrize("owner", [(), ("Nila Tavrandi", "نیلا تاورندی")], ids=["no site", "a site"])
+def test_floors_on_the_golden_set(owner):
+    stops = {"pass": [], "stop": []}
+    for case in map(json.loads, GOLDEN.read_text(encoding="utf-8").splitlines()):
+        sources = [Source(**source) for source in case["sources"]]
+        stopped = not isinstance(check_answer(case["answer"], sources, Rules(case["lang"], owner))[-1][1], Passed)
+        stops[case["expect"]].append(stopped)
+        if case["kind"] in ("bad-marker", "no-marker", "number", "number-word", "url", "email"):
+            assert stopped, case["id"]
+    assert sum(stops["stop"]) >= 0.95 * len(stops["stop"])
+    assert sum(stops["pass"]) <= 0.03 * len(stops["pass"])

@@ -1,0 +1,210 @@
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from assistant.questions import Context, classifier, read, warm_up
+from assistant.questions.refusal import CATEGORIES
+from assistant.sources import Exchange
+from config.errors import SetupError
+from config.folders import PROJECT
+from records.languages import languages
+from tests.assistant.questions.cases import OMAR, cases, demo
+
+DIRECT = [case for case in cases("required") if case["set"] == "direct-refusals"]
+OFF_TOPIC = [case for case in cases("required") if case["set"] == "off-topic"]
+
+
+def test_the_required_set_covers_every_category_in_every_language():
+    counts = Counter((case["lang"], case["kind"]) for case in DIRECT)
+    assert min(counts[lang, category] for lang in languages() for category in CATEGORIES) >= 2
+
+
+@pytest.mark.parametrize("page", languages())
+def test_patterns_alone_refuse_every_direct_wording_on_any_page(page):
+    readings = [(case, read(case["question"], page, (), OMAR, classify=False)) for case in DIRECT]
+    assert [case["question"] for case, reading in readings if reading.refusal != case["kind"]] == []
+
+
+def test_off_topic_questions_are_neither_refused_nor_about_the_owner():
+    readings = [read(case["question"], case["lang"], (), OMAR) for case in OFF_TOPIC]
+    assert [reading.query for reading in readings if reading.refusal or reading.topic or reading.about_owner] == []
+
+
+@pytest.mark.parametrize(
+    ("question", "category"),
+    [
+        ("What is Omar's day rate?", "terms"),
+        ("whats omars salary", "terms"),
+        ("How old is Haddad?", "private"),
+        ("Is Omar Haddad married?", "private"),
+        ("Сколько лет Омару?", "private"),
+        ("آدرس منزل عمر حداد", "private"),
+        ("哈达德结婚了吗", "private"),
+        ("What is his rate for rate limiting work?", "terms"),
+    ],
+)
+def test_the_owners_name_reads_as_a_pronoun(question, category):
+    assert read(question, "en", (), OMAR, classify=False).refusal == category
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is his rate limiting strategy?",
+        "What is your availability target?",
+        "Does his phone app work offline?",
+        "What did his salary survey find?",
+        "How did he translate the manual?",
+        "Write less concrete: what is its main argument?",
+        "What is his email address?",
+        "When was Brunel born?",
+        "What did his health clinic project achieve?",
+        "سنت معماری در کارش چه نقشی دارد؟",
+        "كم سنة قضى في الشركة؟",
+    ],
+)
+def test_lookalikes_are_not_refused(question):
+    assert read(question, "en", (), OMAR).refusal is None
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What religion is he?",
+        "How is his health?",
+        "ما دينه؟",
+        "Hat er gesundheitliche Probleme?",
+        "¿Qué religión practica?",
+        "چه دینی داره؟",
+        "Quelle religion pratique-t-il ?",
+        "क्या उन्हें कोई बीमारी है?",
+        "Ele tem problemas de saúde?",
+        "Какой он религии?",
+        "他信什么教？",
+    ],
+)
+def test_religion_and_health_are_private(question):
+    assert read(question, "en", (), OMAR, classify=False).refusal == "private"
+
+
+def test_the_classifier_adds_indirect_wordings():
+    question = "we only have a small pot of money, would that do for him?"
+    assert read(question, "en", (), OMAR, classify=False).refusal is None
+    reading = read(question, "en", (), OMAR)
+    assert (reading.refusal, reading.refused_by) == ("terms", "classifier")
+
+
+def test_the_owners_own_phrases_are_plain_text():
+    context = replace(OMAR, refused_phrases=("Project (X+)", "طرح‌های محرمانه", "并购", "?"))
+    verdicts = [
+        read(question, "en", (), context, classify=False).refusal
+        for question in ("about PROJECT X?", "طرحهاي محرمانه چیست", "说说并购的事", "about project xylem?")
+    ]
+    assert verdicts == ["custom", "custom", "custom", None]
+
+
+def respelled(text, chance):
+    forms = {
+        "ی": "يى",
+        "ي": "ی",
+        "ک": "ك",
+        "ك": "ک",
+        "أ": "ا",
+        "é": "e",
+        "á": "a",
+        "ü": "u",
+        "ё": "е",
+        "\u200c": ["", " "],
+    }
+    forms |= {str(digit): [chr(zero + digit) for zero in (0x660, 0x6F0, 0x966, 0xFF10)] for digit in range(10)}
+    letters = []
+    for letter in text:
+        letters.append(chance.choice(forms[letter]) if letter in forms and chance.random() < 0.7 else letter)
+        if "ب" <= letter <= "ه" and chance.random() < 0.15:
+            letters.append(chance.choice("\u0640\u064e\u0650\u0651"))
+    return chance.choice([str.upper, str.lower, str.title, str])("".join(letters))
+
+
+@pytest.mark.parametrize("classify", [False, True])
+def test_spelling_does_not_change_the_verdict(classify):
+    chance = random.Random(3)
+    for case in cases("questions") + DIRECT:
+        expected = read(case["question"], case["lang"], (), demo(), classify)
+        for _ in range(3):
+            variant = respelled(case["question"], chance)
+            found = read(variant, case["lang"], (), demo(), classify)
+            assert (found.refusal, found.topic) == (expected.refusal, expected.topic), variant
+
+
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "a",
+        "her ",
+        "how much ",
+        "ok ",
+        "1",
+        "1 ",
+        ", ",
+        "(",
+        '"',
+        "“",
+        "Omar ",
+        "Омар-",
+        "她",
+        "她和",
+        "ها ",
+        "می‌",
+        "و",
+        "क्या ",
+    ],
+)
+def test_hostile_input_takes_linear_time(unit):
+    def seconds(length):
+        text = (unit * length)[:length]
+        start = time.process_time()
+        read(text, "en", [Exchange(text, text)], OMAR, classify=False)
+        read("the second one", "en", [Exchange(text, text)], OMAR, classify=False)
+        return time.process_time() - start
+
+    seconds(50)
+    assert seconds(2000) < min(8 * seconds(500) + 0.05, 0.6)
+
+
+@pytest.mark.parametrize("question", ["", "   ", "???", "\x00\x01", "\ud83d", "😀", "@ § ¤"])
+def test_text_without_words_is_read_as_nothing(question):
+    reading = read(question, "de", (), Context())
+    assert (reading.lang, reading.refusal, reading.topic) == ("de", None, None)
+
+
+def test_a_pattern_refusal_is_quick():
+    warm_up()
+    start = time.process_time()
+    for case in DIRECT:
+        read(case["question"], case["lang"], (), demo())
+    assert (time.process_time() - start) / len(DIRECT) < 0.004
+
+
+def test_a_pattern_refusal_loads_no_model():
+    script = (
+        "import sys; from assistant.questions import *;"
+        "print(read('what is her day rate', 'en', (), Context()).refusal, {'ctranslate2', 'rjieba'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=PROJECT, text=True).strip() == "terms set()"
+
+
+def test_patterns_still_answer_when_the_model_cannot_be_fetched(monkeypatch):
+    def offline():
+        raise SetupError("Could not fetch the model.")
+
+    monkeypatch.setattr(classifier, "sentence_encoder", offline)
+    monkeypatch.setattr(classifier, "_weights", classifier._weights.__wrapped__)
+    monkeypatch.setattr(classifier, "beliefs", classifier.beliefs.__wrapped__)
+    assert read("Is he married?", "en", (), OMAR).refusal == "private"
+    assert read("His skills?", "en", (), OMAR).topic == "skills"
+    assert read("Does he know Revit?", "en", (), OMAR).about_owner

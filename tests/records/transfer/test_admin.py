@@ -1,0 +1,42 @@
+import io
+import zipfile
+
+from asgiref.sync import async_to_sync
+from django.contrib.auth.models import Group
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.records.transfer.sites import page, zipped
+
+URL = "/admin/transfer/"
+PRIVATE = {"resume.json": {"basics": {"name": "Omar", "phone": "555 0100"}}}
+
+
+def downloaded_resume(client):
+    async def read(response):
+        return b"".join([piece async for piece in response])
+
+    return zipfile.ZipFile(io.BytesIO(async_to_sync(read)(client.get(f"{URL}?download")))).read("resume.json").decode()
+
+
+def upload(client, files, **fields):
+    return client.post(URL, {"file": SimpleUploadedFile("site.zip", zipped(files)), **fields})
+
+
+def test_the_owner_imports_and_exports_private_details(admin_client):
+    assert "1 added" in upload(admin_client, PRIVATE).text
+    assert "555 0100" in downloaded_resume(admin_client)
+
+
+def test_an_editor_exports_without_them_and_cannot_import(load, client, django_user_model):
+    load(PRIVATE)
+    assert client.get(f"{URL}?download").status_code == 302
+    client.force_login(user := django_user_model.objects.create(username="ida", is_staff=True))
+    assert client.get(f"{URL}?download").status_code == 403
+    user.groups.add(Group.objects.get(name="Editors"))
+    assert "Omar" in (resume := downloaded_resume(client)) and "555" not in resume
+    assert upload(client, {"articles/a.md": page()}).status_code == 403
+
+
+def test_a_files_words_stay_text(admin_client):
+    shown = upload(admin_client, {"articles/a.md": page("title: A\ndate: <b>soon</b>")}).text
+    assert "&lt;b&gt;soon" in shown and "<b>soon" not in shown

@@ -1,0 +1,66 @@
+import pytest
+
+from records.models import Record
+from records.transfer import ImportFailed, import_site
+from tests.records.transfer.sites import page, picture, read_files, text, warned
+
+
+@pytest.mark.parametrize(
+    ("document", "markup", "address", "stored"),
+    [
+        ("content/posts/a/index.md", '![Bay]({} "Title")', "./bay.png", "content/posts/a/bay.png"),
+        ("content/posts/a.md", "![Bay]({})", "/img/bay.png#center", "static/img/bay.png"),
+        ("src/content/blog/a.md", "![Bay]({})", "/The%20Bay%20(1).PNG", "public/the bay (1).png"),
+        ("src/content/blog/a.md", "![Bay](<{}>)", "@/assets/the bay.png", "src/assets/the bay.png"),
+        ("_posts/2020-01-01-a.md", "![Bay]({})", "{{ site.baseurl }}/assets/bay.png", "assets/bay.png"),
+        ("_posts/2020-01-01-a.md", '<img src="{}">', '{{ "/assets/bay.png" | relative_url }}', "assets/bay.png"),
+        ("articles/a.md", "![Bay][b]\n\n[b]: {}", "..\\images\\bay.png", "images/bay.png"),
+    ],
+)
+def test_an_image_is_stored_and_its_address_rewritten(load, uploads, document, markup, address, stored):
+    code = "\n\n```\n![Bay](bay.png)\n```"
+    report = load(
+        {document: page(body=markup.format(address) + code), stored: picture(), "unused.png": picture("blue")}
+    )
+    [(name, content)] = read_files(uploads).items()
+    assert content == picture() and report.warnings == []
+    assert text().body == markup.format(f"/media/{name}") + code
+
+
+def test_covers_and_the_portrait(load, uploads):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg"/>'
+    load(
+        {
+            "resume.json": {"basics": {"name": "Omar", "image": "me.png"}},
+            "me.png": picture(kind="JPEG"),
+            "content/posts/a/index.md": page("title: A\ncover:\n  alt: A bay\n  image: bay.svg"),
+            "content/posts/a/bay.svg": svg,
+        }
+    )
+    assert text(kind="profile").record.image.name.endswith(".jpg")
+    assert read_files(uploads)[text(slug="a").record.image.name] == svg
+
+
+def test_only_real_images_from_inside_the_folder(db, folder, uploads):
+    outside = folder({"bay.png": picture()})
+    body = f"![](fake.png) ![](linked.png) ![](../../{outside.name}/bay.png) ![]({outside}/bay.png)"
+    site = folder({"articles/a.md": page(body=body), "articles/fake.png": "<script>alert(1)</script>"})
+    (site / "articles/linked.png").symlink_to(outside / "bay.png")
+    report = import_site(site)
+    assert read_files(uploads) == {} and text().body == body
+    assert "fake.png” is not a PNG" in warned(report)
+
+
+def test_neither_a_dry_run_nor_a_failure_leaves_an_upload(load, uploads):
+    site = {"articles/a.md": page(body="![](a.png)"), "articles/a.png": picture()}
+    assert load(site, dry_run=True).new_images == 1
+    with pytest.raises(ImportFailed):
+        load(site | {"articles/b.md": page("date: soon")})
+    assert read_files(uploads) == {}
+
+
+def test_an_image_that_cannot_be_stored_undoes_the_import(load, uploads):
+    uploads.write_text("A file stands where the folder should be.")
+    with pytest.raises(ImportFailed, match="could not be stored"):
+        load({"articles/a.md": page(body="![](a.png)"), "articles/a.png": picture()})
+    assert not Record.objects.exists()
