@@ -11,12 +11,11 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from config.admin_site.site import site
-from records import models
 from records.admin import fields
 from records.admin.demo import remove_demo_view
 from records.admin.record_admin import AttentionFilter, RecordAdmin
 from records.admin.states import admin_url
-from records.models import CV_KINDS, Kind, PrivateDetails, Record
+from records.models import CV_KINDS, Article, CaseStudy, CvEntry, Kind, PrivateDetails, Profile, Record, Service
 
 
 class PrivateDetailsInline(admin.StackedInline):
@@ -31,7 +30,7 @@ class PrivateDetailsInline(admin.StackedInline):
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
 
-@admin.register(models.Profile)
+@admin.register(Profile)
 class ProfileAdmin(RecordAdmin):
     """There is one profile, so it has no list."""
 
@@ -68,7 +67,7 @@ class SectionFilter(admin.SimpleListFilter):
         return queryset.filter(kind=self.value()) if self.value() in CV_KINDS else queryset
 
 
-@admin.register(models.CvEntry)
+@admin.register(CvEntry)
 class CvEntryAdmin(RecordAdmin):
     kinds = list(CV_KINDS)
     list_filter = [SectionFilter, AttentionFilter]
@@ -90,16 +89,16 @@ class CvEntryAdmin(RecordAdmin):
         return super().add_view(request, f"?kind={kind}", {"subtitle": capfirst(Kind(kind).label)})
 
 
-@admin.register(models.CaseStudy)
+@admin.register(CaseStudy)
 class CaseStudyAdmin(RecordAdmin):
     kinds = [Kind.CASE_STUDY]
 
 
-@admin.register(models.Article)
+@admin.register(Article)
 class ArticleAdmin(RecordAdmin):
     kinds = [Kind.ARTICLE]
 
 
-@admin.register(models.Service)
+@admin.register(Service)
 class ServiceAdmin(RecordAdmin):
     kinds = [Kind.SERVICE]
