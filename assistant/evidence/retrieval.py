@@ -12,6 +12,7 @@ from assistant.evidence.passages import Passage, passages_of
 from assistant.evidence.score import Evidence, Signals, coverage
 from assistant.questions import Reading
 from assistant.turn.site_state import SiteState
+from assistant.weights import WEIGHTS, Features, weighed
 from config.errors import SetupError
 from config.postgres.schema_and_locks import release
 from content.indexing import embedded_text
@@ -25,10 +26,12 @@ logger = logging.getLogger("assistant.retrieval")  # the name that log filters k
 TOP = 8
 CANDIDATES = 32
 RERANK_ROUNDS = (4, 8, 16, 24)  # candidates read after each round; a clear result, either way, ends the rounds
-HOPELESS = 0.22  # an evidence score that, after two rounds, further ones do not lift
-CLEAR_RELEVANCE = 4.5  # above it, a passage probably holds the answer
-OWN_WORDS = 0.65  # their weight against the joined question's
-CLEAR_COVERAGE = 0.75  # the same, with no reranker
+CLEAR_RELEVANCE = WEIGHTS["relevance"]["clear"]["least"]  # from here up, a passage probably holds the answer
+# Set by hand:
+CLEAR_COVERAGE = 0.75  # with no reranker, this much coverage makes a clear match
+HOPELESS = 0.22  # if no passage has this evidence score after two rounds, further rounds will not find one
+OWN_WORDS = 0.65  # how much a follow-up's own words count, against those words joined to the earlier question
+RECORD_LIFT = 2  # the weight of its record's best cosine, which gets a passage read sooner by the reranker
 EMBEDDING_SECONDS = 5
 
 
@@ -44,10 +47,13 @@ class Scored:
         return self.passage.source.part == "card" and self.passage.source.doc != "resume"
 
     @property
+    def features(self) -> Features:
+        return {**self.signals.features, "summary": self.summary}
+
+    @property
     def relevance(self) -> float:
         """Orders passages by how likely each is to hold the answer, in the reranker's units."""
-        signals = self.signals
-        return (signals.logit or 0) + 8 * (signals.cosine or 0) + 4 * signals.coverage - 3 * self.summary - self.lag
+        return weighed(WEIGHTS["relevance"]["order"], self.features) - self.lag
 
     @property
     def clear(self) -> bool:
@@ -103,18 +109,21 @@ def _most_promising_first(candidates: list[Scored]) -> list[Scored]:
     best_of_record: dict[int | None, float] = {}
     for scored in sorted(candidates, key=lambda scored: scored.signals.cosine or 0):
         best_of_record[scored.passage.source.record] = scored.signals.cosine or 0
-    return sorted(candidates, key=lambda scored: -scored.relevance - 2 * best_of_record[scored.passage.source.record])
+    return sorted(candidates, key=lambda s: -s.relevance - RECORD_LIFT * best_of_record[s.passage.source.record])
+
+
+def with_logits(question: str, candidates: Sequence[Scored]) -> list[Scored]:
+    scores = logits(question, [wording_of(scored.passage) for scored in candidates])
+    return [replace(s, signals=replace(s.signals, logit=logit)) for s, logit in zip(candidates, scores, strict=True)]
 
 
 def _reranked(question: str, candidates: list[Scored], rounds: Sequence[int]) -> list[Scored]:
     """The first of the candidates, as many as it takes, best first."""
     read: list[Scored] = []
     for reach in rounds:
-        batch = candidates[len(read) : reach]
-        scores = logits(question, [wording_of(scored.passage) for scored in batch])
-        if None in scores:
+        read += with_logits(question, candidates[len(read) : reach])
+        if any(scored.signals.logit is None for scored in read):
             return candidates[:TOP]
-        read += [replace(s, signals=replace(s.signals, logit=logit)) for s, logit in zip(batch, scores, strict=True)]
         hopeless = reach >= TOP and all(scored.signals.score < HOPELESS for scored in read)
         if hopeless or any(scored.clear for scored in read):
             break
@@ -134,27 +143,38 @@ def _by_own_words(own: str, read: list[Scored]) -> list[Scored]:
     return sorted([*lagged, *others], key=lambda scored: -scored.relevance)
 
 
-def retrieve(reading: Reading, site: SiteState) -> Retrieval:
+@dataclass(frozen=True)
+class Candidates:
+    question: str  # as it was searched for
+    space: Space | None  # None while the embedder is down
+    found: list[Scored]  # in the search's order, and not yet read by the reranker
+
+
+def candidates_for(reading: Reading, site: SiteState) -> Candidates:
     # On a one-person site the owner's name fits every page, so it is no evidence for any.
     question, lang = respelled(reading.impersonal, reading.lang, site), reading.lang
     embedded = _embedded(question)
     reach = CANDIDATES if settings.RERANKER_MODEL else TOP
     hits = search(question, lang, assistant_scope(lang, site.revision), embedded, reach)
     release()
-    candidates = [
+    found = [
         Scored(passage, Signals(hit.cosine, None, coverage(question, lang, wording_of(passage), passage.source.lang)))
         for hit, chunk in ((hit, hit.chunk) for hit in hits)
         for passage in passages_of(
             chunk.translation, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, site.never_say
         )
     ]
-    candidates = _most_promising_first(candidates)
-    read = _reranked(question, candidates, RERANK_ROUNDS[bool(reading.own) :])
-    if read and content_words(reading.own, lang):
+    return Candidates(question, embedded[0] if embedded else None, found)
+
+
+def retrieve(reading: Reading, site: SiteState) -> Retrieval:
+    searched = candidates_for(reading, site)
+    candidates = _most_promising_first(searched.found)
+    read = _reranked(searched.question, candidates, RERANK_ROUNDS[bool(reading.own) :])
+    if read and content_words(reading.own, reading.lang):
         read = _by_own_words(reading.own, read)
     strongest = max(read, key=lambda scored: scored.signals.score, default=None)
     found = [*read, *candidates[len(read) :]][:TOP]
     if strongest and strongest not in found:
         found[-1] = strongest
-    threshold = site.threshold(embedded[0] if embedded else None)
-    return Retrieval(tuple(found), strongest.signals if strongest else None, threshold)
+    return Retrieval(tuple(found), strongest.signals if strongest else None, site.threshold(searched.space))

@@ -5,23 +5,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NewType
 
+from assistant.weights import WEIGHTS, Features, weighed
 from content.bm25 import spellings
 from records.text.words import content_words, terms
 
 Evidence = NewType("Evidence", float)
 DEFAULT_THRESHOLD = 0.5
 FEWEST_CONTENT_WORDS = 2  # a question of one word would be wholly covered by any passage that has it
+CONFIDENT_LOGIT = -1  # under it the reranker is mostly noise; over it, it finds rare names that the embedder misses
 
-# Logistic weights (cosine, reranker, coverage, bias) by which of the first two signals exist. In each row 0.5 parts
-# answerable from off-topic questions, so one threshold serves when a signal is lost. docs/evaluation.md has the method.
-_WEIGHTS = {
-    (True, True): (4.85, 0.245, 2.6, -1.45),
-    (True, False): (7.85, 0.0, 2.35, -3.6),
-    (False, True): (0.0, 0.355, 3.4, 0.3),
-    (False, False): (0.0, 0.0, 4.0, -2.2),
-}
-# Under -1 the reranker's logit is mostly noise. Above, it finds a rare name that the embedder has never seen.
-_BY_CONFIDENT_LOGIT = 0.4
+# The row of weights, by whether there is a cosine and a logit. In each row 0.5 parts answerable from off-topic
+# questions, so one threshold serves when a signal is lost.
+_ROWS = {(True, True): "all", (True, False): "no reranker", (False, True): "no embedder", (False, False): "no model"}
 
 
 @dataclass(frozen=True)
@@ -31,10 +26,22 @@ class Signals:
     coverage: float
 
     @property
+    def row(self) -> str:
+        return _ROWS[self.cosine is not None, self.logit is not None]
+
+    @property
+    def features(self) -> Features:
+        return {
+            "bias": 1,
+            "cosine": self.cosine or 0,
+            "logit": self.logit or 0,
+            "confident_logit": 0 if self.logit is None else max(self.logit - CONFIDENT_LOGIT, 0),
+            "coverage": self.coverage,
+        }
+
+    @property
     def score(self) -> Evidence:
-        by_cosine, by_logit, by_coverage, bias = _WEIGHTS[self.cosine is not None, self.logit is not None]
-        log_odds = by_cosine * (self.cosine or 0) + by_logit * (self.logit or 0) + by_coverage * self.coverage + bias
-        log_odds += _BY_CONFIDENT_LOGIT * max(self.logit + 1, 0) if self.logit is not None else 0
+        log_odds = weighed(WEIGHTS["evidence"][self.row], self.features)
         return Evidence((1 + math.tanh(log_odds / 2)) / 2)
 
 

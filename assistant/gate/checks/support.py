@@ -12,34 +12,23 @@ from assistant.gate.parsing import site_names
 from assistant.gate.parsing.claim import Claim
 from assistant.gate.parsing.parsed_text import Reading, SourceReading, Word
 from assistant.gate.verdicts import Support
+from assistant.weights import WEIGHTS, Features, weighed
 from content.local_models import runtime
 from records.text.numbers import Form
 from records.text.sounds import sound
 from records.text.tokens import Span, covered
 
+# Set by hand:
 _SENTENCES_READ = 8  # of a long source, only the likeliest sentences go through the embedder
+_SENTENCES_READ_ACROSS_LANGUAGES = 16  # shared letters are a poorer guide there
+_SENTENCES_RERANKED = 3
 _GOOD_MATCH = 0.7  # the cosine of a word and its synonym or translation
-_FEWEST_WORDS = 16
-_RELEVANCE_RANGE = (-8.0, 8.0)
-
-
-@dataclass(frozen=True)
-class _Weights:
-    """A logistic regression for the odds that a sentence is unsupported; docs/gate.md names the cases behind it."""
-
-    bias: float
-    shortfall: float  # how far its words fall short of a good match
-    choice: float  # the log of the source's length: among more words, a fair match is more often chance
-    relevance: float = 0
-
-
-# By whether there is a reranker, and whether the sentence is in another language than its sources.
-_WEIGHTS = {
-    (True, False): _Weights(-10.3, 6.7, 1.95, -0.36),
-    (True, True): _Weights(-7.8, 6.7, 0.83, -0.36),
-    (False, False): _Weights(-9.0, 10.5, 1.3),
-    (False, True): _Weights(-6.9, 10.5, 0.13),
-}
+_FEWEST_WORDS = 16  # a shorter source counts as this long
+_LOWEST_LOGIT, _HIGHEST_LOGIT = -8.0, 8.0  # the reranker's logit is held between these
+_SHORTEST_SOUND = 3  # consonants; fewer are shared by chance
+_SOUND_WORTH, _VALUE_WORTH = 0.5, 2  # of a shared sound, and of a shared figure or link; a shared word is worth 1
+_OVERLAP_WORTH = 0.5  # beside the matches by meaning
+_WORDS_NAMED = 3  # in the reason for a stop
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,10 +74,11 @@ def _overlap(claim: Claim, statement: Statement) -> float:
     sounds = {sound(word.folded) for word in statement.words} if source.lang != claim.lang else set()
     values = {figure.values[0] for figure in source.figures if start <= figure.span[0] < end}
     shared = sum(word.stem in forms or word.folded in forms for word in claim.content())
-    heard = sum(len(sound(word.folded)) > 2 and sound(word.folded) in sounds for word in claim.content() if sounds)
+    keys = (sound(word.folded) for word in claim.content() if sounds)
+    heard = sum(len(key) >= _SHORTEST_SOUND and key in sounds for key in keys)
     counted = sum(figure.values[0] in values for figure in claim.figures if figure.form != Form.LOOSE)
     linked = sum(link.rpartition("/")[2] in source.original[statement.start : statement.end] for link in claim.links)
-    return shared + heard / 2 + 2 * (counted + linked)
+    return shared + _SOUND_WORTH * heard + _VALUE_WORTH * (counted + linked)
 
 
 def _word_vectors(text: Reading, start: int, end: int, words: tuple[Word, ...]) -> list[np.ndarray]:
@@ -131,14 +121,14 @@ class Alignment:
         vectors = _word_vectors(claim, 0, len(claim.text), tuple(self.words)) if by_meaning else []
         for source in claim.cited if self.words else []:
             ranked = sorted((found for found in statements(source) if found.words), key=lambda s: -self.overlap[s])
-            for found in ranked[: _SENTENCES_READ * (1 if source.lang == claim.lang else 2)]:
+            for found in ranked[: _SENTENCES_READ if source.lang == claim.lang else _SENTENCES_READ_ACROSS_LANGUAGES]:
                 same = [[a.stem == b.stem or a.folded == b.folded for b in found.words] for a in self.words]
                 similar = _similarities(vectors, _statement_vectors(found)) if by_meaning else 0.0
                 self.matches[found] = np.maximum(np.array(same, dtype=float), similar)
 
     def strength(self, statement: Statement) -> float:
         matched = self.matches[statement].max(axis=1).sum() if statement in self.matches else 0
-        return float(matched) + self.overlap[statement] / 2
+        return float(matched) + _OVERLAP_WORTH * self.overlap[statement]
 
     def word_scores(self) -> np.ndarray:
         best = [found.max(axis=1) for found in self.matches.values()]
@@ -152,26 +142,42 @@ class Alignment:
         )
 
 
-def _relevance(alignment: Alignment, reranker: str) -> float:
+def relevance(alignment: Alignment, reranker: str) -> float:
     """The reranker's logit for the sentence against the statements that match it best."""
-    best = sorted(alignment.matches, key=alignment.strength, reverse=True)[:3]
+    best = sorted(alignment.matches, key=alignment.strength, reverse=True)[:_SENTENCES_RERANKED]
     passage = " ".join(found.text for found in alignment.matches if found in best)
-    return runtime.cross_encoder(reranker).score(alignment.claim.text, [passage])[0]
+    logit = runtime.cross_encoder(reranker).score(alignment.claim.text, [passage])[0]
+    return min(max(logit, _LOWEST_LOGIT), _HIGHEST_LOGIT)
+
+
+def features(alignment: Alignment) -> Features:
+    """All that the odds of "unsupported" depend on, except the reranker's slow `relevance`."""
+    scores, longest = alignment.word_scores(), max(len(source.content()) for source in alignment.claim.cited)
+    return {
+        "bias": 1,
+        "shortfall": float(np.maximum(_GOOD_MATCH - scores, 0).sum()) / math.sqrt(len(scores)),
+        "choice": math.log(max(_FEWEST_WORDS, longest)),  # among more words, a fair match is more often chance
+    }
+
+
+def row_name(claim: Claim, reranked: bool) -> str:
+    languages = "across languages" if all(source.lang != claim.lang for source in claim.cited) else "same language"
+    return languages if reranked else f"{languages}, no reranker"
+
+
+def _unsupported(alignment: Alignment) -> bool:
+    reranker = alignment.claim.rules.reranker
+    row, known = WEIGHTS["support"][row_name(alignment.claim, bool(reranker))], features(alignment)
+    # The reranker is asked only if its worst opinion would stop the sentence.
+    if weighed(row, {**known, "relevance": _LOWEST_LOGIT}) <= 0:
+        return False
+    return not reranker or weighed(row, {**known, "relevance": relevance(alignment, reranker)}) > 0
 
 
 def objection(alignment: Alignment) -> str | None:
+    if all(alignment.literal) or not _unsupported(alignment):
+        return None
     claim = alignment.claim
-    if all(alignment.literal):
-        return None
-    scores, reranker = alignment.word_scores(), claim.rules.reranker
-    weights = _WEIGHTS[bool(reranker), all(source.lang != claim.lang for source in claim.cited)]
-    shortfall = np.maximum(_GOOD_MATCH - scores, 0).sum() / math.sqrt(len(scores))
-    choice = math.log(max(_FEWEST_WORDS, *(len(source.content()) for source in claim.cited)))
-    doubt = weights.bias + weights.shortfall * shortfall + weights.choice * choice
-    if reranker and doubt + weights.relevance * _RELEVANCE_RANGE[0] > 0:
-        doubt += weights.relevance * float(np.clip(_relevance(alignment, reranker), *_RELEVANCE_RANGE))
-    if doubt <= 0:
-        return None
-    worst = sorted(np.argsort(scores, kind="stable")[:3])
+    worst = sorted(np.argsort(alignment.word_scores(), kind="stable")[:_WORDS_NAMED])
     missing = ", ".join(f"“{claim.written(alignment.words[at].span)}”" for at in worst if not alignment.literal[at])
     return f"The cited source does not support it: nothing there matches {missing}."
