@@ -1,22 +1,13 @@
-"""The arithmetic of ranking. A rank score orders passages and says nothing of whether any of them is relevant."""
+"""The terms of a passage with their BM25 weights, and the terms of a question."""
 
 from collections import Counter
-from dataclasses import dataclass
 
 from records.text.words import keywords, languages_writing, stem, terms
 
-RRF_K = 60
 BM25_K1, BM25_B = 1.2, 0.75
 TYPICAL_TERMS = 35  # chunks are cut to one size, so a constant serves for the mean length
 LONGEST_TERM = 60
 MOST_QUERY_WORDS = 40
-
-
-@dataclass(frozen=True, order=True)
-class RankScore:
-    """A reciprocal rank fusion sum. It is no float, so it cannot be compared with a threshold."""
-
-    fused: float
 
 
 def term_weights(text: str, lang: str) -> dict[str, float]:

@@ -10,20 +10,23 @@ import numpy as np
 from django.db import connection
 from django.db.models import Count, Func, IntegerField, Sum
 
-from content.bm25 import RRF_K, RankScore, query_terms
+from content.bm25 import query_terms
 from content.models import Chunk, Space
 from content.vectors.hnsw import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
 from records.models import Translation, TranslationQuerySet
 from records.revision import revision
 from records.text.markdown_plain import plain
 
+RRF_K = 60  # reciprocal rank fusion gives a row 1 / (RRF_K + its place) for each list that it is in
 EACH_LIST = 40  # rows that each kind of search gives to the fusion
 POSTINGS_A_TERM = 400  # only a term's heaviest postings are read, so a common word costs no more on a large site
-GRAPH_CANDIDATES = 100  # that a walk through the HNSW index keeps in view
+GRAPH_CANDIDATES = 100  # how many near vectors a search of the HNSW index keeps track of
 ABRIDGED = 0.75  # a translation with a smaller share of its original's sentences does not replace it
+MOST_PAGES = 20  # in the search box's results
+CHUNKS_A_PAGE = 5  # fetched for each page wanted, since one page may hold several of the best
 
-# Written with <>, which the planner expects to keep most rows, so that it walks the indexes in their order.
-_IN_SCOPE = "get_bit(%(texts)s::bytea, least(translation_id, %(beyond)s)) <> 0"
+# IS TRUE makes this a filter and not a join, so that PostgreSQL still walks each index in its order and stops early.
+_IN_SCOPE = "(translation_id IN (TABLE allowed)) IS TRUE"
 # The casts keep the arithmetic in floats: a logarithm of PostgreSQL's exact numbers is slow.
 _KEYWORD = f"""
     SELECT id, row_number() OVER (ORDER BY score DESC, id) AS place FROM (
@@ -45,7 +48,8 @@ _DENSE = f"""
 _EXACT = "vector <#> (SELECT vector FROM question)"
 _APPROXIMATE = "vector::halfvec({0}) <#> (SELECT vector::halfvec({0}) FROM question)"
 _FUSED = f"""
-    WITH question AS MATERIALIZED (SELECT %(vector)s::vector AS vector), dense AS ({{dense}}), keyword AS ({_KEYWORD})
+    WITH allowed AS MATERIALIZED (SELECT * FROM ({{rule}}) AS rule (id) WHERE id = ANY (%(texts)s::bigint[])),
+        question AS MATERIALIZED (SELECT %(vector)s::vector AS vector), dense AS ({{dense}}), keyword AS ({_KEYWORD})
     SELECT id, translation_id, part, start, section, text, sentences, embedded_text, space_id,
         fused, CASE WHEN space_id = {{space}} THEN -({_EXACT}) END AS cosine, (SELECT count(*) FROM dense) AS neighbours
     FROM (
@@ -57,10 +61,23 @@ _FUSED = f"""
 
 @dataclass(frozen=True)
 class Scope:
-    """The texts that one reader's search covers."""
+    """Which language of each record one reader searches. Whether a text may be shown is decided by each search."""
 
-    texts: bytes  # a bit for each id, and a last bit that is never set; thousands of ids would be slow to send
+    texts: tuple[int, ...]  # ids
     size: int  # their chunks
+    for_assistant: bool = True  # False: also the records that are kept from it
+
+    def __post_init__(self) -> None:
+        if isinstance(self.texts, bytes):  # the first release took a bit for each id
+            bits = np.unpackbits(np.frombuffer(self.texts, np.uint8), bitorder="little")
+            object.__setattr__(self, "texts", tuple(np.flatnonzero(bits).tolist()))
+
+
+@dataclass(frozen=True, order=True)
+class RankScore:
+    """A reciprocal rank fusion sum. It is no float, so it cannot be compared with a threshold."""
+
+    fused: float
 
 
 @dataclass(frozen=True)
@@ -70,7 +87,7 @@ class Hit:
     cosine: float | None  # None: the question or the chunk has no vector in the current space
 
 
-def _scope(allowed: TranslationQuerySet, lang: str) -> Scope:
+def _scope(allowed: TranslationQuerySet, lang: str, for_assistant: bool = True) -> Scope:
     """Each record once, in the reader's language where it has one. An abridged text brings its original along."""
     sentences = Func("chunks__sentences", function="jsonb_array_length", output_field=IntegerField())
     rows = allowed.values("pk", "lang", "record_id", "record__original").annotate(
@@ -84,8 +101,7 @@ def _scope(allowed: TranslationQuerySet, lang: str) -> Scope:
         fullest = max(texts, key=lambda text: (text["lang"] == text["record__original"], text["length"], text["lang"]))
         own = next((text for text in texts if text["lang"] == lang), fullest)
         chosen += [own, fullest] if own["length"] < ABRIDGED * fullest["length"] else [own]
-    bits = sum(1 << pk for pk in {text["pk"] for text in chosen})
-    return Scope(bits.to_bytes(bits.bit_length() // 8 + 1, "little"), sum(text["size"] for text in chosen))
+    return Scope(tuple(text["pk"] for text in chosen), sum(text["size"] for text in chosen), for_assistant)
 
 
 @lru_cache(maxsize=32)
@@ -96,12 +112,20 @@ def assistant_scope(lang: str, at: Hashable) -> Scope:
 
 @lru_cache(maxsize=32)
 def _visitor_scope(lang: str, at: Hashable) -> Scope:
-    return _scope(Translation.objects.public(), lang)
+    return _scope(Translation.objects.public(), lang, for_assistant=False)
 
 
 def _written(vector: np.ndarray) -> str:
-    """Nine digits hold a float32 exactly, and take a third of the time that Python's own seventeen do."""
+    """In pgvector's notation. Nine digits hold a float32 exactly."""
     return f"[{','.join(['%.9g'] * len(vector))}]" % tuple(vector.tolist())
+
+
+def _rule(scope: Scope) -> tuple[str, dict[str, Any]]:
+    """The queryset's own rule as SQL with named parameters. Django has no other way to put one inside raw SQL."""
+    allowed = Translation.objects.for_assistant() if scope.for_assistant else Translation.objects.public()
+    sql, values = allowed.values("pk").query.sql_with_params()
+    parameters = {f"rule_{number}": value for number, value in enumerate(values)}
+    return sql % tuple(f"%({name})s" for name in parameters), parameters
 
 
 def fuse(
@@ -112,12 +136,12 @@ def fuse(
     exact = exact or not embedded or scope.size < APPROXIMATE_FROM or space.dimensions > MOST_INDEXED_DIMENSIONS
     dense = _DENSE.format(distance=_EXACT if exact else _APPROXIMATE.format(space.dimensions), space=space.pk)
     asked = query_terms(query, lang)
-    parameters = {
+    rule, parameters = _rule(scope)
+    parameters |= {
         "vector": None if vector is None else _written(vector),
         "words": [word for word, _ in asked],
         "terms": [term for _, term in asked],
-        "texts": scope.texts,
-        "beyond": 8 * len(scope.texts) - 1,
+        "texts": f"{{{','.join(map(str, scope.texts))}}}",
         "size": scope.size,
         "each": max(EACH_LIST, limit),
         "limit": limit,
@@ -125,39 +149,32 @@ def fuse(
     if not exact:
         with connection.cursor() as cursor:
             cursor.execute(f"SET hnsw.iterative_scan = relaxed_order; SET hnsw.ef_search = {GRAPH_CANDIDATES}")
-    rows: list[Any] = list(Chunk.objects.raw(_FUSED.format(dense=dense, space=space.pk), parameters))
-    # The index gives up when the reader's texts lie far behind many others.
+    rows: list[Any] = list(Chunk.objects.raw(_FUSED.format(rule=rule, dense=dense, space=space.pk), parameters))
+    # The HNSW index finds too few when thousands of chunks outside the scope are nearer. An exact scan finds them.
     if not exact and (not rows or rows[0].neighbours < EACH_LIST):
         return fuse(query, lang, scope, embedded, limit, exact=True)
     return [Hit(row, RankScore(row.fused), row.cosine) for row in rows]
 
 
-@lru_cache(maxsize=1)
-def _usable_texts(at: Hashable) -> dict[int, Translation]:
-    """Those that searches have met since the last edit."""
-    return {}
-
-
-def search(query: str, lang: str, scope: Scope, embedded: tuple[Space, np.ndarray] | None, limit: int) -> list[Hit]:
-    """The best chunks that the assistant may use. With no vector, keywords alone find them."""
-    hits = fuse(query, lang, scope, embedded, limit)
-    texts = _usable_texts(revision())  # read afresh: the rule has the last word, not a scope from a moment ago
-    if unmet := [hit.chunk.translation_id for hit in hits if hit.chunk.translation_id not in texts]:
-        texts |= Translation.objects.for_assistant().select_related("record").defer("body", "extra").in_bulk(unmet)
+def _with_texts(hits: list[Hit], allowed: TranslationQuerySet) -> list[Hit]:
+    """A text that was hidden or deleted since the search ran is left out."""
+    texts = allowed.select_related("record").defer("body", "extra").in_bulk({hit.chunk.translation_id for hit in hits})
     hits = [hit for hit in hits if hit.chunk.translation_id in texts]
     for hit in hits:
         hit.chunk.translation = texts[hit.chunk.translation_id]
     return hits
 
 
-def find_pages(query: str, lang: str, limit: int = 20) -> list[tuple[Translation, str]]:
+def search(query: str, lang: str, scope: Scope, embedded: tuple[Space, np.ndarray] | None, limit: int) -> list[Hit]:
+    """The best chunks that the assistant may use. With no vector, keywords alone find them."""
+    return _with_texts(fuse(query, lang, scope, embedded, limit), Translation.objects.for_assistant())
+
+
+def find_pages(query: str, lang: str, limit: int = MOST_PAGES) -> list[tuple[Translation, str]]:
     """Public pages for the site's search box, each with its best passage. Keywords only, so it costs nothing."""
-    chunks = [hit.chunk for hit in fuse(query, lang, _visitor_scope(lang, revision()), None, limit * 5)]
-    public = Translation.objects.public().select_related("record").defer("body")
-    texts = public.in_bulk({chunk.translation_id for chunk in chunks})
+    hits = fuse(query, lang, _visitor_scope(lang, revision()), None, limit * CHUNKS_A_PAGE)
     pages: dict[int, tuple[Translation, str]] = {}
-    for chunk in (chunk for chunk in chunks if chunk.translation_id in texts):
-        chunk.translation = texts[chunk.translation_id]
+    for chunk in (hit.chunk for hit in _with_texts(hits, Translation.objects.public())):
         under_heading = chunk.text.partition("\n")[2] if chunk.part == "card" and not chunk.start else chunk.text
         pages.setdefault(chunk.translation.record_id, (chunk.translation, plain(under_heading)))
     return list(pages.values())[:limit]
