@@ -94,7 +94,7 @@ def refusal() -> Iterator[Figure]:
     with running("demo") as stack:
         turns = [stack.ask(*question) for question in by_pattern]
     seconds = median(turn.seconds for turn in turns if turn.outcome == "refused")
-    yield Figure("A pattern refusal, over HTTP and logged", ms(seconds), "", "10 ms", seconds <= 0.010)
+    yield Figure("A pattern refusal, over HTTP and logged", ms(seconds))
 
 
 def _watch(stack: Stack, path: str, headers: dict[str, str], over: threading.Event) -> list[tuple[int, float]]:

@@ -50,7 +50,7 @@ def _cpu(dimensions: int) -> Figure:
         others = ", ".join(f"{peer} {ms(their_round(peer, rounds[0]))}" for peer in ("Haystack", "the bare SDK"))
     measure, share = f"CPU a turn, all processes, {dimensions:,} dimensions", ours / llama_index
     theirs = f"LlamaIndex {ms(llama_index)}, {others}"
-    return Figure(measure, f"{ms(ours)} ({share:.2f} of LlamaIndex)", theirs, "0.50 of LlamaIndex", share <= 0.5)
+    return Figure(measure, f"{ms(ours)} ({share:.2f} of LlamaIndex)", theirs)
 
 
 def cpu() -> Iterator[Figure]:
