@@ -12,21 +12,23 @@ from django.db import DatabaseError, connection
 from redis import RedisError
 
 from assistant import calibration
-from assistant.limits import budget, throttle
+from assistant.limits import budget
 from assistant.tasks import HEARTBEAT, heartbeat
 from config import folders, services
 from config.celery import send
 from config.errors import SetupError
 from config.logs import masked
 from config.postgres.schema_and_locks import disconnect, pending_migrations
+from config.server_urls import redis_client
+from content.model_client import cause_of, new_client
 from content.models import Chunk
-from content.openai_errors import cause_of
 from content.vectors.embedder import embedder_name
 from content.vectors.pending import pending_count
 from records.models import Translation
 
 WAIT_SECONDS = 10  # for the embedded servers to start, and for the model server
 WORKER_SECONDS = 5
+MODELS_NAMED = 8  # of the server's list, when the configured one is not on it
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def _database() -> Finding:
 
 def _redis() -> Finding:
     try:
-        throttle.connect(settings.REDIS_URL).ping()
+        redis_client(settings.REDIS_URL).ping()
     except RedisError as error:
         mend = f"{_restart('REDIS_URL', services.servers.wants_redis())} Until then no rate limit applies."
         return Finding("failed", f"Redis did not answer: {_one_line(error)}", mend)
@@ -75,7 +77,7 @@ def _redis() -> Finding:
 
 def _worker() -> Finding:
     """The sweep's last heartbeat may be that of a worker that has just died, so ask for a new one."""
-    redis = throttle.connect(settings.REDIS_URL)
+    redis = redis_client(settings.REDIS_URL)
     last, deadline = redis.get(HEARTBEAT), time.monotonic() + WORKER_SECONDS
     send(heartbeat.name)
     while time.monotonic() < deadline:
@@ -116,9 +118,8 @@ def _model_server() -> Finding:
         return Finding("ok", "None is needed: CHAT_MODEL is unset, so the assistant quotes the site.")
     from openai import APIStatusError, OpenAI, OpenAIError
 
-    key = settings.OPENAI_API_KEY or "none"
     try:
-        with OpenAI(base_url=settings.OPENAI_BASE_URL, api_key=key, max_retries=0, timeout=WAIT_SECONDS) as client:
+        with new_client(OpenAI, timeout=WAIT_SECONDS) as client:
             listed = client.models.with_raw_response.list().http_response.json()
         offered = {model["id"].removesuffix(":latest").removeprefix("models/") for model in listed["data"] or ()}
     except OpenAIError as error:
@@ -131,7 +132,7 @@ def _model_server() -> Finding:
     except (ValueError, TypeError, LookupError, AttributeError):
         return Finding("failed", "The reply is not a list of models.", "Correct OPENAI_BASE_URL; most end in /v1.")
     if missing := [name for name in wanted if not {name, name.removesuffix(":latest")} & offered]:
-        mend = f"Check the name. The server lists: {', '.join(sorted(offered)[:8]) or 'nothing'}."
+        mend = f"Check the name. The server lists: {', '.join(sorted(offered)[:MODELS_NAMED]) or 'nothing'}."
         return Finding("warning", f"The server does not list {' or '.join(missing)}.", mend)
     return Finding("ok", f"The server offers {' and '.join(wanted)}.")
 

@@ -8,10 +8,11 @@ from django.core.mail import send_mail
 from django.core.management import call_command
 from redis import RedisError
 
-from assistant.limits import budget, throttle
+from assistant.limits import budget
 from assistant.models import Month, Turn
 from assistant.turn import log
 from config.postgres.schema_and_locks import exclusively
+from config.server_urls import redis_client
 
 logger = logging.getLogger(__name__)
 HEARTBEAT = "vouchfolio:heartbeat"
@@ -25,7 +26,7 @@ _WARNINGS = {
 def heartbeat() -> None:
     """For `doctor`: when a worker last ran a task."""
     with suppress(RedisError):
-        throttle.connect(settings.REDIS_URL).set(HEARTBEAT, time.time())
+        redis_client(settings.REDIS_URL).set(HEARTBEAT, time.time())
 
 
 def _mail(standing: budget.Standing) -> None:

@@ -67,14 +67,22 @@ def send(task: str) -> None:
         logger.warning("Redis is down, so %s waits for the next sweep: %s", task, error)
 
 
+class _Unsent(threading.local):
+    def __init__(self) -> None:
+        self.tasks: set[str] = set()
+
+
+_unsent = _Unsent()
+
+
 def nudge(task: str) -> None:
-    """Send `task` once the transaction commits."""
+    """Send `task` once the transaction commits. An import asks hundreds of times, and one message serves them all."""
 
     def on_commit() -> None:
-        send(task)
+        if task in _unsent.tasks:
+            _unsent.tasks.remove(task)
+            send(task)
 
-    # An import saves hundreds of records in one transaction; one nudge serves them all.
-    waiting = transaction.get_connection().run_on_commit
-    if not any(getattr(callback, "task", None) == task for _, callback, *_ in waiting):
-        on_commit.task = task  # type: ignore[attr-defined]
-        transaction.on_commit(on_commit, robust=True)
+    _unsent.tasks.add(task)
+    on_commit.task = task  # type: ignore[attr-defined]  # names the callback for whoever captures it
+    transaction.on_commit(on_commit, robust=True)

@@ -60,8 +60,9 @@ MODULES = {
     "config.bodies": "config.web.body_limit",
     "config.connections": "config.server_urls",
     "config.database": "config.postgres.schema_and_locks",
+    "config.handlers": "config.deprecated.short_way",
     "config.health": "config.web.health",
-    "config.model_errors": "content.openai_errors",
+    "config.model_errors": "content.model_client",
     "config.outages": "config.web.database_outage",
     "config.owner_site": "config.admin_site.site",
     "config.postgres.watch": "config.postgres.hang_detection",
@@ -117,4 +118,18 @@ MODULES = {
 }
 
 # Names that were renamed, or that did not follow their module.
-NAMES: dict[str, str] = {}
+NAMES: dict[str, str] = {
+    "assistant.throttle.REDIS_SECONDS": "config.server_urls.REDIS_SECONDS",
+    "assistant.throttle.connect": "config.server_urls.redis_client",
+    "content.ranking.RRF_K": "content.search.RRF_K",
+    "content.ranking.RankScore": "content.search.RankScore",
+    "records.admin.translating.take_turn": "records.deprecated.edit_locks.take_turn",
+    "records.pages.frame.Site": "records.pages.layout.PublicSite",
+    "records.transfer.images.EXTENSIONS": "records.uploads.EXTENSIONS",
+    "records.transfer.images.FOLDER": "records.uploads.FOLDER",
+    "records.transfer.images.extension_of": "records.uploads.extension_of",
+    "records.transfer.images.hashed_name": "records.uploads.hashed_name",
+    "records.transfer.images.uploaded": "records.uploads.uploaded",
+    "records.transfer.importing.lock": "records.deprecated.edit_locks.lock",
+    "records.transfer.reading.Site": "records.transfer.read.parsed_site.ParsedSite",
+}

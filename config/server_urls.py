@@ -3,17 +3,23 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
 import environ
+import redis
 from django.core.exceptions import ImproperlyConfigured
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from config import folders
 from config.environment import text, whole
 from config.errors import SetupError
 from config.postgres.hang_detection import WatchedConnection
 from config.services import servers
+
+REDIS_SECONDS = 0.5
 
 
 @contextmanager
@@ -60,6 +66,13 @@ def redis_url() -> str:
         if not (parts.path if parts.scheme == "unix" else parts.hostname and int(parts.path.strip("/") or 0) >= 0):
             raise ValueError(url)
     return url
+
+
+@cache
+def redis_client(url: str) -> redis.Redis:
+    """It gives up quickly and never retries, so that a hung Redis delays no visitor for long."""
+    timeouts = {"socket_timeout": REDIS_SECONDS, "socket_connect_timeout": REDIS_SECONDS}
+    return redis.Redis.from_url(url, retry=Retry(NoBackoff(), 0), **timeouts)
 
 
 def email() -> dict[str, Any]:

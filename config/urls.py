@@ -1,17 +1,18 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from assistant.web.api import api
 from assistant.web.lab import lab
 from config.web.health import healthz
 from content.views import search
-from records.admin.transfer_page import transfer
 
 urlpatterns = [
     path("healthz", healthz),
     path("api/", api.urls),
-    path("admin/transfer/", admin.site.admin_view(transfer), name="transfer"),
     path("admin/", admin.site.urls),
+    # The admin answers this path first. The line keeps the released name, for `reverse("transfer")`.
+    path("admin/transfer/", RedirectView.as_view(pattern_name="admin:transfer"), name="transfer"),
     path("", include("records.pages.urls")),  # it also defines <lang:…>
     path("<lang:lang>/search/", search),
     path("<lang:lang>/lab/", lab),

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from content.search import find_pages
-from records.pages.layout import Site, render_page
+from records.pages.layout import PublicSite, render_page
 from records.text.words import storable, terms
 
 LONGEST_QUERY = 1000
@@ -40,4 +40,4 @@ def search(request: HttpRequest, lang: str) -> HttpResponse:
         "limit": too_long and LONGEST_QUERY,
         "results": [(text, _marked(snippet, query, text.lang)) for text, snippet in found],
     }
-    return render_page(request, Site.load(lang), "site/search.html", context, status=400 if too_long else 200)
+    return render_page(request, PublicSite.load(lang), "site/search.html", context, status=400 if too_long else 200)

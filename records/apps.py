@@ -7,5 +7,6 @@ class RecordsConfig(AppConfig):
     verbose_name = _("Your site")
 
     def ready(self) -> None:
-        import records.contact.admin  # (registers the message model and its admin)
-        import records.signals  # noqa: F401  (connects its receiver)
+        from records import history, signals  # noqa: F401  (importing signals connects its receiver)
+
+        history.register_models()

@@ -15,8 +15,10 @@ from reversion.models import Version
 
 from records.models import Kind, Record, Translation
 
-reversion.register(Record, follow=["translations"])
-reversion.register(Translation, follow=["record"])
+
+def register_models() -> None:
+    reversion.register(Record, follow=["translations"])
+    reversion.register(Translation, follow=["record"])
 
 
 class Occupied(Exception):

@@ -9,11 +9,12 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models, transaction
 from django.db.models import Case, F, Q, Value, When
 from django.db.models.functions import Coalesce, NullIf
-from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext_lazy as _
 
+from records.contact.models import Message  # noqa: F401  (Django looks for an app's models in this module)
 from records.languages import FALLBACK, language_choices
+from records.publication import meets, reasons_to_withhold
 
 PARTIAL_DATE = r"^(\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?)?$"
 
@@ -117,12 +118,8 @@ class Record(Importable):
 
 class TranslationQuerySet(models.QuerySet["Translation"]):
     def public(self) -> Self:
-        """The one rule for what pages, feeds, search and prompts may show."""
-        return self.filter(
-            Q(publish_at=None) | Q(publish_at__lte=timezone.now()),
-            ~Q(record__kind__in=FOLDERS) | Q(record__date__lte=timezone.localdate().isoformat()),
-            draft=False,
-        )
+        """What pages, feeds, search and prompts may show."""
+        return self.filter(*(~Q(**reason) for reason in reasons_to_withhold(FOLDERS)))
 
     def for_assistant(self) -> Self:
         return self.public().filter(record__excluded=False)
@@ -207,6 +204,12 @@ class Translation(Importable):
             return _joined([self.title, self.organisation])
         return self.title or self.organisation or self.record.slug
 
+    @property
+    def is_public(self) -> bool:
+        """Whether `public()` would find this text, were it saved as it now stands."""
+        reasons = reasons_to_withhold(FOLDERS)
+        return not any(all(meets(self, *lookup) for lookup in reason.items()) for reason in reasons)
+
     def digest(self) -> str:
         return hashlib.sha256(json.dumps([getattr(self, name) for name in self.TEXT_FIELDS]).encode()).hexdigest()
 
@@ -257,6 +260,7 @@ class Revision(models.Model):
 
 
 # One proxy for each part of the site, so that the admin can list it and give permissions for it.
+PARTS = ("profile", "cventry", "casestudy", "article", "service")  # the proxies' names, as permissions spell them
 
 
 class Profile(Record):

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 from django.db import connection, migrations
 from django.utils import timezone
 
+from records.models import Revision
+
 # BEFORE, so that two editors take this row's lock first and cannot deadlock on it.
 _TRIGGER = """
 CREATE OR REPLACE FUNCTION records_revise() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
@@ -21,8 +23,13 @@ def watch(table: str) -> migrations.RunSQL:
     return migrations.RunSQL([_TRIGGER.format(table=table)], f"DROP TRIGGER revise ON {table}")
 
 
+def lock_for_edit() -> None:
+    """Hold off every other write until the transaction ends, so that a form checked now is still valid when saved."""
+    Revision.objects.select_for_update().first()
+
+
 def revision() -> Hashable:
-    """It also changes when a scheduled text or a dated article falls due."""
+    """It changes with every write, and whenever the clock could make a text public (see records/publication.py)."""
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT (SELECT value FROM records_revision), min(publish_at)"

@@ -1,41 +1,134 @@
-"""Uploaded images are decoded and written afresh, so nothing but their pixels is ever served."""
+"""The one way that an image is stored: without the place where it was taken, under a name made from its content."""
 
 import hashlib
+import tempfile
+import warnings
+from dataclasses import dataclass
 from io import BytesIO
+from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 from PIL import Image, ImageOps
 
+FOLDER = "images"
+NAME_LENGTH = 24  # hexadecimal digits of the content's hash
 MOST_MEGABYTES = 10
 MOST_MEGAPIXELS = 50  # all frames together
+MOST_IMPORTED_MEGAPIXELS = 90  # Pillow's own limit for one picture
 LONGEST_SIDE = 2400
-SUFFIXES = {"JPEG": "jpg", "PNG": "png", "WEBP": "webp", "GIF": "gif"}
+QUALITY = 90
+SVG_TAG_WITHIN = 4096  # bytes from the file's start
+SUFFIXES = {"JPEG": "jpg", "PNG": "png", "WEBP": "webp", "GIF": "gif"}  # what the admin's forms accept
+EXTENSIONS = SUFFIXES | {"MPO": "jpg", "AVIF": "avif"}  # MPO is a phone's JPEG, which holds a second picture
+_FORMATS = [*SUFFIXES, "AVIF"]
 _NEEDED_TO_DRAW = ("icc_profile", "transparency", "duration", "loop", "background")
+# How Pillow's names begin for the blocks that can hold a location: EXIF, XMP and IPTC, in each format's wrapping.
+_METADATA = ("exif", "xmp", "XML:com.adobe.xmp", "photoshop", "Raw profile type", "mp")
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
 
 
-def _rewritten(upload: UploadedFile) -> tuple[bytes, str]:
-    with Image.open(upload, formats=list(SUFFIXES)) as image:
-        form = "JPEG" if image.format == "MPO" else str(image.format)  # phones save JPEGs with a second picture
-        frames = 1 if form == "JPEG" else getattr(image, "n_frames", 1)
-        if image.width * image.height * frames > MOST_MEGAPIXELS * 1_000_000:
-            raise Image.DecompressionBombError
-        if frames == 1:
-            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            ImageOps.exif_transpose(image, in_place=True)
-        image.info = {key: value for key, value in image.info.items() if key in _NEEDED_TO_DRAW}
-        out = BytesIO()
-        image.save(out, form, save_all=frames > 1, quality=90, exif=b"", icc_profile=image.info.get("icc_profile"))
-    return out.getvalue(), SUFFIXES[form]
+class NotAnImage(Exception):
+    """The file is damaged, or is of another kind."""
+
+
+class TooManyPixels(NotAnImage):
+    pass
+
+
+@dataclass(frozen=True)
+class Prepared:
+    name: str
+    data: bytes
+
+
+def hashed_name(data: bytes, extension: str) -> str:
+    return f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:NAME_LENGTH]}.{extension}"
+
+
+def extension_of(data: bytes) -> str | None:
+    """By what the bytes are, whatever the file was called. None for anything but an image."""
+    try:
+        if b"<svg" in data[:SVG_TAG_WITHIN]:
+            return "svg" if ElementTree.fromstring(data).tag.rpartition("}")[2] == "svg" else None
+        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
+            image = Image.open(BytesIO(data), formats=_FORMATS)
+            image.verify()
+    except Exception:  # Pillow's decoders raise a dozen kinds
+        return None
+    return EXTENSIONS.get(image.format or "")
+
+
+def _has_metadata(data: bytes) -> bool:
+    try:
+        with Image.open(BytesIO(data), formats=_FORMATS) as image:
+            if image.format == "PNG":
+                image.load()  # its metadata may follow its pixels
+            return any(str(key).startswith(_METADATA) for key in image.info)
+    except _DAMAGE as error:
+        raise NotAnImage from error
+
+
+def _rewritten(data: bytes, formats: list[str], most_megapixels: int) -> Prepared:
+    """The pixels alone, upright and no larger than a page needs."""
+    out = BytesIO()
+    try:
+        with Image.open(BytesIO(data), formats=formats) as image:
+            form = "JPEG" if image.format == "MPO" else str(image.format)
+            frames = 1 if form == "JPEG" else getattr(image, "n_frames", 1)
+            if image.width * image.height * frames > most_megapixels * 1_000_000:
+                raise TooManyPixels
+            if frames == 1:
+                image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+                ImageOps.exif_transpose(image, in_place=True)
+            image.info = {key: value for key, value in image.info.items() if key in _NEEDED_TO_DRAW}
+            profile = image.info.get("icc_profile")
+            image.save(out, form, save_all=frames > 1, quality=QUALITY, exif=b"", icc_profile=profile)
+    except Image.DecompressionBombError as error:
+        raise TooManyPixels from error
+    except _DAMAGE as error:
+        raise NotAnImage from error
+    return Prepared(hashed_name(out.getvalue(), EXTENSIONS[form]), out.getvalue())
+
+
+def prepare(data: bytes) -> Prepared:
+    """An imported file as it will be stored. Raises NotAnImage.
+
+    One with no metadata keeps its bytes. Encoding it again would change an exported image with every import.
+    """
+    if not (extension := extension_of(data)):
+        raise NotAnImage
+    if extension != "svg" and _has_metadata(data):
+        return _rewritten(data, _FORMATS, MOST_IMPORTED_MEGAPIXELS)
+    return Prepared(hashed_name(data, extension), data)
+
+
+def uploaded(name: str) -> Path | None:
+    """A file among the site's uploaded images."""
+    folder = Path(settings.MEDIA_ROOT, FOLDER).resolve()
+    try:
+        path = (folder.parent / name).resolve()
+        return path if path.is_relative_to(folder) and path.is_file() else None
+    except (OSError, ValueError):
+        return None
+
+
+def write(image: Prepared) -> Path:
+    """The file appears whole or not at all."""
+    target = Path(settings.MEDIA_ROOT, image.name)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        (partial := Path(folder, "part")).write_bytes(image.data)
+        return partial.replace(target)
 
 
 def store_image(upload: UploadedFile) -> str:
-    """Return the stored name, which follows from the content. Raises ValidationError."""
+    """Store what a form was sent, always written afresh, and return its name. Raises ValidationError."""
     too_large = _("The image is too large. The limits are %(megabytes)s MB and %(megapixels)s megapixels.") % {
         "megabytes": MOST_MEGABYTES,
         "megapixels": MOST_MEGAPIXELS,
@@ -43,13 +136,13 @@ def store_image(upload: UploadedFile) -> str:
     if (upload.size or 0) > MOST_MEGABYTES * 2**20:
         raise ValidationError(too_large)
     try:
-        data, suffix = _rewritten(upload)
-    except Image.DecompressionBombError:
+        image = _rewritten(b"".join(upload.chunks()), list(SUFFIXES), MOST_MEGAPIXELS)
+    except TooManyPixels:
         raise ValidationError(too_large) from None
-    except (OSError, ValueError, SyntaxError, EOFError):  # what Pillow's decoders raise
+    except NotAnImage:
         raise ValidationError(_("This file is damaged, or is not a JPEG, PNG, WebP or GIF image.")) from None
-    name = f"images/{hashlib.sha256(data).hexdigest()[:24]}.{suffix}"
-    return name if default_storage.exists(name) else default_storage.save(name, ContentFile(data))
+    write(image)
+    return image.name
 
 
 class ImageField(forms.FileField):

@@ -1,4 +1,4 @@
-"""Limits that every web process shares, in Redis. With Redis down they are open; the cap does not depend on them."""
+"""Limits that every web process shares, in Redis. With Redis down they are lifted, but the monthly cap holds."""
 
 import logging
 import math
@@ -11,15 +11,15 @@ import redis
 from django.conf import settings
 from limits.storage import RedisStorage
 from limits.strategies import MovingWindowRateLimiter
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+
+from config.server_urls import redis_client
 
 logger = logging.getLogger("assistant.throttle")  # the name that log filters know
 T = TypeVar("T")
-REDIS_SECONDS = 0.5
+REST_SECONDS = 2  # after a time-out, before Redis is tried again
 _TURNS = "vouchfolio:turns"
 PLACE_SECONDS = 30
-# A place lapses unless it is renewed, so a process that dies frees its own.
+# Each running turn holds a place, which expires unless it is renewed. So a process that dies blocks none for long.
 _TAKE_PLACE = """
     redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[1])
     if redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[2]) then return 0 end
@@ -29,17 +29,11 @@ _hung_until = 0.0
 
 
 @cache
-def connect(url: str) -> redis.Redis:
-    timeouts = {"socket_timeout": REDIS_SECONDS, "socket_connect_timeout": REDIS_SECONDS}
-    return redis.Redis.from_url(url, retry=Retry(NoBackoff(), 0), **timeouts)
-
-
-@cache
 def _limiter(url: str) -> MovingWindowRateLimiter:
-    return MovingWindowRateLimiter(RedisStorage("redis://", connection_pool=connect(url).connection_pool))
+    return MovingWindowRateLimiter(RedisStorage("redis://", connection_pool=redis_client(url).connection_pool))
 
 
-def _or_open(work: Callable[[], T], default: T) -> T:
+def _unless_redis_is_down(work: Callable[[], T], default: T) -> T:
     global _hung_until
     if time.monotonic() < _hung_until:
         return default
@@ -47,7 +41,7 @@ def _or_open(work: Callable[[], T], default: T) -> T:
         return work()
     except redis.RedisError as error:
         if isinstance(error, redis.TimeoutError):  # spare the next visitors the same wait
-            _hung_until = time.monotonic() + 2
+            _hung_until = time.monotonic() + REST_SECONDS
         logger.warning("Redis is down, so the rate limits are open: %s", error)
         return default
 
@@ -65,19 +59,23 @@ def seconds_to_wait(visitor: str) -> int:
         reopens = max((window.reset_time for window in windows if window.remaining <= 0), default=0)
         return max(math.ceil(reopens - time.time()), 1)
 
-    return _or_open(count, 0)
+    return _unless_redis_is_down(count, 0)
 
 
 def take_place(turn: str) -> bool:
     """One of the site's concurrent turns."""
     now = time.time()
     arguments = (now, settings.CHAT_MAX_CONCURRENT_TURNS, now + PLACE_SECONDS, turn)
-    return _or_open(lambda: bool(connect(settings.REDIS_URL).eval(_TAKE_PLACE, 1, _TURNS, *arguments)), True)
+    return _unless_redis_is_down(
+        lambda: bool(redis_client(settings.REDIS_URL).eval(_TAKE_PLACE, 1, _TURNS, *arguments)), True
+    )
 
 
 def keep_place(turn: str) -> None:
-    _or_open(lambda: connect(settings.REDIS_URL).zadd(_TURNS, {turn: time.time() + PLACE_SECONDS}, xx=True), None)
+    _unless_redis_is_down(
+        lambda: redis_client(settings.REDIS_URL).zadd(_TURNS, {turn: time.time() + PLACE_SECONDS}, xx=True), None
+    )
 
 
 def leave_place(turn: str) -> None:
-    _or_open(lambda: connect(settings.REDIS_URL).zrem(_TURNS, turn), None)
+    _unless_redis_is_down(lambda: redis_client(settings.REDIS_URL).zrem(_TURNS, turn), None)

@@ -11,7 +11,7 @@ from assistant.llm.client import open_stream
 from assistant.llm.prompt import Prompt
 from assistant.llm.protocols import Delta, Ending, ModelFailed, event_data, read_delta
 from assistant.llm.reasoning import ReasoningFilter
-from content.openai_errors import cause_of, maybe_billed
+from content.model_client import cause_of, maybe_billed
 from records.text.words import storable
 
 logger = logging.getLogger(__name__)

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 from django.conf import settings
 
 from assistant.llm.prompt import Prompt
-from content.openai_errors import cause_of
+from content.model_client import cause_of, new_client
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -28,12 +28,7 @@ _clients: WeakKeyDictionary[asyncio.AbstractEventLoop, "AsyncOpenAI"] = WeakKeyD
 def _new_client() -> "AsyncOpenAI":
     from openai import AsyncOpenAI, Timeout
 
-    client = AsyncOpenAI(
-        base_url=settings.OPENAI_BASE_URL,
-        api_key=settings.OPENAI_API_KEY or "none",
-        max_retries=0,  # a retry is a second bill against one reservation
-        timeout=Timeout(settings.CHAT_TIMEOUT_SECONDS, connect=CONNECT_SECONDS),
-    )
+    client = new_client(AsyncOpenAI, timeout=Timeout(settings.CHAT_TIMEOUT_SECONDS, connect=CONNECT_SECONDS))
     _endpoint(client)  # the SDK imports each endpoint on first use
     return client
 

@@ -17,7 +17,7 @@ from assistant.turn.trace import Trace
 from assistant.web.admission import MAX_QUESTION, Rejection, admit, answer_whole
 from records.languages import language
 from records.pages.interface_text import wording
-from records.pages.layout import Site, render_page
+from records.pages.layout import PublicSite, render_page
 from records.text.dates import local_digits
 from records.text.words import storable
 
@@ -106,7 +106,9 @@ def _report(trace: Trace, lang: str) -> dict[str, Any]:
 def _page(request: HttpRequest, lang: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
     words = wording(lang)["lab"]
     examples = [*site_state().suggested(lang)[:2], words["example_terms"], words["example_unknown"]]
-    return render_page(request, Site.load(lang), "chat/lab.html", {"examples": examples, **context}, status=status)
+    return render_page(
+        request, PublicSite.load(lang), "chat/lab.html", {"examples": examples, **context}, status=status
+    )
 
 
 @never_cache

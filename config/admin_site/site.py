@@ -7,14 +7,14 @@ from typing import Any, cast
 from django.conf import settings
 from django.contrib import admin
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.template.response import TemplateResponse
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
 _MENU = (
-    *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Message"),
+    *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Message", "transfer"),
     *("inbox", "Turn", "console", "Controls", "LanguageControls", "LabelledCase", "Month"),
     *("User", "Group"),
 )
@@ -47,11 +47,15 @@ class Tool:
     app: str
     name: str
     title: Any
-    permission: str
-    view: Callable[[HttpRequest], HttpResponse]
+    permission: str | list[str]  # a user needs all of a list
+    view: Callable[[HttpRequest], HttpResponseBase]
+    route: str = ""  # under /admin/; by default "<app>/<name>/"
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        if not request.user.has_perm(self.permission):
+    def allows(self, request: HttpRequest) -> bool:
+        return request.user.has_perms([self.permission] if isinstance(self.permission, str) else self.permission)
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if not self.allows(request):
             raise PermissionDenied
         return self.view(request)
 
@@ -70,7 +74,8 @@ class OwnerSite(admin.AdminSite):
 
     def get_urls(self) -> list[Any]:
         tools = [
-            path(f"{tool.app}/{tool.name}/", self.admin_view(tool.__call__), name=tool.name) for tool in self.tools
+            path(tool.route or f"{tool.app}/{tool.name}/", self.admin_view(tool.__call__), name=tool.name)
+            for tool in self.tools
         ]
         return [path("language/", set_language, name="language"), *tools, *super().get_urls()]
 
@@ -94,7 +99,7 @@ class OwnerSite(admin.AdminSite):
             app["models"] += [
                 {"name": tool.title, "object_name": tool.name, "admin_url": reverse(f"admin:{tool.name}")}
                 for tool in self.tools
-                if tool.app == app["app_label"] and request.user.has_perm(tool.permission)
+                if tool.app == app["app_label"] and tool.allows(request)
             ]
             app["models"] = [entry for entry in app["models"] if entry["object_name"] not in _ALWAYS_EMPTY]
             app["models"].sort(key=lambda entry: _place(entry["object_name"]))

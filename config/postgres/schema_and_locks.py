@@ -8,7 +8,7 @@ from typing import Any, cast
 from zlib import crc32
 
 from django.core.management import call_command
-from django.db import NotSupportedError, ProgrammingError, connection
+from django.db import NotSupportedError, ProgrammingError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from config.errors import SetupError
@@ -21,9 +21,10 @@ def exclusively(name: str, wait: bool = True) -> Iterator[bool]:
     """Wait until no other process, on any machine, is inside a block of this name.
 
     With `wait=False` the block runs at once, and is told whether it has the lock.
+    Inside a transaction, the lock lasts until the transaction ends.
     """
-    # In a transaction the lock ends with it: after an error there, nothing could unlock it.
-    key, in_transaction = crc32(name.encode()), connection.in_atomic_block
+    # A failed transaction accepts no more statements, so there PostgreSQL itself must let go of the lock.
+    key, in_transaction = crc32(name.encode()), not transaction.get_autocommit()
     function = f"pg_{'' if wait else 'try_'}advisory_{'xact_' if in_transaction else ''}lock"
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {function}(%s)", [key])
@@ -58,6 +59,7 @@ def migrate() -> None:
 
 def release() -> None:
     """Hand this thread's connection back to the pool, unless a transaction or a lock still needs it."""
+    # Not get_autocommit(), which would take a connection in order to answer.
     if not connection.in_atomic_block and not _holding_lock.get():
         connection.close()
 

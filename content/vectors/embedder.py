@@ -12,14 +12,15 @@ from django.utils.module_loading import import_string
 from config.errors import SetupError
 from config.postgres.schema_and_locks import release
 from content.local_models.runtime import EMBEDDER, sentence_encoder, unit
+from content.model_client import cause_of, maybe_billed, new_client
 from content.models import Space
-from content.openai_errors import cause_of, maybe_billed
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
 PROBE = "The quick brown fox."
-SAME_MODEL = 0.99  # hosted models are not quite deterministic
+SAME_MODEL = 0.99  # the least cosine between two vectors of PROBE; hosted models are not quite deterministic
+WAIT_SECONDS = 60
 
 
 class EmbedderDown(Exception):
@@ -37,9 +38,10 @@ def current_space() -> Space | None:
 
 @cache
 def _client(base_url: str, key: str) -> "OpenAI":
+    """The arguments are the cache's key, so that changed settings get a new client."""
     from openai import OpenAI
 
-    return OpenAI(base_url=base_url, api_key=key or "none", max_retries=0)
+    return new_client(OpenAI)
 
 
 def _hosted(texts: Sequence[str], seconds: float) -> np.ndarray:
@@ -83,7 +85,7 @@ def _space(dimensions: int, probe: np.ndarray | None) -> Space:
     return _space(dimensions, probe)
 
 
-def embed(texts: Sequence[str], seconds: float = 60) -> tuple[Space, np.ndarray]:
+def embed(texts: Sequence[str], seconds: float = WAIT_SECONDS) -> tuple[Space, np.ndarray]:
     """One unit vector a text, and the space that they belong to."""
     if settings.EMBEDDING_MODEL:
         vectors = _hosted([*texts, PROBE], seconds)

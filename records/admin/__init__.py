@@ -1,5 +1,6 @@
 """Where the owner and their editors write the site."""
 
-from records.admin import demo, editors, kinds
+from records.admin import demo, editors, kinds, transfer_page
+from records.contact import admin as contact_messages
 
-__all__ = ["demo", "editors", "kinds"]
+__all__ = ["contact_messages", "demo", "editors", "kinds", "transfer_page"]

@@ -10,12 +10,10 @@ from django.utils.translation import gettext as _
 
 from config.admin_site.site import Banner, Panel, site
 from records.admin.states import admin_url
-from records.models import Kind, Record, Translation
+from records.models import PARTS, Kind, Record, Translation
 from records.transfer.report import Report
 from records.transfer.store.edit_tracking import Row, edited
 from records.transfer.store.retire_demo import demo_records, retire_demo
-
-PARTS = ("profile", "cventry", "casestudy", "article", "service")
 
 
 def _may_remove(request: HttpRequest) -> bool:

@@ -12,7 +12,7 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from records.admin.demo import PARTS
+from records.models import PARTS
 
 EDITORS = "Editors"
 

@@ -20,12 +20,6 @@ LONGEST_SUMMARY = 20_000
 PUBLISHING_FIELDS = ("status", "publish_at")
 
 
-def _status(text: Translation) -> str:
-    if text.draft:
-        return "draft"
-    return "scheduled" if text.publish_at and text.publish_at > timezone.now() else "published"
-
-
 class TextForm(forms.Form):
     """One language's words, and when the public may read them."""
 
@@ -66,7 +60,9 @@ class TextForm(forms.Form):
         self.fields["title"].required = bool(text.title) or not text.pk
         self.fields["publish_at"].help_text = _("Time zone: %s.") % timezone.get_current_timezone_name()
         when = text.publish_at if text.publish_at and text.publish_at > timezone.now() else None
-        self.initial = {**self.initial, "status": _status(text), "publish_at": when, "opened": self.stamp}
+        # The form shows this text's own settings. Its record's date may still keep a "published" text from the public.
+        status = "draft" if text.draft else "scheduled" if when else "published"
+        self.initial = {**self.initial, "status": status, "publish_at": when, "opened": self.stamp}
 
     def clean(self) -> dict[str, Any]:
         super().clean()

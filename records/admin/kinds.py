@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db import models
+from django.db.models import Case, TextField, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import capfirst
@@ -25,7 +25,7 @@ class PrivateDetailsInline(admin.StackedInline):
     verbose_name_plural = _("Private details: never shown, and never said by the assistant")
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if isinstance(db_field, models.TextField):
+        if isinstance(db_field, TextField):
             return fields.TextField(rows=2, label=capfirst(db_field.verbose_name))
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
@@ -73,7 +73,7 @@ class CvEntryAdmin(RecordAdmin):
     list_filter = [SectionFilter, AttentionFilter]
 
     def get_ordering(self, request: HttpRequest) -> Any:
-        section = models.Case(*(models.When(kind=kind, then=place) for place, kind in enumerate(CV_KINDS)))
+        section = Case(*(When(kind=kind, then=place) for place, kind in enumerate(CV_KINDS)))
         return [section.asc(), "-start", "-date", "position", "pk"]
 
     def new_kind(self, request: HttpRequest) -> str:

@@ -17,9 +17,10 @@ from records.admin import demo, states
 from records.admin.fields_by_kind import shared_fields, text_labels
 from records.admin.figure_warnings import figure_warnings
 from records.admin.forms import PUBLISHING_FIELDS, RecordForm
-from records.admin.translation_pages import TranslationPages, take_turn
+from records.admin.translation_pages import TranslationPages
 from records.languages import languages
 from records.models import Kind, Record, Translation
+from records.revision import lock_for_edit
 
 
 def badge(state: str) -> str:
@@ -110,7 +111,8 @@ class RecordAdmin(TranslationPages):
 
     @transaction.atomic
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        take_turn(request)
+        if request.method == "POST":
+            lock_for_edit()
         return super().changeform_view(request, *args, **kwargs)
 
     def new_kind(self, request: HttpRequest) -> str:
@@ -174,13 +176,13 @@ class RecordAdmin(TranslationPages):
 
     def _warn_about_translations(self, request: HttpRequest, record: Record, form: RecordForm) -> None:
         others = [text for text in record.translations.all() if text.lang != record.original]
-        live = [text for text in others if states.publication(text) == "published"]
+        live = [text for text in others if text.is_public]
 
         def warn(message: str, texts: list[Translation]) -> None:
             if texts:
                 messages.warning(request, message % ", ".join(languages()[text.lang].name for text in texts))
 
-        if states.publication(form.text) != "published":
+        if not form.text.is_public:
             warn(gettext("Still public in: %s."), live)
         if set(Translation.TEXT_FIELDS) & set(form.changed_data):
             warn(gettext("Now outdated: %s."), [text for text in others if text.original_digest != form.text.digest()])

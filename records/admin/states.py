@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
@@ -57,15 +56,13 @@ def text_in(record: Record, lang: str) -> Translation | None:
 
 
 def publication(text: Translation) -> str:
-    if text.draft:
-        return "draft"
-    timed = text.publish_at and text.publish_at > timezone.now()
-    dated = text.record.is_document and text.record.date > timezone.localdate().isoformat()
-    return "scheduled" if timed or dated else "published"
+    if text.is_public:
+        return "published"
+    return "draft" if text.draft else "scheduled"
 
 
 def is_public(record: Record) -> bool:
-    return any(publication(text) == "published" for text in record.translations.all())
+    return any(text.is_public for text in record.translations.all())
 
 
 def index_state(record: Record, waiting: dict[int, bool]) -> str:

@@ -7,19 +7,18 @@ from pathlib import Path
 from typing import IO, Any
 
 from django import forms
-from django.contrib import admin
 from django.core.cache import cache
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponseBase, JsonResponse, StreamingHttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from records.admin.demo import PARTS
+from config.admin_site.site import Tool, site
 from records.languages import language_choices
+from records.models import PARTS
 from records.transfer.export.collect import collect
 from records.transfer.export.write import write_zip
 from records.transfer.importing import import_site
@@ -115,7 +114,6 @@ def transfer(request: HttpRequest) -> HttpResponseBase:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     outcome = _import(request, form) if form.is_valid() else {}
     page = {
-        "title": _("Import and export"),
         "form": form,
         "may_import": may_import,
         "private": private,
@@ -123,4 +121,7 @@ def transfer(request: HttpRequest) -> HttpResponseBase:
         "limits": {"bytes": ZIP_LIMIT, "zip": ZIP_LIMIT // MB, "unpacked": UNPACKED_LIMIT // MB},
         "too_large": too_large(ZIP_LIMIT),
     }
-    return render(request, "admin/transfer/page.html", admin.site.each_context(request) | page | outcome)
+    return site.page(request, "transfer/page.html", _("Import and export"), **page, **outcome)
+
+
+site.tools.append(Tool("records", "transfer", gettext_lazy("Import and export"), TO_EXPORT, transfer, "transfer/"))

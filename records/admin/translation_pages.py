@@ -19,15 +19,10 @@ from records.admin.forms import TextForm, TranslationForm
 from records.admin.history_pages import HistoryPages
 from records.admin.states import admin_url, language_states, text_in
 from records.languages import languages
-from records.models import Record, Revision, Translation
+from records.models import Record, Translation
+from records.revision import lock_for_edit
 from records.text.markdown_html import render
 from records.uploads import store_image
-
-
-def take_turn(request: HttpRequest) -> None:
-    """Every write takes this lock. Taken before a form is checked, it keeps the check true until the save."""
-    if request.method == "POST":
-        Revision.objects.select_for_update().first()
 
 
 def make_original(record: Record, text: Translation) -> None:
@@ -77,7 +72,8 @@ class TranslationPages(HistoryPages):
             raise PermissionDenied
         if lang not in languages():
             raise Http404
-        take_turn(request)
+        if request.method == "POST":
+            lock_for_edit()
         record: Record = get_object_or_404(self.get_queryset(request), pk=pk)
         return record
 

@@ -11,13 +11,13 @@ from records.contact import delivery
 from records.contact.forms import ContactForm
 from records.contact.models import Message
 from records.languages import language
-from records.pages.layout import Site, render_page
+from records.pages.layout import PublicSite, render_page
 from records.text.dates import format_wait
 
 
 def _form_page(request: HttpRequest, lang: str, form: ContactForm, status: int) -> HttpResponse:
     context = {"form": form, "sent": "sent" in request.GET}
-    return render_page(request, Site.load(lang), "site/contact.html", context, status=status)
+    return render_page(request, PublicSite.load(lang), "site/contact.html", context, status=status)
 
 
 @never_cache

@@ -5,7 +5,7 @@ from django.template.loader import render_to_string
 
 from records.languages import languages
 from records.pages.interface_text import preferred_language, wording
-from records.pages.layout import Site, render_page
+from records.pages.layout import PublicSite, render_page
 
 
 def _language(request: HttpRequest) -> str:
@@ -14,7 +14,7 @@ def _language(request: HttpRequest) -> str:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return render_page(request, Site.load(_language(request)), "site/404.html", {}, status=404)
+    return render_page(request, PublicSite.load(_language(request)), "site/404.html", {}, status=404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

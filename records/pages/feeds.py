@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from records.languages import FALLBACK
 from records.models import FOLDERS, Kind, Record, Translation
-from records.pages.layout import Site, absolute, readable
+from records.pages.layout import PublicSite, absolute, readable
 from records.text.dates import first_day, is_full
 
 FEED_LENGTH = 30
@@ -36,7 +36,7 @@ def feed(request: HttpRequest, lang: str) -> HttpResponse:
     texts = readable(lang, Kind.ARTICLE, Kind.CASE_STUDY)
     texts = texts.order_by("-record__date", *texts.query.order_by)[:FEED_LENGTH]
     context = {
-        "site": Site.load(lang),
+        "site": PublicSite.load(lang),
         "home": absolute(request, f"/{lang}/"),
         "updated": max((text.updated for text in texts), default=timezone.now()),
         "entries": [(text, absolute(request, text.record.path(text.lang)), _published(text)) for text in texts],
@@ -49,7 +49,7 @@ def sitemap(request: HttpRequest) -> HttpResponse:
     """Each page is a list of its versions: (language, address, last change)."""
     sections = [
         [(lang, absolute(request, f"/{lang}/{path}"), None) for lang in written]
-        for path, written in Site.load(FALLBACK).sections().items()
+        for path, written in PublicSite.load(FALLBACK).sections().items()
     ]
     documents = defaultdict(list)
     texts = Translation.objects.public().filter(record__kind__in=FOLDERS).order_by("record_id", "lang")
@@ -69,5 +69,5 @@ def robots(request: HttpRequest) -> HttpResponse:
 @cache_control(max_age=3600)
 def icon(request: HttpRequest, lang: str) -> HttpResponse:
     """The first letter of the owner's name."""
-    initial = regex.search(r"(?=\w)\X", Site.load(lang).name)
+    initial = regex.search(r"(?=\w)\X", PublicSite.load(lang).name)
     return _xml("site/icon.svg", {"initial": initial[0] if initial else ""}, "image/svg+xml")

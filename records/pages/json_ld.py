@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from records.models import Kind, Translation
 from records.pages.excerpts import profile_links, teaser
-from records.pages.layout import Site, absolute
+from records.pages.layout import PublicSite, absolute
 
 Thing = dict[str, Any]
 
@@ -19,13 +19,13 @@ def _image(request: HttpRequest, text: Translation) -> str:
     return absolute(request, text.record.image.url) if text.record.image else ""
 
 
-def _person(request: HttpRequest, site: Site, **facts: Any) -> Thing | None:
+def _person(request: HttpRequest, site: PublicSite, **facts: Any) -> Thing | None:
     if not site.profile:
         return None
     return _thing("Person", name=site.name, url=absolute(request, f"/{site.lang}/"), **facts)
 
 
-def profile_page(request: HttpRequest, site: Site, entries: list[Translation]) -> Thing | None:
+def profile_page(request: HttpRequest, site: PublicSite, entries: list[Translation]) -> Thing | None:
     if not (profile := site.profile):
         return None
     places = [text for text in entries if text.organisation]
@@ -44,7 +44,7 @@ def profile_page(request: HttpRequest, site: Site, entries: list[Translation]) -
     return _thing("ProfilePage", inLanguage=profile.lang, mainEntity=person)
 
 
-def document(request: HttpRequest, site: Site, text: Translation) -> Thing:
+def document(request: HttpRequest, site: PublicSite, text: Translation) -> Thing:
     record = text.record
     shared = {
         "description": teaser(text),

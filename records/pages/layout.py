@@ -25,7 +25,7 @@ def absolute(request: HttpRequest, path: str) -> str:
 
 
 @dataclass(frozen=True)
-class Site:
+class PublicSite:
     """The public site, as a reader of one language finds it."""
 
     lang: str
@@ -33,7 +33,7 @@ class Site:
     published: Collection[tuple[str, str]] = ()  # each (kind, language) that has a public text
 
     @classmethod
-    def load(cls, lang: str) -> "Site":
+    def load(cls, lang: str) -> "PublicSite":
         published = Translation.objects.public().values_list("record__kind", "lang").distinct()
         return cls(lang, readable(lang, Kind.PROFILE).first(), set(published))
 
@@ -76,7 +76,7 @@ def _kept_query(request: HttpRequest, names: Iterable[str]) -> str:
     return query and f"?{query}"
 
 
-def _addresses(request: HttpRequest, site: Site, written: list[str], below: str) -> dict[str, Any]:
+def _addresses(request: HttpRequest, site: PublicSite, written: list[str], below: str) -> dict[str, Any]:
     """A page that only stands in for a missing translation points search engines to the text that it shows."""
     if not written:
         return {}
@@ -87,7 +87,7 @@ def _addresses(request: HttpRequest, site: Site, written: list[str], below: str)
 
 def render_page(
     request: HttpRequest,
-    site: Site,
+    site: PublicSite,
     template: str,
     context: dict[str, Any],
     *,

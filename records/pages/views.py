@@ -14,7 +14,7 @@ from records.languages import FALLBACK, language, languages
 from records.models import CV_KINDS, FOLDERS, Kind, Translation
 from records.pages import json_ld
 from records.pages.interface_text import preferred_language
-from records.pages.layout import Site, absolute, readable, render_page
+from records.pages.layout import PublicSite, absolute, readable, render_page
 from records.text.markdown_html import outline, render
 from records.text.words import storable
 
@@ -29,13 +29,13 @@ BRIEF_KINDS = (Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST, Kind.REFERENCE)
 @require_safe
 @vary_on_headers("Accept-Language")
 def choose_language(request: HttpRequest) -> HttpResponse:
-    site = Site.load(FALLBACK)
+    site = PublicSite.load(FALLBACK)
     return redirect(f"/{preferred_language(request, site.written_in(*Kind), site.original)}/")
 
 
 @require_safe
 def home(request: HttpRequest, lang: str) -> HttpResponse:
-    site = Site.load(lang)
+    site = PublicSite.load(lang)
     newest = {kind: list(readable(lang, kind)[:count]) for kind, count in ON_HOME_PAGE.items()}
     jobs = _current_first(readable(lang, Kind.WORK))
     context = {
@@ -60,7 +60,7 @@ def _stand_ins(texts: list[Translation], lang: str) -> list[str]:
 
 @require_safe
 def cv(request: HttpRequest, lang: str) -> HttpResponse:
-    site = Site.load(lang)
+    site = PublicSite.load(lang)
     entries = _current_first(readable(lang, *CV_KINDS))
     sections = {kind: [text for text in entries if text.record.kind == kind] for kind in CV_KINDS}
     context = {
@@ -91,7 +91,7 @@ def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
         "tags": tags if chosen or page.paginator.count > 3 else [],
         "chosen": chosen,
     }
-    return render_page(request, Site.load(lang), "site/listing.html", context)
+    return render_page(request, PublicSite.load(lang), "site/listing.html", context)
 
 
 def _moved(lang: str, kind: str, slug: str) -> HttpResponse:
@@ -108,7 +108,7 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
     text = readable(wanted, kind).filter(record__slug=storable(slug)).first()
     if not text:
         return _moved(lang, kind, storable(slug))
-    site = Site.load(lang)
+    site = PublicSite.load(lang)
     public = set(Translation.objects.public().filter(record=text.record).values_list("lang", flat=True))
     body = render(text.body)
     others = readable(lang, kind).exclude(record=text.record)

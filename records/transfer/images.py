@@ -1,29 +1,24 @@
 """Images travel with the text that shows them, under names made from their content."""
 
-import hashlib
-import io
 import posixpath
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
-from xml.etree import ElementTree
 
 import regex
 from django.conf import settings
 from django.utils.translation import gettext as _
-from PIL import ExifTags, Image
 
+from config.aliases import forwarding
+from records import uploads
 from records.text.markdown_plain import CODE
 from records.transfer.field_parsers import Unusable
 from records.transfer.read.files import MB, Files
 from records.transfer.report import Invalid, Report, quoted
 
 IMAGE_LIMIT = 20 * MB
-FOLDER = "images"
-EXTENSIONS = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "GIF": "gif", "WEBP": "webp", "AVIF": "avif"}
 # Where each generator keeps the files that it serves from the site's root.
 ROOTS = ("", "static", "public", "assets", "src", "src/assets", "content", "uploads")
 _LIQUID = r"\{\{[^{}\n]{0,300}+\}\}"
@@ -37,6 +32,8 @@ _ADDRESS = regex.compile(
 _IS_IMAGE = regex.compile(r"\.(?:png|jpe?g|gif|webp|avif|svg)$", regex.I)
 _IS_REMOTE = regex.compile(r"[a-z][a-z0-9+.-]*+:|//", regex.I)
 
+__getattr__ = forwarding(__name__)
+
 
 def replace_addresses(markdown: str, replace: Callable[[str], str | None]) -> str:
     """Offer `replace` the address of each link and image outside code."""
@@ -47,33 +44,6 @@ def replace_addresses(markdown: str, replace: Callable[[str], str | None]) -> st
         return markdown[found.start() : start] + address + markdown[end : found.end()]
 
     return _ADDRESS.sub(swap, markdown)
-
-
-def hashed_name(data: bytes, extension: str) -> str:
-    return f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:24]}.{extension}"
-
-
-def extension_of(data: bytes) -> str | None:
-    """By what the bytes are, whatever the file was called. None for anything but an image."""
-    try:
-        if b"<svg" in data[:4096]:
-            return "svg" if ElementTree.fromstring(data).tag.rpartition("}")[2] == "svg" else None
-        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
-            image = Image.open(io.BytesIO(data), formats=[name for name in EXTENSIONS if name != "MPO"])
-            image.verify()
-    except Exception:  # Pillow's decoders raise a dozen kinds
-        return None
-    return EXTENSIONS.get(image.format or "")
-
-
-def uploaded(name: str) -> Path | None:
-    """A file among the site's uploaded images."""
-    folder = Path(settings.MEDIA_ROOT, FOLDER).resolve()
-    try:
-        path = (folder.parent / name).resolve()
-        return path if path.is_relative_to(folder) and path.is_file() else None
-    except (OSError, ValueError):
-        return None
 
 
 def _path_in(address: str) -> str:
@@ -100,24 +70,24 @@ class Images:
         places += [f"{top}/{root}/{spelling}" for spelling in spellings for top in ancestors for root in ROOTS]
         return next(filter(None, (self.files.find(posixpath.normpath(f"./{place}")) for place in places)), None)
 
+    def _prepared(self, file: str) -> uploads.Prepared:
+        try:
+            return uploads.prepare(self.files.read(file, IMAGE_LIMIT))
+        except Invalid as error:
+            raise Unusable(f"{file}: {error}") from error
+        except uploads.NotAnImage as error:
+            raise Unusable(_("%s is not a PNG, JPEG, GIF, WebP, AVIF or SVG image.") % quoted(file)) from error
+
     def _name(self, address: str, file: str, prefix: str) -> str:
         path = _path_in(address)
         if _IS_REMOTE.match(address):
             raise Unusable(_("The image %s is on another site, and pages show only their own.") % quoted(address))
         if not (found := self._locate(path, file, prefix)):
-            if path.startswith(settings.MEDIA_URL) and uploaded(name := path.removeprefix(settings.MEDIA_URL)):
+            if path.startswith(settings.MEDIA_URL) and uploads.uploaded(name := path.removeprefix(settings.MEDIA_URL)):
                 return name
             raise Unusable(_("The image %s is not in the folder.") % quoted(address))
         if found not in self.names:
-            try:
-                data = self.files.read(found, IMAGE_LIMIT)
-            except Invalid as error:
-                raise Unusable(f"{found}: {error}") from error
-            if not (extension := extension_of(data)):
-                raise Unusable(_("%s is not a PNG, JPEG, GIF, WebP, AVIF or SVG image.") % quoted(found))
-            if extension == "jpg" and ExifTags.IFD.GPSInfo in Image.open(io.BytesIO(data)).getexif():
-                self.report.warn(found, "", _("The photo records where it was taken, and visitors can read that."))
-            self.names[found] = hashed_name(data, extension)
+            self.names[found] = self._prepared(found).name
         return self.names[found]
 
     def cover(self, value: Any, file: str, prefix: str = "") -> str | None:
@@ -140,7 +110,7 @@ class Images:
         return replace_addresses(markdown, local)
 
     def missing(self) -> dict[str, str]:
-        return {name: file for file, name in self.names.items() if not uploaded(name)}
+        return {name: file for file, name in self.names.items() if not uploads.uploaded(name)}
 
     @contextmanager
     def stored(self) -> Iterator[None]:
@@ -148,11 +118,7 @@ class Images:
         written: list[Path] = []
         try:
             for name, file in self.missing().items():
-                target = Path(settings.MEDIA_ROOT, name)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                written += [partial := target.with_suffix(".part"), target]
-                partial.write_bytes(self.files.read(file, IMAGE_LIMIT))
-                partial.replace(target)
+                written.append(uploads.write(uploads.Prepared(name, self._prepared(file).data)))
             yield
         except BaseException:
             for path in written:

@@ -5,24 +5,25 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils.translation import gettext as _
 
+from config.aliases import forwarding
+from config.postgres.schema_and_locks import exclusively
 from records.models import Kind, Record
+from records.transfer.field_parsers import Unusable
 from records.transfer.read.files import open_files
-from records.transfer.read.parsed_site import Progress, Site, read_site
-from records.transfer.report import ImportFailed, Invalid, Remark, Report
+from records.transfer.read.parsed_site import ParsedSite, Progress, read_site
+from records.transfer.report import ImportFailed, Remark, Report
 from records.transfer.store import Store
 from records.transfer.store.retire_demo import demo_records, retire_demo
 
+LOCK = "transfer"  # one import or export at a time
 
-def lock() -> None:
-    """Until the transaction ends, no other import or export runs."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('vouchfolio.transfer'))")
+__getattr__ = forwarding(__name__)
 
 
-def _check_against_site(site: Site, demo: bool, report: Report) -> None:
+def _check_against_site(site: ParsedSite, demo: bool, report: Report) -> None:
     real = Record.objects.filter(demo=False)
     profile = real.filter(kind=Kind.PROFILE).first()
     pages = {(entry.kind, entry.slug) for entry in site.entries if entry.slug}
@@ -61,8 +62,7 @@ def import_site(
         keep_demo = replaces_demo and not (remove_demo() if callable(remove_demo) else remove_demo)
         try:
             # The images outlast the transaction, so that a failed commit takes them away too.
-            with ExitStack() as uploads, transaction.atomic():
-                lock()
+            with ExitStack() as uploads, transaction.atomic(), exclusively(LOCK):
                 _check_against_site(site, demo, report)
                 if replaces_demo:
                     retire_demo(report, keep_demo)
@@ -72,7 +72,7 @@ def import_site(
                     transaction.set_rollback(True)
                 else:
                     uploads.enter_context(site.images.stored())
-        except (OSError, Invalid) as error:
+        except (OSError, Unusable) as error:
             raise ImportFailed([Remark("", "", _("An image could not be stored: %s") % error)]) from error
     report.warnings = list(dict.fromkeys(report.warnings))
     return report

@@ -12,6 +12,7 @@ from assistant.limits import throttle
 from config import logs
 from config.postgres import hang_detection
 from config.postgres.schema_and_locks import exclusively
+from config.server_urls import redis_client
 from config.web.visitor_key import visitor_key
 
 
@@ -47,13 +48,13 @@ def test_each_window_says_how_long_to_wait(db, settings, rule, seconds):
 
 def test_a_dead_processs_place_lapses_and_a_live_ones_is_kept(db, settings, monkeypatch):
     settings.CHAT_MAX_CONCURRENT_TURNS, now = 2, time.time()
-    throttle.connect(settings.REDIS_URL).delete("vouchfolio:turns")
+    redis_client(settings.REDIS_URL).delete("vouchfolio:turns")
     assert [throttle.take_place(turn) for turn in ("dead", "live", "third")] == [True, True, False]
     monkeypatch.setattr(time, "time", lambda: now + throttle.PLACE_SECONDS - 1)
     throttle.keep_place("live")
     monkeypatch.setattr(time, "time", lambda: now + throttle.PLACE_SECONDS + 10)
     assert [throttle.take_place(turn) for turn in ("third", "fourth")] == [True, False]
-    throttle.connect(settings.REDIS_URL).delete("vouchfolio:turns")
+    redis_client(settings.REDIS_URL).delete("vouchfolio:turns")
 
 
 def test_a_slow_query_is_not_taken_for_a_hung_server(db, monkeypatch):

@@ -9,17 +9,19 @@ from urllib.parse import unquote
 from django.conf import settings
 from django.db import transaction
 
+from config.postgres.schema_and_locks import exclusively
 from records.languages import FALLBACK, languages
 from records.models import FOLDERS, Kind, Record, Translation
 from records.transfer import field_parsers
 from records.transfer.entries import BLANKS, read_links
 from records.transfer.formats import write_json, write_markdown
-from records.transfer.images import extension_of, hashed_name, replace_addresses, uploaded
-from records.transfer.importing import lock
+from records.transfer.images import replace_addresses
+from records.transfer.importing import LOCK
 from records.transfer.read.generators import DATED
 from records.transfer.read.private_details import place_name
 from records.transfer.schema import PLACE, PRIVATE, SECTIONS, SHARED, WHOLE_RESUME, folded, names_of
 from records.transfer.store.edit_tracking import value_of
+from records.uploads import extension_of, hashed_name, uploaded
 
 
 def _in_order(value: Any) -> Any:
@@ -149,8 +151,7 @@ class Export:
 
 def collect(private: bool = True) -> Export:
     """Drafts included. Without `private`, the phone, street address and birth date are left out."""
-    with transaction.atomic():
-        lock()
+    with transaction.atomic(), exclusively(LOCK):
         stored = Record.objects.order_by("position", "pk")
         records = list(filter(_texts, stored.prefetch_related("translations", "private_details", "former_slugs")))
     originals = [record.original for record in records if record.kind == Kind.PROFILE]

@@ -13,8 +13,8 @@ from config import folders
 from config.errors import SetupError
 from records.models import FOLDERS
 from records.transfer.export.collect import Export, collect
-from records.transfer.images import FOLDER
 from records.transfer.read.generators import MARKDOWN
+from records.uploads import FOLDER, NAME_LENGTH
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def _stale(folder: Path, export: Export) -> list[str]:
     found += [
         *folder.glob("resume.json"),
         *folder.glob("resume.??.json"),
-        *folder.glob(f"{FOLDER}/{'[0-9a-f]' * 24}.*"),
+        *folder.glob(f"{FOLDER}/{'[0-9a-f]' * NAME_LENGTH}.*"),
     ]
     return sorted({path.relative_to(folder).as_posix() for path in found} - export.files.keys())
 

@@ -32,7 +32,7 @@ _NOT_CONTENT = regex.compile(r"(?:readme|licen[sc]es?|changelog|contributing|cod
 
 
 @dataclass(frozen=True)
-class Site:
+class ParsedSite:
     entries: list[Entry]
     resumes: list[Resume]  # the original first
     language: str
@@ -135,7 +135,7 @@ def _documents(files: Files, default: str, images: Images, report: Report, progr
                     yield document
 
 
-def read_site(files: Files, language: str | None, report: Report, progress: Progress) -> Site:
+def read_site(files: Files, language: str | None, report: Report, progress: Progress) -> ParsedSite:
     """Raises ImportFailed with every error."""
     default = language or _declared_language(files, report) or FALLBACK
     images = Images(files, report)
@@ -149,4 +149,4 @@ def read_site(files: Files, language: str | None, report: Report, progress: Prog
         report.errors += report.warnings
         report.error("", "", message % quoted(files.name))
     report.raise_errors()
-    return Site(entries, resumes, default, images)
+    return ParsedSite(entries, resumes, default, images)

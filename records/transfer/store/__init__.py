@@ -8,7 +8,7 @@ from records import history
 from records.models import FOLDERS, FormerSlug, Kind, PrivateDetails, Record, Translation
 from records.transfer.entries import Entry, Text
 from records.transfer.matching import Clues, clues, pair
-from records.transfer.read.parsed_site import Progress, Site
+from records.transfer.read.parsed_site import ParsedSite, Progress
 from records.transfer.report import Report, quoted
 from records.transfer.schema import SECTIONS
 from records.transfer.store.edit_tracking import Row, differences, edited, label, value_of, write
@@ -55,7 +55,7 @@ def _digest(text: Text) -> str:
 
 
 class Store:
-    def __init__(self, site: Site, report: Report, *, demo: bool, prune: bool, user: Any) -> None:
+    def __init__(self, site: ParsedSite, report: Report, *, demo: bool, prune: bool, user: Any) -> None:
         self.site, self.report, self.demo, self.prune, self.user = site, report, demo, prune, user
         self.cv_languages = {resume.lang for resume in site.resumes}
 

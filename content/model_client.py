@@ -1,9 +1,27 @@
-"""What an error from an OpenAI-compatible server means, for the log and for the ledger."""
+"""The client for an OpenAI-compatible server, and what its errors mean for the log and for the ledger.
+
+The SDK is slow to import, so it is imported only where a model is called.
+"""
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from django.conf import settings
 
 from config.logs import masked
 from records.text.words import storable
 
-_GATEWAY_GAVE_UP = (408, 504, 524)  # the model behind it may have run
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI, OpenAI
+
+Client = TypeVar("Client", "OpenAI", "AsyncOpenAI")
+LONGEST_CAUSE = 500  # characters
+_GATEWAY_GAVE_UP = (408, 504, 524)  # a proxy stopped waiting, but the model behind it may have run
+
+
+def new_client(kind: type[Client], **options: Any) -> Client:
+    """For the configured server. It never retries: a retry would be a second bill against one reservation."""
+    key = settings.OPENAI_API_KEY or "none"  # the SDK insists on a key, and a local server needs none
+    return kind(base_url=settings.OPENAI_BASE_URL, api_key=key, max_retries=0, **options)
 
 
 def maybe_billed(error: BaseException) -> bool:
@@ -31,4 +49,4 @@ def cause_of(error: BaseException) -> str:
         cause = f"the connection {'broke' if 'Connect' not in type(error).__name__ else 'failed'}: {error!r}"
     else:
         cause = str(error)
-    return " ".join(storable(masked(cause)).split())[:500]
+    return " ".join(storable(masked(cause)).split())[:LONGEST_CAUSE]
