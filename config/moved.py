@@ -132,4 +132,6 @@ NAMES: dict[str, str] = {
     "records.transfer.images.uploaded": "records.uploads.uploaded",
     "records.transfer.importing.lock": "records.deprecated.edit_locks.lock",
     "records.transfer.reading.Site": "records.transfer.read.parsed_site.ParsedSite",
+    "records.languages.patterns.compile_patterns": "records.deprecated.first_patterns.compile_patterns",
+    "records.patterns.compile_phrases": "records.deprecated.first_patterns.compile_phrases",
 }

@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from records.languages.schema import FORMAT, LanguageFileError, faults
+
 FOLDER = Path(__file__).parent
 FALLBACK = "en"
 
@@ -35,15 +37,38 @@ class Language:
         return str(self.table(table).get(key) or language(FALLBACK).table(table)[key])
 
 
-def _load(path: Path) -> Language:
-    tables = tomllib.loads(path.read_text(encoding="utf-8"))
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise LanguageFileError(f"{path} must be saved as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise LanguageFileError(f"{path} is not valid TOML: {error}") from None
+    # The first format gave some of today's symbols another meaning, so such a file must never be read as it stands.
+    if (found := tables.pop("format", None)) is None:
+        raise LanguageFileError(
+            f"{path} does not start with `format = {FORMAT}`, so it is taken to be in the earlier pattern syntax. "
+            f"Convert it with `.venv/bin/python -m records.deprecated.language_files {path}`; see docs/languages.md."
+        )
+    if found != FORMAT:
+        raise LanguageFileError(f"{path} has `format = {found!r}`, and this version reads only `format = {FORMAT}`.")
+    return tables
+
+
+def load(path: Path, english: Language | None = None) -> Language:
+    """A file, checked against the schema and the keys of English. Raises LanguageFileError."""
+    tables = _read(path)
+    if found := faults(tables, english.tables if english else tables):
+        raise LanguageFileError("\n".join(f"{path}: {fault}" for fault in found))
     return Language(code=path.stem, tables=tables, **tables["locale"])
 
 
 @cache
 def languages() -> Mapping[str, Language]:
     """Every language by its code, in menu order."""
-    return {found.code: found for found in sorted(map(_load, FOLDER.glob("*.toml")), key=lambda found: found.order)}
+    english = load(FOLDER / f"{FALLBACK}.toml")
+    loaded = (english if path.stem == FALLBACK else load(path, english) for path in FOLDER.glob("*.toml"))
+    return {found.code: found for found in sorted(loaded, key=lambda found: found.order)}
 
 
 def language(code: str) -> Language:

@@ -1,28 +1,20 @@
-"""Text as a row of tokens, and the phrase patterns that the language files list.
-
-In a pattern, `a|b` is either word, `a_b` is two words as one choice, `(a)` is optional, `*` stands for any letters,
-`#` for a number, `^` and `$` for the ends of the text, and `~` for up to four words within a clause.
-"""
+"""A text as a row of tokens that remember their place, so that a check can point at what it found."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import regex
 
 from records.languages import language, languages
-from records.text.mentions import affixes, unspaced
+from records.text.patterns import phrases
+from records.text.tokenizer import TOKEN, UNSPACED
 from records.text.words import normalise, stop_words
 
-_TOKEN = regex.compile(
-    rf"[{unspaced()}]|\p{{Latin}}[\p{{Latin}}\p{{M}}\u00ad]*(?:\+\+|#(?!\d))?"
-    rf"|(?:(?![{unspaced()}\p{{Latin}}])[\p{{L}}\p{{M}}\u200d])+"
-    r"|\d+(?:[.,٫٬]\d+|(?<=(?<!\d)\d{1,3})[،'’]\d{3}(?!\d))*|[\p{Sc}%٪％.,;:!?()|/—–\n،؛؟।。，、；：！？（）]"
-)
 _PUNCTUATION = str.maketrans("،、؛؟।。٪–", ",,;?..%—")
-_UNSPACED = regex.compile(f"[{unspaced()}]")
-_GAP_WORDS = 4
+_UNSPACED = regex.compile(UNSPACED)
 Span = tuple[int, int]  # the first token and the one after the last
 
 
@@ -46,34 +38,8 @@ def is_unspaced(text: str) -> bool:
     return bool(_UNSPACED.match(text))
 
 
-def _choice(written: str) -> str:
-    parts = re.split(r"([*#_])", written)
-    special = {"*": "[^ ]*", "#": r"\d[^ ]*", "_": " "}
-    return "".join(
-        special.get(part) or " ".join(re.escape(_fold(token)) for token in _TOKEN.findall(part)) for part in parts
-    )
-
-
-def _source(pattern: str, lang: str) -> str:
-    prefixes = "|".join(affixes(lang, "prefixes"))
-    reach = _GAP_WORDS * (1 if language(lang).table("text")["segmenter"] == "spaces" else 2)
-    special = {"~": rf"(?:[^ ,;:.]+ ){{0,{reach}}}?", "^": "(?<=^ )", "$": r"(?=(?:\W )*$)"}
-    source = ""
-    for slot in pattern.split():
-        choices = "|".join(map(_choice, sorted(slot.strip("()").split("|"), key=len, reverse=True)))
-        word = f"(?:{prefixes})??(?:{choices}) " if prefixes else f"(?:{choices}) "
-        source += special.get(slot) or (f"(?:{word})?" if slot.startswith("(") else word)
-    return source
-
-
-def compile_patterns(patterns: Iterable[str], lang: str) -> re.Pattern[str]:
-    """One expression for all the patterns; where several start at one word, the one with most parts wins."""
-    sources = [_source(pattern, lang) for pattern in sorted(patterns, key=lambda found: -len(found.split()))]
-    return re.compile(f"(?<= )(?:{'|'.join(sources) or '(?!)'})")
-
-
 def listed(lang: str, table: str, key: str) -> list[str]:
-    """A list from a language file, which may write one of single choices as a string."""
+    """The entries of a key that holds words: a list, or a string of them between spaces."""
     found = language(lang).table(table).get(key, [])
     return found.split() if isinstance(found, str) else list(found)
 
@@ -83,19 +49,11 @@ def word_set(lang: str, table: str, key: str) -> frozenset[str]:
     return frozenset(normalise(word) for word in listed(lang, table, key))
 
 
-@cache
-def _listed_patterns(lang: str, table: str, key: str) -> re.Pattern[str]:
-    found = listed(lang, table, key)
-    single = [pattern for pattern in found if " " not in pattern]
-    return compile_patterns([*(p for p in found if " " in p), *(["|".join(single)] if single else [])], lang)
-
-
 class Tokens:
     def __init__(self, text: str, lang: str) -> None:
         self.text, self.lang = text, lang
-        self.tokens = [Token(found[0], _fold(found[0]), *found.span()) for found in _TOKEN.finditer(text)]
+        self.tokens = [Token(found[0], _fold(found[0]), *found.span()) for found in TOKEN.finditer(text)]
         self.folded = [token.folded for token in self.tokens]
-        self._line = f" {' '.join(self.folded)} "
         self._found: dict[tuple[str, str, str], list[Span]] = {}
 
     def at(self, index: int) -> str:
@@ -108,20 +66,34 @@ class Tokens:
     def written(self, span: Span) -> str:
         return self.text[self.tokens[span[0]].start : self.tokens[span[1] - 1].end]
 
+    @cached_property
+    def _line(self) -> tuple[str, list[int]]:
+        """The form that patterns are matched against, and where in it each token starts."""
+        line, starts, was_unspaced = "", [], False
+        for token in self.folded:
+            unspaced = is_unspaced(token)
+            line += "" if unspaced and was_unspaced else " "
+            starts.append(len(line))
+            line += token
+            was_unspaced = unspaced
+        return f"{line} ", starts
+
     def search(self, pattern: re.Pattern[str]) -> list[Span]:
-        spans: list[Span] = []
-        index, position = 0, 1
-        for match in pattern.finditer(self._line):
-            index += self._line.count(" ", position, match.start())
-            position = match.start()
-            spans.append((index, index + match[0].count(" ")))
+        """Where an expression from records.text.patterns matches."""
+        (line, starts), spans, position = self._line, [], 0
+        while match := pattern.search(line, position):
+            # A match may take a space on either side, and the next match needs the one after it.
+            start, end = match.start() + match[0].startswith(" "), match.end() - match[0].endswith(" ")
+            if start < end:
+                spans.append((bisect_right(starts, start) - 1, bisect_left(starts, end)))
+            position = max(end, match.start() + 1)
         return spans
 
     def find(self, table: str, key: str, lang: str = "") -> list[Span]:
         """Where the patterns occur that a language, by default the text's own, lists under `table` and `key`."""
         which = (lang or self.lang, table, key)
         if which not in self._found:
-            self._found[which] = self.search(_listed_patterns(*which))
+            self._found[which] = self.search(phrases(*which))
         return self._found[which]
 
     def find_except(self, table: str, key: str, innocent: str) -> list[Span]:

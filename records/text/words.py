@@ -9,6 +9,7 @@ import regex
 import Stemmer
 
 from records.languages import language, languages
+from records.text.tokenizer import WORD
 
 # fmt: off
 _LETTER_FORMS = str.maketrans({
@@ -21,7 +22,6 @@ _DECORATION = regex.compile(
     r"(?!(?<=и)\u0306)[\u0300-\u036f\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed\u0640\u093c\p{Cf}\p{Cs}\ufe00-\ufe0f]"
 )
 _OTHER_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
-_WORD = regex.compile(r"\p{Han}+|(?:(?!\p{Han})[\p{L}\p{M}\p{N}])+(?:(?<=[a-z])(?:\+\+|#)(?!\w))?")
 _UNSTORABLE = regex.compile(r"[\x00\p{Cs}]")
 _stemmers = threading.local()  # a Stemmer must not be shared between threads
 
@@ -69,7 +69,7 @@ def _unspaced_scripts() -> list[tuple[regex.Pattern[str], Callable[[str], list[s
 
 def words(text: str) -> list[str]:
     """The normalised words. A script without spaces is segmented wherever it appears."""
-    runs: list[str] = _WORD.findall(text := normalise(text))
+    runs: list[str] = WORD.findall(text := normalise(text))
     if not any(script.search(text) for script, _ in _unspaced_scripts()):
         return runs
     found: list[str] = []

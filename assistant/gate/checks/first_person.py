@@ -52,9 +52,9 @@ def _own_words(claim: Claim) -> str:
 
 def _find(text: str, lang: str) -> str | None:
     lowered = text.lower() if len(text.lower()) == len(text) else text.replace("İ", "I").lower()
-    spans = [match.span() for match in _pattern(lang, "innocent").finditer(lowered)]
+    spans = [match.span() for match in _pattern(lang, "innocent_regex").finditer(lowered)]
     spans += [match.span() for match in _NAME.finditer(text)]
-    for match in _pattern(lang, "forms").finditer(lowered):
+    for match in _pattern(lang, "forms_regex").finditer(lowered):
         if not any(start < match.end() <= end for start, end in spans):
             return text[slice(*match.span())].strip()
     return None

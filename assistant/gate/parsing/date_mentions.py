@@ -11,7 +11,8 @@ from babel import Locale
 
 from records.languages import language
 from records.text.numbers import Figure
-from records.text.tokens import Span, Tokens, compile_patterns, covered, listed, word_set
+from records.text.patterns import compile_literals
+from records.text.tokens import Span, Tokens, covered, listed, word_set
 from records.text.words import ascii_digits, normalise
 
 SOLAR_YEARS = range(1300, 1500)
@@ -69,7 +70,7 @@ def _months(lang: str) -> dict[str, tuple[int, bool, bool]]:
 
 @cache
 def _month_names(lang: str) -> re.Pattern[str]:
-    return compile_patterns(["|".join(name.replace(" ", "_") for name in _months(lang))], lang)
+    return compile_literals(_months(lang), lang)
 
 
 def _numeric(text: Tokens) -> Iterator[Date]:
