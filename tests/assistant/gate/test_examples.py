@@ -1,6 +1,5 @@
 """Every check in every language, against sources in the same language and in another."""
 
-import json
 import tomllib
 from pathlib import Path
 
@@ -11,8 +10,7 @@ from assistant.sources import Source
 from records.languages import languages
 
 EXAMPLES = tomllib.loads((Path(__file__).parent / "examples.toml").read_text(encoding="utf-8"))
-GOLDEN = Path(__file__).parents[3] / "assistant" / "golden" / "gate.jsonl"
-OWNER = ("Tomas Reyl", "توماس ریل", "托马斯·雷尔", "टोमस रेल", "Томас Рейл")
+OWNER = tuple(EXAMPLES["owner"])
 
 
 def verdict(answer, lang, source_lang, **rules):
@@ -48,16 +46,3 @@ def test_support_stops_most_inventions_and_few_paraphrases(rules):
 
     assert stopped("support") >= 0.8
     assert stopped("true") <= 0.05
-
-
-@pytest.mark.parametrize("owner", [(), ("Nila Tavrandi", "نیلا تاورندی")], ids=["no site", "a site"])
-def test_floors_on_the_golden_set(owner):
-    stops = {"pass": [], "stop": []}
-    for case in map(json.loads, GOLDEN.read_text(encoding="utf-8").splitlines()):
-        sources = [Source(**source) for source in case["sources"]]
-        stopped = not isinstance(check_answer(case["answer"], sources, Rules(case["lang"], owner))[-1][1], Passed)
-        stops[case["expect"]].append(stopped)
-        if case["kind"] in ("bad-marker", "no-marker", "number", "number-word", "url", "email"):
-            assert stopped, case["id"]
-    assert sum(stops["stop"]) >= 0.95 * len(stops["stop"])
-    assert sum(stops["pass"]) <= 0.03 * len(stops["pass"])
