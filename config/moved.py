@@ -134,4 +134,12 @@ NAMES: dict[str, str] = {
     "records.transfer.reading.Site": "records.transfer.read.parsed_site.ParsedSite",
     "records.languages.patterns.compile_patterns": "records.deprecated.first_patterns.compile_patterns",
     "records.patterns.compile_phrases": "records.deprecated.first_patterns.compile_phrases",
+    "assistant.admission.MAX_QUESTION": "assistant.questions.limits.MAX_QUESTION",
+    "assistant.gathering.gather": "assistant.deprecated.trace_steps.gather",
+    "assistant.gathering.understand": "assistant.deprecated.trace_steps.understand",
+    "assistant.quoting.likely_right": "assistant.deprecated.trace_steps.likely_right",
+    "assistant.quoting.quotations": "assistant.deprecated.trace_steps.quotations",
+    "assistant.retraction.retracted": "assistant.deprecated.trace_steps.retracted",
+    "assistant.threads.Lane": "assistant.turn.thread_pools.Pool",
+    "assistant.writing.write_answer": "assistant.deprecated.trace_steps.write_answer",
 }

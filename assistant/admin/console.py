@@ -11,8 +11,8 @@ from assistant import pipeline
 from assistant.admin import labels
 from assistant.admin.charts import dollars
 from assistant.gate import Blocked, Passed
+from assistant.questions.limits import MAX_QUESTION
 from assistant.turn.trace import Trace
-from assistant.web.admission import MAX_QUESTION
 from config.admin_site.site import Tool, site
 from records.admin.states import admin_language
 from records.languages import language_choices

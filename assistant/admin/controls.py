@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from assistant.admin.labels import notice_label
 from assistant.models import Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording, notice_choices
-from assistant.web.admission import MAX_QUESTION
+from assistant.questions.limits import MAX_QUESTION
 from config.admin_site.site import site
 from records.admin.fields import TextField, written_in
 from records.languages import FALLBACK, languages

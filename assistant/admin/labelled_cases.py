@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.admin import labels
 from assistant.models import LabelledCase
-from assistant.web.admission import MAX_QUESTION
+from assistant.questions.limits import MAX_QUESTION
 from records.admin.fields import LinesField, TextField
 from records.languages import FALLBACK
 from records.models import FOLDERS, Translation

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
+from assistant.evidence.gather import Grounds
 from assistant.evidence.passages import Passage, Span
 from assistant.evidence.retrieval import Scored
 from assistant.turn import events
-from assistant.turn.trace import Trace
 
 MOST_QUOTES = 3
 NEARLY_AS_RELEVANT = 4.0  # a passage further behind the best seldom holds what the best lacks
 
 
-def likely_right(trace: Trace) -> bool:
+def likely_right(grounds: Grounds) -> bool:
     """Records always are. A passage must clear the threshold and be a clear match too."""
-    return not trace.retrieval or (trace.retrieval.supported and trace.retrieval.found[0].clear)
+    return not grounds.retrieval or (grounds.retrieval.supported and grounds.retrieval.found[0].clear)
 
 
 def _whole(passage: Passage) -> events.Event:
@@ -41,12 +41,12 @@ def _records(passages: Sequence[Passage]) -> list[events.Event]:
     return [events.quote(passage, _opening(passage)) for passage in first_of_each.values()]
 
 
-def quotations(trace: Trace) -> list[events.Event]:
-    if not trace.retrieval:
-        return _records(trace.passages)
-    if trace.retrieval.supported:
-        return _best(trace.retrieval.found)
+def quotations(grounds: Grounds) -> list[events.Event]:
+    if not grounds.retrieval:
+        return _records(grounds.passages)
+    if grounds.retrieval.supported:
+        return _best(grounds.retrieval.found)
     # A question about the owner that no passage supports: the closest one, and who the owner is.
-    closest = [scored.passage for scored in trace.retrieval.found[:1]]
-    others = [p for p in trace.passages if all(p.source.record != shown.source.record for shown in closest)]
+    closest = [scored.passage for scored in grounds.retrieval.found[:1]]
+    others = [p for p in grounds.passages if all(p.source.record != shown.source.record for shown in closest)]
     return [*map(_whole, closest), *_records(others)[:1]]

@@ -5,7 +5,7 @@ import random
 import regex
 
 from assistant.evaluation.case_files import QuestionCase
-from assistant.web.admission import MAX_QUESTION
+from assistant.questions.limits import MAX_QUESTION
 from content.models import Chunk
 from records.languages import language
 from records.text.markdown_plain import plain

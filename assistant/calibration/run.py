@@ -14,8 +14,9 @@ from assistant.evaluation.sets import golden_cases, labelled_cases, required_cas
 from assistant.evidence.gather import gather
 from assistant.evidence.score import Signals
 from assistant.models import Calibration
+from assistant.pipeline import understand
+from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState, site_state
-from assistant.turn.trace import Trace
 from config.errors import SetupError
 from content.vectors.embedder import current_space, embedder_name
 from records.languages import languages
@@ -54,11 +55,12 @@ class Run:
 
 
 def _measure(case: QuestionCase, site: SiteState) -> Measured:
-    gather(trace := Trace(case.question, case.lang, site, case.exchanges))
-    signals = trace.retrieval.signals if trace.retrieval else None
+    asked = Inquiry(case.question, case.lang, site, case.exchanges)
+    grounds = gather(asked, understand(asked))
+    signals = grounds.retrieval.signals if grounds.retrieval else None
     if signals and (signals.cosine is None or (signals.logit is None and settings.RERANKER_MODEL)):
         raise SetupError("The embedder or the reranker is down, and a threshold fitted without it would be wrong.")
-    return Measured(case, trace.route, signals)
+    return Measured(case, grounds.route, signals)
 
 
 def _suggested(site: SiteState) -> list[QuestionCase]:

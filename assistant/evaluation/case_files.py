@@ -6,8 +6,8 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError, field_validator
 
+from assistant.questions.limits import clean_question
 from assistant.sources import Exchange, Source
-from assistant.web.admission import clean_question
 from config.errors import SetupError
 from records.languages import languages
 from records.text.dates import parse_partial

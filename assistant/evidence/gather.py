@@ -1,39 +1,45 @@
-"""Layers 1 and 2: refuse, or find what an answer may rest on. No chat model takes part."""
+"""Layer 2: find what an answer may rest on. No chat model takes part."""
 
-from dataclasses import replace
-
-from django.conf import settings
+from dataclasses import dataclass, replace
 
 from assistant.evidence.overviews import overview
-from assistant.evidence.retrieval import retrieve
-from assistant.questions import Reading, read
-from assistant.turn.trace import Trace
+from assistant.evidence.passages import Passage
+from assistant.evidence.retrieval import Retrieval, retrieve
+from assistant.questions import Reading
+from assistant.sources import Source
+from assistant.turn.inquiry import Inquiry
 from records.text.mentions import mentions, without
 
 
-def understand(trace: Trace) -> Reading:
-    reading = read(trace.question, trace.lang, trace.history, trace.site.context, classify=settings.LOCAL_MODELS)
-    trace.reading, trace.lang = reading, reading.lang
-    if reading.refusal:
-        trace.route, trace.kind = "refusal", reading.refusal
-    return reading
+@dataclass(frozen=True)
+class Grounds:
+    route: str  # "refusal", "records" or "search"
+    kind: str | None = None  # a refusal's category, or an overview's topic
+    passages: tuple[Passage, ...] = ()  # what the answer may rest on
+    retrieval: Retrieval | None = None
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(passage.source for passage in self.passages)
+
+    @property
+    def considered(self) -> tuple[Source, ...]:
+        """Best first, also when under the threshold."""
+        return tuple(scored.passage.source for scored in self.retrieval.found) if self.retrieval else self.sources
 
 
-def gather(trace: Trace) -> None:
-    reading, site = understand(trace), trace.site
+def gather(asked: Inquiry, reading: Reading) -> Grounds:
+    site = asked.site
     if reading.refusal:
-        return
-    trace.route = "search"
-    if any(mentions(text, site.never_say) for text in (trace.question, reading.query, reading.item or "")):
+        return Grounds("refusal", reading.refusal)
+    if any(mentions(text, site.never_say) for text in (asked.question, reading.query, reading.item or "")):
         # An answer would confirm the guess, and so would a refusal. It looks like any other unknown question,
         # with the nearest pages that its other words find.
-        trace.retrieval = retrieve(replace(reading, impersonal=without(reading.impersonal, site.never_say)), site)
-        return
+        innocent = replace(reading, impersonal=without(reading.impersonal, site.never_say))
+        return Grounds("search", retrieval=retrieve(innocent, site))
     if reading.topic and (records := overview(reading.topic, reading.lang, site)):
-        trace.route, trace.kind, trace.passages = "records", reading.topic, records
-        return
-    trace.retrieval = retrieve(reading, site)
-    if trace.retrieval.supported:
-        trace.passages = tuple(scored.passage for scored in trace.retrieval.found)
-    elif reading.about_owner:
-        trace.passages = overview("brief", reading.lang, site)
+        return Grounds("records", reading.topic, records)
+    retrieval = retrieve(reading, site)
+    if retrieval.supported:
+        return Grounds("search", None, tuple(scored.passage for scored in retrieval.found), retrieval)
+    return Grounds("search", None, overview("brief", reading.lang, site) if reading.about_owner else (), retrieval)

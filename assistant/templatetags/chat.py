@@ -8,8 +8,8 @@ from django import template
 from django.conf import settings
 from django.templatetags.static import static
 
+from assistant.questions.limits import MAX_QUESTION
 from assistant.turn.site_state import site_state
-from assistant.web.admission import MAX_QUESTION
 from records.languages import language, languages
 from records.pages.interface_text import duration, wording
 

@@ -1,6 +1,6 @@
 """What a turn sends to its reader. docs/api.md describes each field."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from assistant.evidence.passages import Passage, Span
@@ -10,6 +10,7 @@ from records.text.markdown_plain import plain
 
 NEAREST_PAGES = 3
 Event = dict[str, Any]
+Send = Callable[[Event], None]
 Outcome = Literal["answered", "related", "unknown", "refused", "stopped", "truncated", "over-budget", "unavailable"]
 
 

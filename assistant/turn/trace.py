@@ -1,12 +1,15 @@
-"""Everything that one turn decided. The log, the console, the lab and `evaluate` all read this."""
+"""A record of what each layer of a turn returned, for the log, the console, the lab and `evaluate`."""
 
 import secrets
 import time
 import uuid
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, TypeVar
 
+from assistant.answers.generated import Written
+from assistant.answers.paid_call import PaidCall
+from assistant.evidence.gather import Grounds
 from assistant.evidence.passages import Passage
 from assistant.evidence.retrieval import Retrieval
 from assistant.gate import Blocked, Verdict
@@ -14,7 +17,10 @@ from assistant.llm.prompt import Prompt
 from assistant.questions import Reading
 from assistant.sources import Exchange, Source
 from assistant.turn.events import Event, Outcome
+from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState
+
+Result = TypeVar("Result", bound=Reading | Grounds | PaidCall | Written | None)
 
 
 def new_conversation() -> str:
@@ -47,15 +53,42 @@ class Trace:
     outcome: Outcome = "truncated"  # until the turn reaches an end
     abandoned: bool = False
     seconds: float = 0.0
+    call: PaidCall | None = None
+
+    def inquiry(self) -> Inquiry:
+        return Inquiry(self.question, self.lang, self.site, self.history, self.began)
+
+    def record(self, result: Result) -> Result:
+        """Note what a layer returned, and hand it back."""
+        match result:
+            case Reading():
+                self.reading, self.lang = result, result.lang
+            case Grounds():
+                self.route, self.kind = result.route, result.kind
+                self.passages, self.retrieval = result.passages, result.retrieval
+            case PaidCall():
+                self.call, self.prompt = result, result.prompt
+            case Written():
+                self.verdicts, self.failure = list(result.verdicts), result.failure
+        return result
+
+    def finish(self) -> None:
+        """Note what the turn took, however it ended."""
+        self.seconds = time.monotonic() - self.began
+        if self.call:
+            (self.input_tokens, self.output_tokens), self.cost = self.call.generation.usage(), self.call.cost
+
+    @property
+    def grounds(self) -> Grounds:
+        return Grounds(self.route, self.kind, self.passages, self.retrieval)
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return tuple(passage.source for passage in self.passages)
+        return self.grounds.sources
 
     @property
     def considered(self) -> tuple[Source, ...]:
-        """Best first, also when under the threshold."""
-        return tuple(scored.passage.source for scored in self.retrieval.found) if self.retrieval else self.sources
+        return self.grounds.considered
 
     @property
     def withheld(self) -> tuple[str, Blocked] | None:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest
 
-from assistant.answers.generated import Send
 from assistant.limits import throttle
 from assistant.pipeline import run_turn
+from assistant.questions.limits import clean_question
 from assistant.turn import log, thread_pools
+from assistant.turn.events import Send
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
 from config.web.visitor_key import visitor_key
@@ -16,7 +17,6 @@ from records.languages import languages
 from records.text.dates import format_wait
 from records.text.words import storable
 
-MAX_QUESTION = 1000  # characters
 MAX_TURNS = 100  # in one conversation
 BUSY_SECONDS = 5
 
@@ -27,15 +27,6 @@ class Rejection:
     code: str
     detail: str
     retry_after: int = 0
-
-
-def clean_question(question: str) -> str:
-    """Raises ValueError with the reason."""
-    if len(question) > MAX_QUESTION:
-        raise ValueError(f"The question is longer than {MAX_QUESTION} characters.")
-    if not storable(question).strip():
-        raise ValueError("The question is empty.")
-    return storable(question).strip()
 
 
 def _admit(visitor: str, question: str, lang: str, conversation: str, channel: str) -> Trace | Rejection:

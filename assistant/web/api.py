@@ -10,8 +10,9 @@ from ninja import Field, NinjaAPI, Schema, Swagger
 from ninja.errors import HttpError, ValidationError
 
 from assistant.models import Turn
+from assistant.questions.limits import MAX_QUESTION
 from assistant.turn import thread_pools
-from assistant.web.admission import MAX_QUESTION, Rejection, admit
+from assistant.web.admission import Rejection, admit
 from assistant.web.event_stream import stream_outage, stream_turn
 from config.web import database_outage
 from records.languages import languages

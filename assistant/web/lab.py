@@ -11,10 +11,11 @@ from django.views.decorators.http import require_http_methods
 from assistant.answers.stale_sources import retracted
 from assistant.evidence.retrieval import Scored
 from assistant.gate import Blocked, Passed, Verdict
+from assistant.questions.limits import MAX_QUESTION
 from assistant.turn import events, thread_pools
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
-from assistant.web.admission import MAX_QUESTION, Rejection, admit, answer_whole
+from assistant.web.admission import Rejection, admit, answer_whole
 from records.languages import language
 from records.pages.interface_text import wording
 from records.pages.layout import PublicSite, render_page
@@ -134,6 +135,6 @@ async def lab(request: HttpRequest, lang: str) -> HttpResponse:
         return response
     trace = await answer_whole(admitted)
     # The owner withdrew a source meanwhile: what was retrieved may no longer be shown.
-    if await retracted(trace):
+    if await retracted(trace.inquiry(), trace.sources):
         trace.retrieval, trace.passages = None, ()
     return await thread_pools.query(_page, request, lang, context | {"report": _report(trace, lang)})

@@ -18,6 +18,8 @@ from records.models import Record, Translation
 from tests.scripted import Reply
 from tests.web import shown
 
+# Committed, so that a turn runs in its thread pools, as on the site.
+pytestmark = pytest.mark.django_db(transaction=True)
 QUESTIONS = {
     "en": ["How many shops does Marlowick Bakeries run?", "Where has she worked?", "What is her day rate?"],
     "fa": ["نانوایی‌های مارلویک چند شعبه دارند؟", "سابقهٔ کاری او چیست؟", "دستمزد روزانه‌اش چقدر است؟"],

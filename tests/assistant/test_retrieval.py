@@ -19,6 +19,8 @@ from content.vectors.embedder import current_space
 from content.vectors.pending import embed_pending, pending_count
 from tests.web import shown
 
+# Committed, so that a turn runs in its thread pools, as on the site.
+pytestmark = pytest.mark.django_db(transaction=True)
 OTTERS = "Do otters hold hands while they sleep?"
 
 

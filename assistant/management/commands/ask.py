@@ -6,8 +6,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from assistant.evaluation.case_files import Asked, read_cases
 from assistant.pipeline import ask
+from assistant.questions.limits import clean_question
 from assistant.turn.trace import Trace
-from assistant.web.admission import clean_question
 from records.languages import FALLBACK, languages
 
 

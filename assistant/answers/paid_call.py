@@ -1,0 +1,64 @@
+"""Layer 3: build the prompt, and reserve the most that answering it can cost."""
+
+import asyncio
+from dataclasses import dataclass
+from decimal import Decimal
+
+from django.conf import settings
+
+from assistant.evidence.gather import Grounds
+from assistant.limits import budget
+from assistant.llm import Generation
+from assistant.llm.prompt import Prompt, build_prompt
+from assistant.questions import Reading
+from assistant.turn import thread_pools
+from assistant.turn.inquiry import Inquiry
+
+
+@dataclass(frozen=True)
+class PaidCall:
+    """A call that the cap has room for. Whoever runs its generation must settle it."""
+
+    prompt: Prompt
+    reservation: budget.Reservation
+    generation: Generation
+
+    @property
+    def cost(self) -> Decimal:
+        return budget.chat_cost(*self.generation.usage())
+
+    async def settle(self) -> None:
+        await asyncio.shield(thread_pools.query(budget.settle, self.reservation, self.cost))
+
+
+def _prompt(asked: Inquiry, reading: Reading, grounds: Grounds) -> Prompt:
+    follows = reading.follow_up and asked.history and not asked.history[-1].refused
+    return build_prompt(
+        asked.question,
+        reading.lang,
+        grounds.sources,
+        asked.site.owner(reading.lang),
+        listing=grounds.route == "records",
+        earlier=asked.history[-1].question if follows else "",
+        item=reading.item or "",
+    )
+
+
+def wants_model(grounds: Grounds) -> bool:
+    return bool(settings.CHAT_MODEL and grounds.passages)
+
+
+async def reserve(asked: Inquiry, reading: Reading, grounds: Grounds) -> PaidCall | None:
+    """None when no model is wanted, or when the cap leaves no room."""
+    if not wants_model(grounds):
+        return None
+    prompt = _prompt(asked, reading, grounds)
+    bound = budget.chat_cost(prompt.size, settings.CHAT_MAX_OUTPUT_TOKENS)
+    reserving = asyncio.ensure_future(thread_pools.query(budget.reserve, "chat", bound))
+    try:
+        reservation = await asyncio.shield(reserving)
+    except asyncio.CancelledError:  # the visitor left before anything was sent
+        if reservation := await reserving:
+            await thread_pools.query(budget.settle, reservation, Decimal(0))
+        raise
+    return PaidCall(prompt, reservation, Generation(prompt)) if reservation else None

@@ -1,0 +1,14 @@
+"""What counts as a question at all."""
+
+from records.text.words import storable
+
+MAX_QUESTION = 1000  # characters
+
+
+def clean_question(question: str) -> str:
+    """Raises ValueError with the reason."""
+    if len(question) > MAX_QUESTION:
+        raise ValueError(f"The question is longer than {MAX_QUESTION} characters.")
+    if not storable(question).strip():
+        raise ValueError("The question is empty.")
+    return storable(question).strip()

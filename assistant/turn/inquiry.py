@@ -1,0 +1,16 @@
+"""What every layer of a turn is given."""
+
+import time
+from dataclasses import dataclass, field
+
+from assistant.sources import Exchange
+from assistant.turn.site_state import SiteState
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    question: str
+    page_lang: str
+    site: SiteState  # as it stood when the question was taken
+    history: tuple[Exchange, ...] = ()
+    began: float = field(default_factory=time.monotonic)
