@@ -42,7 +42,7 @@ def keep_django_logging(**_: Any) -> None:
 
 @signals.worker_ready.connect
 def start_schedule(**_: Any) -> None:
-    """Every worker sweeps, so there is no scheduler process to forget or to lose. A sweep may safely run twice."""
+    """Every worker runs the schedule, so no separate scheduler is needed. Each task may safely run twice."""
     from celery.beat import Service
 
     schedule = Service(app, scheduler_cls=app.conf.beat_scheduler, max_interval=5)

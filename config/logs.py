@@ -12,6 +12,7 @@ from django.conf import settings
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "request", "color_message", "data"}
 REPEAT_SECONDS = 60
 _REMEMBERED = 500
+SHORTEST_SECRET = 6  # masking a shorter one would blot out ordinary words
 
 
 def masked(text: str) -> str:
@@ -26,7 +27,7 @@ def masked(text: str) -> str:
         *map(unquote, in_urls),
     )
     for secret in secrets:
-        if isinstance(secret, str) and len(secret) > 5:
+        if isinstance(secret, str) and len(secret) >= SHORTEST_SECRET:
             text = text.replace(secret, "[secret]")
     return text
 

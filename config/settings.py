@@ -91,7 +91,8 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: no file for a crash to corrupt
-# Pending work is always a row. A nudge starts it at once; these sweeps catch what a lost nudge left behind.
+# Work that waits is always a row in the database. A message (a nudge) starts its task at once, and this schedule
+# runs the task anyway, in case that message was lost.
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
     for task, seconds in {

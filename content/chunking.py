@@ -13,6 +13,8 @@ LONGEST_SENTENCE = 1000  # characters; text with no full stops is cut at a space
 _DENSE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _PIECE = regex.compile(rf"(?=\S)(?:.{{1,{LONGEST_SENTENCE}}}(?<=\S)(?=\s|\Z)|.{{{LONGEST_SENTENCE}}})", regex.S)
 _WRAP = regex.compile(r"[\r\n]")
+DENSE_CHARACTERS_A_TOKEN = 1.5  # Chinese, Japanese and Korean
+OTHER_CHARACTERS_A_TOKEN = 3.9
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Piece:
 def estimated_tokens(text: str) -> float:
     """Close to the embedder's own count, and it needs no model, so that a save never waits for one."""
     dense = len(_DENSE.findall(text))
-    return dense / 1.5 + (len(text) - dense) / 3.9
+    return dense / DENSE_CHARACTERS_A_TOKEN + (len(text) - dense) / OTHER_CHARACTERS_A_TOKEN
 
 
 def _sentences(text: str, block: Block, lang: str) -> Iterator[tuple[int, int]]:

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 @shared_task
 def embed() -> None:
     # A run that finds another under way leaves the work to it, so that a slow embedder cannot take every thread.
-    # The other looks once more after it has let go, for what was saved in between.
+    # The run that held the lock checks again after releasing it, for chunks that were saved meanwhile.
     for _ in range(2):
         if not pending_count():
             return

@@ -24,7 +24,7 @@ def _marked(snippet: str, query: str, lang: str) -> SafeString:
             return escape(run)
         if not regex.match(r"\p{Han}", run):
             return format_html("<mark>{}</mark>", run)
-        # A run with no spaces holds many words.
+        # In a script without spaces, one run of letters holds many words.
         return regex.sub(r"\L<words>", r"<mark>\g<0></mark>", run, words=found)
 
     return mark_safe("".join(map(mark, _WORD.split(snippet))))

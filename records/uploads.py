@@ -67,6 +67,8 @@ def extension_of(data: bytes) -> str | None:
 def _has_metadata(data: bytes) -> bool:
     try:
         with Image.open(BytesIO(data), formats=_FORMATS) as image:
+            if image.format == "JPEG" and b"Exif\0\0" in data:  # also in a picture appended to it
+                return True
             if image.format == "PNG":
                 image.load()  # its metadata may follow its pixels
             return any(str(key).startswith(_METADATA) for key in image.info)
@@ -127,18 +129,20 @@ def write(image: Prepared) -> Path:
         return partial.replace(target)
 
 
+def too_large(megabytes: int, megapixels: int) -> str:
+    message = _("The image is too large. The limits are %(megabytes)s MB and %(megapixels)s megapixels.")
+    return message % {"megabytes": megabytes, "megapixels": megapixels}
+
+
 def store_image(upload: UploadedFile) -> str:
     """Store what a form was sent, always written afresh, and return its name. Raises ValidationError."""
-    too_large = _("The image is too large. The limits are %(megabytes)s MB and %(megapixels)s megapixels.") % {
-        "megabytes": MOST_MEGABYTES,
-        "megapixels": MOST_MEGAPIXELS,
-    }
+    refusal = too_large(MOST_MEGABYTES, MOST_MEGAPIXELS)
     if (upload.size or 0) > MOST_MEGABYTES * 2**20:
-        raise ValidationError(too_large)
+        raise ValidationError(refusal)
     try:
         image = _rewritten(b"".join(upload.chunks()), list(SUFFIXES), MOST_MEGAPIXELS)
     except TooManyPixels:
-        raise ValidationError(too_large) from None
+        raise ValidationError(refusal) from None
     except NotAnImage:
         raise ValidationError(_("This file is damaged, or is not a JPEG, PNG, WebP or GIF image.")) from None
     write(image)

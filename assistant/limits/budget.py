@@ -80,7 +80,7 @@ def reserve(purpose: str, bound: Decimal) -> Reservation | None:
             cursor.execute(_RESERVE, {"month": month, "bound": bound, "cap": cap, "purpose": purpose})
             if row := cursor.fetchone():
                 return Reservation(row[0], bound)
-        # A burst's open reservations may fill the cap for a moment. That is not the end of the month's budget.
+        # Running calls may fill the cap for a moment. The cap counts as reached only if it is full without them.
         if _spend(month)[1] + bound > cap:
             Month.objects.update_or_create(first_day=month, defaults={"refused_at_cap": cap})
         logger.warning("The monthly cap of $%s leaves no room for this %s call", cap, purpose)

@@ -25,5 +25,5 @@ def serve(host: str, port: int, count: int) -> NoReturn:
 
 
 def work() -> NoReturn:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Celery's farewell would be the log's one line that is not JSON
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Celery prints a line that is not JSON when it stops
     _become(stack.worker())

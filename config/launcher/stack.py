@@ -30,7 +30,7 @@ STOP_SECONDS = 8
 def _check_port(port: int) -> None:
     if not 0 < port < 65536:
         raise SetupError(f"--port must be from 1 to 65535, not {port}.")
-    deadline = time.monotonic() + 1  # the web server of an `up` that was just killed needs a moment to let go
+    deadline = time.monotonic() + 1  # the web server of an `up` that was just killed needs a moment to free the port
     while True:
         try:
             socket.create_server((HOST, port)).close()
@@ -133,7 +133,7 @@ def _supervise(port: int, announce: Callable[[], None]) -> None:
 
 
 def up(port: int, site: Path | None) -> None:
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with SIGINT ignored
     _check_port(port)
     if site and not site.exists():
         raise SetupError(f"There is no site at {site}.")

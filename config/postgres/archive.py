@@ -68,7 +68,8 @@ def _counters() -> list[tuple[str, str, int | None]]:
 def _write(archive: ZipFile, made: str) -> tuple[int, int]:
     columns, rows = {}, 0
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")  # one moment, while editors go on
+        # Every table as of one moment, without blocking editors.
+        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         migrations = sorted(MigrationExecutor(connection).loader.applied_migrations)
         for table in sorted(set(_tables()) - _SELF_MADE):
             cursor.execute(f"SELECT * FROM {_quoted(table)} LIMIT 0")

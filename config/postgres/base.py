@@ -10,7 +10,7 @@ from config.postgres.hang_detection import server
 class DatabaseWrapper(base.DatabaseWrapper):
     def _from_pool(self, parameters: dict[str, Any]) -> Any:
         connection = super().get_new_connection(parameters)
-        # Not the pool's own check, which sleeps between dead connections and so outlasts a restart.
+        # The pool's own check sleeps after each dead connection, which makes the first request after a restart slow.
         try:
             connection.execute("")
         except BaseException:

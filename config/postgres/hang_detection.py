@@ -27,7 +27,7 @@ class Server:
         """Raises OperationalError with the cause."""
         if not self.in_doubt:
             return
-        # During a known outage nobody queues behind an attempt that may hang.
+        # During a known outage, a request fails at once rather than wait for another's attempt, which may hang.
         if self._trying.acquire(timeout=RETRY_SECONDS if self._failure else -1):
             try:
                 if self.in_doubt and time.monotonic() > self._failed_at + RETRY_SECONDS:

@@ -43,7 +43,7 @@ def keep_alive() -> None:
 def _wait_until_ready(seconds: float) -> None:
     deadline = time.monotonic() + seconds
     while not servers.ready():
-        keep_alive()  # the keeper that held the lock a moment ago may have been on its way out
+        keep_alive()  # the keeper that held the lock a moment ago may have been stopping
         if time.monotonic() > deadline:
             raise SetupError(f"PostgreSQL or Redis did not start. The cause is in {folders.home() / 'servers.log'}.")
         time.sleep(0.02)

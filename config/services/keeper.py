@@ -8,6 +8,8 @@ import time
 from config.processes import stop_all
 from config.services import locks, servers
 
+STOP_SECONDS = 30
+
 
 def main(keeper_lock: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -17,8 +19,10 @@ def main(keeper_lock: int) -> None:
         while True:
             with locks.hold("door"):
                 if not locks.is_held("users"):
-                    stop_all(children, 30)
-                    os.close(keeper_lock)  # before the door opens, so that the next command starts a new keeper
+                    stop_all(children, STOP_SECONDS)
+                    os.close(
+                        keeper_lock
+                    )  # while we still hold the door lock, so that the next command starts a new keeper
                     return
             if postgres and not postgres[0].alive:
                 servers.forget_dead_postgres()
@@ -26,7 +30,7 @@ def main(keeper_lock: int) -> None:
                 child.keep_alive()
             time.sleep(0.1)
     except KeyboardInterrupt:
-        stop_all(children, 30)
+        stop_all(children, STOP_SECONDS)
 
 
 if __name__ == "__main__":

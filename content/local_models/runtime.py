@@ -25,6 +25,7 @@ EMBEDDER_TOKENS = 128
 RERANKER_TOKENS = 256
 _START, _END, _UNKNOWN = 0, 2, 3
 _loading = threading.RLock()
+MOST_THREADS = 4
 
 
 def model_folder(name: str) -> Path:
@@ -79,8 +80,8 @@ class _Encoder:
         import ctranslate2
 
         self.name = name
-        threads = min(_cores(), 4)
-        # One thread a replica and several replicas: OpenMP teams stall when the cores are shared with other work.
+        threads = min(_cores(), MOST_THREADS)
+        # Several replicas of one thread each: threads that share one job wait for each other on a busy machine.
         self._model = ctranslate2.Encoder(
             str(model_folder(name)), compute_type="int8", inter_threads=threads, intra_threads=1
         )

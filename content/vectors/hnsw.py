@@ -8,6 +8,8 @@ from content.models import Chunk, Space
 APPROXIMATE_FROM = 2000  # chunks; below it an exact scan is as fast
 MOST_INDEXED_DIMENSIONS = 4000  # pgvector's limit for halfvec
 MOST_BUILD_MEGABYTES = 400
+LEAST_BUILD_MEGABYTES = 16
+LINK_BYTES = 1000  # of the graph for each vector, beside two bytes a dimension
 
 
 def vector_index_name(space: Space) -> str:
@@ -35,7 +37,8 @@ def build_vector_index(space: Space) -> None:
             return
         name, concurrently = vector_index_name(space), "" if connection.in_atomic_block else "CONCURRENTLY"
         # Once the graph outgrows this memory, the build becomes many times slower.
-        megabytes = min(16 + count * (2 * space.dimensions + 1000) // 2**20, MOST_BUILD_MEGABYTES)
+        graph_bytes = count * (2 * space.dimensions + LINK_BYTES)
+        megabytes = min(LEAST_BUILD_MEGABYTES + graph_bytes // 2**20, MOST_BUILD_MEGABYTES)
         cursor.execute(f"SET maintenance_work_mem = '{megabytes}MB'")
         cursor.execute(f"DROP INDEX {concurrently} IF EXISTS {name}")
         cursor.execute(

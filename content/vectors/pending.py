@@ -30,7 +30,7 @@ def _embed_batch(after: int) -> list[int]:
 def embed_pending(progress: Callable[[int], object] = lambda done: None) -> int:
     """Return how many chunks were embedded, once none is pending. Raises EmbedderDown."""
     done = 0
-    # The second pass is for a model that was swapped during the first.
+    # If the embedder changed during the first pass, the second redoes what the old one embedded.
     for _ in range(2):
         last = 0
         while batch := _embed_batch(after=last):

@@ -18,6 +18,7 @@ from records.models import Kind, Record, Translation
 LONGEST_BODY = 300_000
 LONGEST_SUMMARY = 20_000
 PUBLISHING_FIELDS = ("status", "publish_at")
+LONGEST_SLUG = 80  # of one that is made from the title
 
 
 class TextForm(forms.Form):
@@ -124,7 +125,7 @@ def slug_for(title: str) -> str:
     spaced = title.replace("\u200c", " ")
     slug = slugify(spaced, allow_unicode=True)
     keeps_sounds = slugify(anyascii(slug)) == slugify(anyascii(spaced))
-    return (slug if keeps_sounds else slugify(anyascii(spaced)))[:80].strip("-")
+    return (slug if keeps_sounds else slugify(anyascii(spaced)))[:LONGEST_SLUG].strip("-")
 
 
 class RecordForm(TextForm, forms.ModelForm):
@@ -162,7 +163,7 @@ class RecordForm(TextForm, forms.ModelForm):
         for name in set(SHARED_FIELDS) - set(shared_fields(record)):
             self.fields.pop(name, None)
         text = text_in(record, record.original) or Translation(lang=record.original, draft=record.is_document)
-        # Choosing another language here corrects a label, so those that have a text of their own are not offered.
+        # Choosing another language relabels the original text, so languages that have a translation are not offered.
         free = [choice for choice in language_choices() if text_in(record, choice[0]) in (None, text)]
         self.fields["original"].choices = free  # type: ignore[attr-defined]
         lang = self.data.get("original") or self.initial.get("original")

@@ -15,6 +15,8 @@ from config.admin_site.site import Banner, site
 from records.contact.models import Message
 from records.languages import language
 
+OPENING_LENGTH = 80
+
 
 @admin.register(Message)
 class MessageAdmin(admin.ModelAdmin):
@@ -34,7 +36,7 @@ class MessageAdmin(admin.ModelAdmin):
 
     @admin.display(description=_("message"))
     def opening(self, message: Message) -> str:
-        return Truncator(message.text).chars(80)
+        return Truncator(message.text).chars(OPENING_LENGTH)
 
     @admin.display(description=_("message"))
     def whole(self, message: Message) -> str:

@@ -33,7 +33,7 @@ def receive(message: Message) -> datetime | None:
         recent = Message.objects.filter(created__gt=timezone.now() - WINDOW)
         alike = recent.filter(suspect=message.suspect)
         if alike.filter(name=message.name, email=message.email, text=message.text).exists():
-            return None  # a double click
+            return None  # the same message twice, as after a double click
         own = recent.filter(visitor=message.visitor)
         if until := _full_until(own, FROM_ONE_VISITOR) or _full_until(alike, FROM_EVERYONE):
             return until

@@ -8,13 +8,14 @@ from records.text.markdown_plain import blocks, plain, visible
 
 TEASER_LENGTH = 200
 _WEB_ADDRESS = regex.compile(r"https?://[^\s/?#\[\]]++(?:[/?#][^\r\n]*+)?", regex.I)
+TEASER_SOURCE_LENGTH = 15 * TEASER_LENGTH  # of Markdown, most of which may be markup
 
 
 def teaser(text: Translation) -> str:
     """The summary or, where the owner wrote none, the opening words."""
     if text.summary:
         return text.summary
-    opening = visible(text.body, blank="").lstrip("\r\n")[: TEASER_LENGTH * 15]
+    opening = visible(text.body, blank="").lstrip("\r\n")[:TEASER_SOURCE_LENGTH]
     first = next((opening[block.start : block.end] for block in blocks(opening) if block.prose), "")
     return Truncator(plain(first)).chars(TEASER_LENGTH, truncate="…")
 

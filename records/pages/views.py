@@ -24,6 +24,7 @@ ON_HOME_PAGE = {Kind.CASE_STUDY: 4, Kind.SERVICE: 6, Kind.ARTICLE: 4}
 JOBS_ON_HOME_PAGE = 4
 # These have no dates, so they are set side by side and not on the timeline.
 BRIEF_KINDS = (Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST, Kind.REFERENCE)
+TAGS_SHOWN_FROM = 4  # pages; a shorter list needs no filter
 
 
 @require_safe
@@ -88,7 +89,7 @@ def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
         "kind": kind,
         "title": language(lang).phrase("records", kind),
         "page": page,
-        "tags": tags if chosen or page.paginator.count > 3 else [],
+        "tags": tags if chosen or page.paginator.count >= TAGS_SHOWN_FROM else [],
         "chosen": chosen,
     }
     return render_page(request, PublicSite.load(lang), "site/listing.html", context)

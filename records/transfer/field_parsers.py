@@ -21,6 +21,7 @@ FLAGS = dict.fromkeys(["true", "yes", "y", "on", "1"], True) | dict.fromkeys(["f
 _YEAR_FIRST = regex.compile(r"(\d{4}(?:[-/.]\d{1,2}){0,2})(?:(?:t| |, )\d{1,2}:\d\d.*)?")
 _YEAR_LAST = regex.compile(r"(?:(\d{1,2})[-/.])?(\d{1,2})[-/.](\d{4})(?:,? \d{1,2}:\d\d.*)?")
 _SEASON = regex.compile(r"(?:spring|summer|autumn|fall|winter|q[1-4]|expected|early|mid|late),? (\d{4})")
+LONGEST_DATE = 100  # characters
 
 
 class Unusable(Invalid):
@@ -99,7 +100,7 @@ def _iso(written: str) -> str:
 
 def date(value: Any) -> str:
     """The calendar day as written, or the month or year if that is all there is."""
-    if not (written := normalise(text(value)[:100])):
+    if not (written := normalise(text(value)[:LONGEST_DATE])):
         return ""
     try:
         iso = _iso(written)

@@ -24,6 +24,7 @@ _UNSTORABLE = regex.compile(r"[\0\p{Surrogate}]")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 Repeated = Callable[[str], None]
+LARGEST_NUMBER = 1e15
 
 
 def _mapping(pairs: Iterable[tuple[str, Any]], repeated: Repeated) -> dict[str, Any]:
@@ -69,7 +70,9 @@ def _storable(data: Any) -> Any:
         if isinstance(value, str):
             check_characters(value, path)
         # PostgreSQL would give 1e30 back as a whole number, and refuses NaN.
-        plain = value is None or isinstance(value, str) or (isinstance(value, int | float) and abs(value) < 1e15)
+        plain = (
+            value is None or isinstance(value, str) or (isinstance(value, int | float) and abs(value) < LARGEST_NUMBER)
+        )
         return value if plain else str(value)
 
     return walk(data, "", 0)

@@ -75,6 +75,9 @@ class Images:
             return uploads.prepare(self.files.read(file, IMAGE_LIMIT))
         except Invalid as error:
             raise Unusable(f"{file}: {error}") from error
+        except uploads.TooManyPixels as error:
+            limits = uploads.too_large(IMAGE_LIMIT // MB, uploads.MOST_IMPORTED_MEGAPIXELS)
+            raise Unusable(f"{file}: {limits}") from error
         except uploads.NotAnImage as error:
             raise Unusable(_("%s is not a PNG, JPEG, GIF, WebP, AVIF or SVG image.") % quoted(file)) from error
 

@@ -9,7 +9,7 @@ from records.text.words import normalise
 Clues = set[tuple[str, str]]
 
 WEIGHTS = {"organisation": 3, "title": 3, "start": 3, "date": 3, "summary": 4, "url": 2, "end": 2, "highlights": 2}
-ENOUGH = 3  # one name, or one date
+ENOUGH = 3  # what one shared name or one shared date is worth
 
 
 def clues(fields: Mapping[str, Any]) -> Clues:

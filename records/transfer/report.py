@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from config.errors import SetupError
 
+LONGEST_QUOTE = 60
+
 
 def printable(text: str) -> str:
     """Names come from the files, and a terminal would obey their control characters."""
@@ -103,4 +105,4 @@ class Invalid(ValueError):
 
 def quoted(value: Any) -> str:
     text = " ".join(str(value).split())
-    return f"“{text}”" if len(text) <= 60 else f"“{text[:60]}…”"
+    return f"“{text}”" if len(text) <= LONGEST_QUOTE else f"“{text[:LONGEST_QUOTE]}…”"

@@ -21,6 +21,7 @@ from records.transfer.schema import names_of
 
 _HEADING = regex.compile(r"#[ \t]++([^\n]++)")
 _BUNDLE_COVERS = [f"{name}.{kind}" for name in ("feature", "featured", "cover") for kind in ("jpg", "png", "webp")]
+LONGEST_STEM = 190  # of a slug that is given a number, within the column's 200
 
 
 @dataclass(frozen=True)
@@ -167,7 +168,7 @@ def document_entries(documents: list[Document], default: str, report: Report) ->
         slug, count = first.slug, 1
         while clash := by_language.keys() & pages.get((kind, slug), {}).keys():
             count += 1
-            other, slug = pages[kind, slug][min(clash)].text.file, f"{first.slug[:190]}-{count}"
+            other, slug = pages[kind, slug][min(clash)].text.file, f"{first.slug[:LONGEST_STEM]}-{count}"
         if count > 1 and first.location.layout == "own":
             report.error(first.text.file, "", _("%s is the same page in the same language.") % other)
         elif count > 1:

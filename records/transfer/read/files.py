@@ -28,6 +28,7 @@ PART_OF_A_SITE = {"content", "src", "_posts", "_projects", "articles", "case-stu
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 Opener = Callable[[], IO[bytes]]
+_UTF8_NAME = 0x800  # a zip member's flag
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ def _in_folder(root: Path, report: Report) -> dict[str, Opener]:
 
 def _member_name(member: zipfile.ZipInfo) -> str:
     # macOS and Linux write UTF-8 names without the flag that says so, and Python then reads them as cp437.
-    flagged = member.flag_bits & 0x800
+    flagged = member.flag_bits & _UTF8_NAME
     name = member.filename if flagged else member.filename.encode("cp437", "replace").decode(errors="surrogateescape")
     return name.replace("\\", "/").removeprefix("./")
 

@@ -48,7 +48,7 @@ class Location:
     tag: str  # the language as the path writes it, known to the site or not
     date: str
     draft: bool = False
-    loose: bool = False  # in no section: only a date makes it a post
+    loose: bool = False  # outside any section's folder, so it is a post only if it has a date
 
 
 def _is_language(tag: str) -> bool:

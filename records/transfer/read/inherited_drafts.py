@@ -41,7 +41,7 @@ def _rules(data: dict[str, Any], folder: str) -> Iterator[Rule]:
         yield Rule(f"{path}/".lstrip("/"), pattern, _flags(default.get("values")))
     for cascade in reversed(_mappings(data.get("cascade"))):  # in Hugo the first match wins
         target = next(iter(_mappings(cascade.get("target") or cascade.get("_target"))), {})
-        # A target that cannot be told here, such as an environment, is taken to apply: a draft is the safe mistake.
+        # A condition that we cannot check, such as an environment, counts as met: hiding a page is the safer error.
         path = str(target.get("path") or "")
         yield Rule(folder, "*" if "{" in path else f"*{path}*", _flags(cascade))
 

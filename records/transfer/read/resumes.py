@@ -149,7 +149,7 @@ def cv_entries(resumes: list[Resume], report: Report) -> list[Entry]:
                 groups[counterpart].append(other.sections[kind][index])
         worded = [group for group in groups if any(text.has_words for text in group)]
         for position, group in enumerate(worded):
-            # The original's dates count even where it is only a placeholder, and a translation with no words is none.
+            # The original gives the dates even if it has no text. A translation with no text is dropped.
             entry = combine(
                 kind, [text for text in group if text.has_words or text.shared], main.lang, names_of(kind), report
             )

@@ -13,7 +13,7 @@ from records.transfer.report import Report, quoted
 from records.transfer.schema import SECTIONS
 from records.transfer.store.edit_tracking import Row, differences, edited, label, value_of, write
 
-OUTDATED = "0" * 64  # the digest of no original
+OUTDATED = "0" * 64  # matches no original's digest, so the translation shows as outdated
 
 Change = tuple[Row, dict[str, Any]]
 
@@ -29,7 +29,7 @@ def _match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:
     matches = {
         i: by_slug[entry.kind, entry.slug] for i, entry in enumerate(entries) if (entry.kind, entry.slug) in by_slug
     }
-    # A page renamed in the admin is still the file's page, and a file may name its page's earlier address.
+    # A file also matches a page through a former slug: one that the admin recorded, or one that the file lists.
     renamed = {(old.kind, old.slug): record for record in by_slug.values() for old in record.former_slugs.all()}
     for index, entry in enumerate(entries):
         earlier = [
@@ -73,7 +73,7 @@ class Store:
         digest = stored[entry.original].digest() if entry.original in stored else ""
         for lang, text in entry.texts.items():
             row = stored.get(lang) or Translation(record=record, lang=lang)
-            # JSON Resume has no draft flag, so the admin's stands. A profile under another name starts afresh.
+            # JSON Resume has no draft flag, so the stored one is kept, unless the profile now has another name.
             renamed = record.kind == Kind.PROFILE and row.title != text.own.get("title")
             settings = {"draft": False, "publish_at": None} if renamed else {}
             changed = differences(row, settings | text.own)
