@@ -13,7 +13,7 @@ from assistant.models import Controls, Month
 from records import history
 from records.admin.states import admin_url
 from records.models import Kind, PrivateDetails
-from tests.records.admin.conftest import Person
+from tests.admin_users import Person
 
 ROOT = Path(__file__).parents[3]
 WRITING = {"profile", "cventry", "casestudy", "article", "service"}

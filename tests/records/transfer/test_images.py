@@ -1,7 +1,12 @@
+from io import BytesIO
+
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import ExifTags, Image, PngImagePlugin
 
 from records.models import Record
-from records.transfer import ImportFailed, import_site
+from records.transfer import ImportFailed, export_site, import_site
+from records.uploads import store_image
 from tests.records.transfer.sites import page, picture, read_files, text, warned
 
 
@@ -64,3 +69,47 @@ def test_an_image_that_cannot_be_stored_undoes_the_import(load, uploads):
     with pytest.raises(ImportFailed, match="could not be stored"):
         load({"articles/a.md": page(body="![](a.png)"), "articles/a.png": picture()})
     assert not Record.objects.exists()
+
+
+def located(form, block):
+    out, exif, notes = BytesIO(), Image.Exif(), PngImagePlugin.PngInfo()
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSAreaInformation] = b"Quillfeather Lane"
+    xmp = b"<x:xmpmeta><photoshop:City>Quillfeather</photoshop:City></x:xmpmeta>"
+    notes.add_itxt("XML:com.adobe.xmp", xmp.decode())
+    options = {"exif": {"exif": exif.tobytes()}, "xmp": {"xmp": xmp, "pnginfo": notes}}[
+        block.removesuffix(", animated")
+    ]
+    frames = [Image.effect_mandelbrot((64, 48), (-2, -1, zoom, 1), 30).convert("RGB") for zoom in (1, 2)]
+    frames[0].save(out, form, **options, **({"save_all": True, "append_images": frames[1:]} if "," in block else {}))
+    return out.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("form", "block"),
+    [
+        *((form, block) for form in ("JPEG", "PNG", "WEBP", "AVIF") for block in ("exif", "xmp")),
+        *((form, f"{block}, animated") for form in ("MPO", "PNG", "WEBP", "AVIF") for block in ("exif", "xmp")),
+    ],
+)
+def test_a_photo_loses_its_location_and_then_never_changes(load, uploads, tmp_path, form, block):
+    site = {"articles/a.md": page(body="![](a.jpg)"), "articles/a.jpg": located(form, block)}
+    assert b"Quillfeather" in site["articles/a.jpg"]
+    assert load(site).warnings == []
+    [(name, content)] = read_files(uploads).items()
+    assert b"Quillfeather" not in content and text().body == f"![](/media/{name})"
+    assert load(site).updated == []
+    export_site(tmp_path / "export")
+    assert import_site(tmp_path / "export").updated == []
+    assert read_files(uploads) == {name: content}
+
+
+def test_the_importer_and_the_admin_store_a_photo_alike(load, uploads):
+    photo = located("JPEG", "exif")
+    load({"articles/a.md": page(body="![](a.jpg)"), "articles/a.jpg": photo})
+    assert [store_image(SimpleUploadedFile("a.jpg", photo))] == list(read_files(uploads))
+
+
+def test_a_picture_appended_to_a_photo_is_dropped_with_its_location(load, uploads):
+    load({"articles/a.md": page(body="![](a.jpg)"), "articles/a.jpg": picture(kind="JPEG") + located("JPEG", "exif")})
+    [content] = read_files(uploads).values()
+    assert b"Quillfeather" not in content

@@ -4,6 +4,7 @@ import zipfile
 from asgiref.sync import async_to_sync
 from django.contrib.auth.models import Group
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from tests.records.transfer.sites import page, zipped
 
@@ -40,3 +41,8 @@ def test_an_editor_exports_without_them_and_cannot_import(load, client, django_u
 def test_a_files_words_stay_text(admin_client):
     shown = upload(admin_client, {"articles/a.md": page("title: A\ndate: <b>soon</b>")}).text
     assert "&lt;b&gt;soon" in shown and "<b>soon" not in shown
+
+
+def test_the_page_stands_in_the_menu_and_keeps_its_address(admin_client):
+    assert reverse("admin:transfer") == reverse("transfer") == URL
+    assert f'href="{URL}"' in admin_client.get("/admin/records/").text

@@ -5,7 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from records.text.markdown_html import outline, render
-from tests.records.pages.conftest import Page
+from tests.site_visitor import Page
 
 
 def test_headings_get_different_anchors_in_any_script_and_stay_below_the_title():

@@ -1,0 +1,58 @@
+from assistant.admin import question_groups
+from assistant.evaluation.sets import labelled_cases
+from assistant.models import LabelledCase
+from records.models import Kind, Translation
+from tests.admin_users import INBOX, LOG
+
+
+def test_the_inbox_groups_by_meaning_across_languages(asked, write):
+    write(Kind.PROFILE, title="Ada Vale")
+    asked("Has Ada Vale worked in insurance?", outcome="stopped")
+    asked("Has Ada Vale worked with Terraform?", outcome="answered", vote=-1)
+    asked("has ada vale worked with terraform", outcome="related")
+    for lang, question in [
+        ("en", "Has she written a book?"),
+        ("es", "¿Ha escrito un libro?"),
+        ("fa", "آیا او کتابی نوشته است؟"),
+    ]:
+        asked(question, lang)
+    asked("Fine", outcome="answered")
+    asked("Her rate?", outcome="refused")
+    asked("Seen already", handled=True)
+    assert [sorted(turn.lang for turn in group.turns) for group in question_groups.groups()] == [
+        ["en", "es", "fa"],
+        ["en", "en"],
+        ["en"],
+    ]
+
+
+def test_without_the_local_model_the_inbox_groups_by_wording(asked, settings):
+    settings.LOCAL_MODELS = False
+    for question in ("A book?", "a book", "Any novel?"):
+        asked(question)
+    assert [len(group.turns) for group in question_groups.groups()] == [2, 1]
+
+
+def test_one_click_starts_one_draft_article(owner, asked, write):
+    write(title="Taken", record={"slug": "kennt-sie-rust"})
+    asked("Kennt sie Rust?", "de")
+    opened = owner.open(INBOX)
+    assert "A draft is started" in owner.save(INBOX, opened, action="article")
+    assert "already left the inbox" in owner.save(INBOX, opened, action="article")
+    draft = Translation.objects.get(draft=True)
+    assert (draft.title, draft.lang, draft.record.slug) == ("Kennt sie Rust?", "de", "kennt-sie-rust-2")
+
+
+def test_a_group_becomes_a_labelled_case_or_is_dismissed(owner, asked, write):
+    write(title="Rust", record={"slug": "rust"})
+    turn = asked("Does she know Rust?")
+    assert "Choose the right outcome" in owner.save(INBOX, action="case")
+    assert "Nothing is waiting" in owner.save(INBOX, action="case", expect="answer:articles/rust")
+    case = LabelledCase.objects.get()
+    assert (case.question, case.expect, case.docs) == ("Does she know Rust?", "answer", ["articles/rust"])
+    assert [(found.question, list(found.docs)) for found in labelled_cases()] == [(case.question, case.docs)]
+    page = f"/admin/assistant/labelledcase/{case.pk}/change/"
+    assert "Choose at least one page" in owner.save(page, docs=None)
+    assert "errornote" not in owner.save(page, facts="borrow checker")
+    owner.post(LOG, {"action": "reopen", "_selected_action": turn.pk})
+    assert "Nothing is waiting" in owner.save(INBOX, action="dismiss")

@@ -1,0 +1,53 @@
+import csv
+import re
+from decimal import Decimal
+from io import StringIO
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.contrib.admin.models import LogEntry
+
+from assistant.admin.csv_export import inert
+from assistant.models import Turn
+from tests.admin_users import INBOX, LOG, MARKUP
+
+
+def exported(person, query=""):
+    async def body(response):
+        return b"".join([part async for part in response])
+
+    data = async_to_sync(body)(person.get(f"{LOG}export/{query}"))
+    assert data.startswith(b"\xef\xbb\xbf")
+    return list(csv.DictReader(StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def test_a_turn_shows_everything_as_text(owner, asked):
+    source = {"title": MARKUP, "text": f"As it stood {MARKUP}", "url": "/en/cv/", "lang": "en"}
+    turn = asked(
+        MARKUP, outcome="stopped", withheld=f"She won {MARKUP}", reason="names: Oslo", sources=[source], shown=MARKUP
+    )
+    detail = owner.read(f"{LOG}{turn.pk}/change/")
+    assert all(words in detail for words in ("She won &lt;img", "names: Oslo", "As it stood"))
+    for page in (detail, owner.read(LOG), owner.read(INBOX), owner.read(f"{LOG}{turn.pk}/delete/")):
+        assert "&lt;img" in page and MARKUP not in page
+
+
+def test_a_turn_cannot_be_edited_and_leaves_no_trace_when_deleted(owner, asked):
+    turn = asked("My secret")
+    assert owner.post(f"{LOG}{turn.pk}/change/", {"question": "x"}).status_code == 403
+    owner.save(f"{LOG}{turn.pk}/delete/")
+    assert not Turn.objects.exists() and not LogEntry.objects.exists()
+
+
+def test_the_export_follows_the_search_and_filters(owner, asked):
+    asked('پرستو، "دریایی"\nدوم', "fa", vote=-1, cost=Decimal("0.00000042"))
+    asked("=1+1", outcome="answered")
+    [row] = exported(owner, "?q=پرستو&vote=-1")
+    assert (row["question"], row["vote"], row["cost"]) == ('پرستو، "دریایی"\nدوم', "-1", "0.00000042")
+    assert [row["question"] for row in exported(owner, "?outcome=answered")] == ["'=1+1"]
+
+
+@pytest.mark.parametrize("text", ["=A1", "+1", "-1", "@SUM(1)", " =A1", "\t=A1", "＝A1", "a;=A1", "a\n=A1", 'a;"=A1'])
+def test_no_cell_can_start_a_formula(text):
+    assert not any(cell.lstrip(' "').startswith(tuple("=+-@＝")) for cell in re.split("[;\t\n]", inert(text)))
+    assert inert(text).replace("'", "") == text

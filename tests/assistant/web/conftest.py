@@ -1,0 +1,1 @@
+from tests.site_visitor import owner, visit  # noqa: F401

@@ -1,0 +1,1 @@
+from tests.site_visitor import visit  # noqa: F401
