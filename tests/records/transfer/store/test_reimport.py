@@ -19,7 +19,7 @@ SMALL_DEMO = {
 
 
 def public():
-    return str(list(Translation.objects.public().values(*Translation.TEXT_FIELDS, "record__email")))
+    return str(list(Translation.objects.public().order_by("title").values(*Translation.TEXT_FIELDS, "record__email")))
 
 
 def test_a_repeat_writes_no_row(demo):
