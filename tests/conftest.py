@@ -15,11 +15,16 @@ from records.transfer import import_site
 from tests import web
 from tests.scripted import ScriptedServer
 
+# `./run test -m quick`: the rules, which need no server, and any test that is marked by hand.
+QUICK = ("records/text/", "assistant/gate/", "assistant/questions/", "promises/test_released_names.py")
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """One process runs a whole file, or all the tests that share the deployment, which is slow to start."""
     for item in items:
+        if item.nodeid.removeprefix("tests/").startswith(QUICK):
+            item.add_marker(pytest.mark.quick)
         shared = item.path.parent.name == "faults"
         item.add_marker(pytest.mark.xdist_group("faults" if shared else f"{item.path.parent.name}-{item.path.stem}"))
 

@@ -5,9 +5,10 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import transaction
 from django.utils import timezone
 
-from assistant.models import Controls, LanguageControls, NoticeWording
+from assistant.models import Controls, LanguageControls, Month, NoticeWording
 from assistant.notices import default_wording
 from assistant.pipeline import ask
 from assistant.sources import Exchange
@@ -37,6 +38,23 @@ def citations(trace):
 
 def everything(trace):
     return json.dumps([trace.result(), trace.prompt and trace.prompt.messages], ensure_ascii=False)
+
+
+@pytest.mark.quick
+def test_a_whole_turn_passes_through_all_five_layers(write, model):
+    write(title="The audit", body="I led a team of 9 auditors in Ghent.", embed=True)
+    model.reply = lambda call: f"She led a team of 9 auditors {call.citing('Ghent')}. She will audit you too [1]."
+    assert kinds(ask("What is her day rate?", "en")) == ["refused", "done"]
+    trace = ask("How many auditors were in the team in Ghent?", "en")
+    assert kinds(trace) == ["sentence", "stopped", "done"]
+    assert (len(model.calls), shown(trace.events)) == (1, "She led a team of 9 auditors.")
+    assert trace.cost == Month.objects.get().spent > 0
+
+
+def test_a_caller_in_a_transaction_is_answered_from_what_it_has_written(write):
+    with transaction.atomic():
+        write(title="Otters")
+        assert [source.title for source in ask("What has she written?", "en").sources] == ["Otters"]
 
 
 @pytest.mark.parametrize("lang", ["en", "fa"])
