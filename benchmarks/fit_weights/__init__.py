@@ -1,0 +1,1 @@
+"""Refits assistant/weights.json. docs/evaluation.md has the method."""
