@@ -2,8 +2,10 @@
 
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from records.languages.schema import FORMAT, LanguageFileError, faults
 
 FOLDER = Path(__file__).parent
 FALLBACK = "en"
+_CHECKS = [FOLDER / "schema.py", FOLDER.parent / "text" / "pattern_syntax.py"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,20 +58,37 @@ def _read(path: Path) -> dict[str, Any]:
     return tables
 
 
+def _language(path: Path, tables: Mapping[str, Any]) -> Language:
+    return Language(code=path.stem, tables=tables, **tables["locale"])
+
+
 def load(path: Path, english: Language | None = None) -> Language:
     """A file, checked against the schema and the keys of English. Raises LanguageFileError."""
     tables = _read(path)
     if found := faults(tables, english.tables if english else tables):
         raise LanguageFileError("\n".join(f"{path}: {fault}" for fault in found))
-    return Language(code=path.stem, tables=tables, **tables["locale"])
+    return _language(path, tables)
+
+
+def load_folder(folder: Path) -> list[Language]:
+    """Checking every pattern takes a third of a second, so it is done again only when a file or the checks change."""
+    paths, stamp = sorted(folder.glob("*.toml")), folder / "__pycache__" / "checked.sha256"
+    digest = sha256(b"".join(path.name.encode() + path.read_bytes() for path in [*paths, *_CHECKS])).digest()
+    with suppress(OSError):
+        if stamp.read_bytes() == digest:
+            return [_language(path, _read(path)) for path in paths]
+    english = load(folder / f"{FALLBACK}.toml")
+    loaded = [english if path.stem == FALLBACK else load(path, english) for path in paths]
+    with suppress(OSError):  # a read-only installation checks at each start
+        stamp.parent.mkdir(exist_ok=True)
+        stamp.write_bytes(digest)
+    return loaded
 
 
 @cache
 def languages() -> Mapping[str, Language]:
     """Every language by its code, in menu order."""
-    english = load(FOLDER / f"{FALLBACK}.toml")
-    loaded = (english if path.stem == FALLBACK else load(path, english) for path in FOLDER.glob("*.toml"))
-    return {found.code: found for found in sorted(loaded, key=lambda found: found.order)}
+    return {found.code: found for found in sorted(load_folder(FOLDER), key=lambda found: found.order)}
 
 
 def language(code: str) -> Language:

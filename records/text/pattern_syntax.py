@@ -70,8 +70,9 @@ class _Group:
 
 def _check_class(symbol: str, marks: bool) -> None:
     inside = symbol[1:-1]
-    if any(first > last for first, last in _RANGE.findall(inside)) or not _NO_RANGE.fullmatch(_RANGE.sub("", inside)):
-        raise PatternError(f"`{symbol}` may hold only single characters and ranges, as in `[abc1-9]`.")
+    misordered = any(first > last or first.isupper() for first, last in _RANGE.findall(inside))
+    if misordered or not _NO_RANGE.fullmatch(_RANGE.sub("", inside)):
+        raise PatternError(f"`{symbol}` may hold only single characters and lower-case ranges, as in `[abc1-9]`.")
     if not marks and _MARK.search(inside):
         raise PatternError(f"`{symbol}` cannot match here. Write `,` for any pause and `¤` for any currency sign.")
 

@@ -132,6 +132,14 @@ def _word(word: str) -> str:
     return _UNSPACED_GAP.sub("", " ".join(QUESTION_TOKEN.findall(word)) or word).replace(" ", " ?+")
 
 
+def _one_of(characters: str) -> str:
+    members = (
+        f"{re.escape(member[0])}-{re.escape(member[2])}" if member[1:] else re.escape(normalise(member))
+        for member in re.findall(".-.|.", characters)
+    )
+    return f"[{inside}]" if (inside := "".join(members)) else _NOTHING
+
+
 def _clause_start(lang: str) -> str:
     opener = _named("opener", lang) if "opener" in _lists(lang) else _NOTHING
     start = rf"(?:(?<=[{_PAUSES}] )|(?<=\A )(?!,))"
@@ -167,9 +175,9 @@ def _translate(pattern: str, lang: str) -> str:
         elif symbol[0] == "{":
             parts.append(_named(symbol[1:-1], lang))
         elif symbol[0] == "[":
-            parts.append(f"[{'-'.join(re.escape(normalise(part)) for part in symbol[1:-1].split('-'))}]")
+            parts.append(_one_of(symbol[1:-1]))
         elif is_word(symbol):
-            parts.append(" ?+".join(map(_word, normalise(symbol).split())))
+            parts.append(" ?+".join(map(_word, normalise(symbol).split())) or "(?:)")
         else:
             parts.append(normalise(symbol))
     return "".join(parts)
