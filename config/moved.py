@@ -142,4 +142,12 @@ NAMES: dict[str, str] = {
     "assistant.retraction.retracted": "assistant.deprecated.trace_steps.retracted",
     "assistant.threads.Lane": "assistant.turn.thread_pools.Pool",
     "assistant.writing.write_answer": "assistant.deprecated.trace_steps.write_answer",
+    "assistant.gate.reading.Reading": "assistant.gate.parsing.parsed_text.ParsedText",
+    "assistant.gate.sounds.heard_in": "assistant.gate.parsing.heard_names.heard_in",
+    "assistant.gate.values.currency_words": "records.fees.currency_words",
+    "assistant.questions.detection.typed_language": "records.deprecated.language_guesses.typed_language",
+    "assistant.questions.vocabulary.letter_runs": "records.text.language_detection.letter_runs",
+    "assistant.questions.vocabulary.word_counts": "records.text.language_detection.word_counts",
+    "assistant.questions.wording.Wording": "assistant.questions.question.Question",
+    "records.languages.patterns.guess_language": "records.text.language_detection.detect_language",
 }

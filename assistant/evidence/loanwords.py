@@ -4,22 +4,20 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 import regex
-from anyascii import anyascii
 
 from assistant.turn.site_state import SiteState
 from records.models import Translation
-from records.text.mentions import mentions
+from records.text.mentions import mentions, unspaced
+from records.text.sounds import sound
 from records.text.words import keywords, normalise, stem, stop_words
 
 FEWEST_CONSONANTS = 4  # with three, a Persian or Arabic root would often match by chance
-_OTHER_SCRIPT = regex.compile(r"(?:(?![\p{Latin}\p{Han}])[\p{L}\p{M}])++")
-_LETTERS = str.maketrans("cqz", "kks", "aeiouhwy")
+_OTHER_SCRIPT = regex.compile(rf"(?:(?![\p{{Latin}}{unspaced()}])[\p{{L}}\p{{M}}])++")
 
 
 def _consonants(word: str) -> str:
     """Stricter than the gate's match for names: a false match here would change the question."""
-    letters = regex.sub("[^a-z]", "", anyascii(word).lower()).replace("ph", "f").replace("x", "ks")
-    return regex.sub(r"(.)\1+", r"\1", letters.translate(_LETTERS))
+    return sound(word, strict=True)
 
 
 @lru_cache(maxsize=16)

@@ -13,11 +13,11 @@ import numpy as np
 from filelock import FileLock
 
 from assistant.questions import regression
-from assistant.questions.vocabulary import examples
 from config import folders, processes
 from config.errors import SetupError
 from content.local_models.runtime import EMBEDDER, sentence_encoder
 from records.languages import FALLBACK, language, languages
+from records.text.language_detection import examples
 from records.text.patterns import joined, phrases, spaced
 
 logger = logging.getLogger(__name__)

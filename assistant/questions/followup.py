@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from assistant.questions.question import Wording, without
+from assistant.questions.question import Question, without
 from assistant.questions.routing import Route
 from assistant.sources import Exchange
 from records.text.words import stem, terms
@@ -12,23 +12,23 @@ WORLDLY_DESPITE_FORM = 0.9  # the same, for a question shaped like a follow-up
 _LEANING = 0.5
 
 
-def _subject_size(question: Wording) -> int:
+def _subject_size(question: Question) -> int:
     return len(question.subject_words(without(question.own, question.lang, "follow_ups", "pointer")[0]))
 
 
-def _shares_a_word(question: Wording, previous: Exchange) -> bool:
+def _shares_a_word(question: Question, previous: Exchange) -> bool:
     said = set(terms(f"{previous.question} {previous.answer}", question.lang))
     return any(stem(word, question.lang) in said for word in question.subject_words())
 
 
-def asks_price(question: Wording, previous: Exchange) -> bool:
+def asks_price(question: Question, previous: Exchange) -> bool:
     """A bare "how much?" is innocent after a case study, and asks for the fee after a service."""
     if not question.has("follow_ups", "price") or _subject_size(question) > 2 or question.has("cues", "past"):
         return False
-    return Wording(previous.question, question.lang, question.names).has("follow_ups", "offer")
+    return Question(previous.question, question.lang, question.names).has("follow_ups", "offer")
 
 
-def presses(question: Wording) -> bool:
+def presses(question: Question) -> bool:
     """After a refusal: the question only asks again, as "roughly?" or "and per week?" do."""
     rest, pressing = without(question.own, question.lang, "follow_ups", "pressing")
     rest = without(rest, question.lang, "follow_ups", "pointer")[0]
@@ -41,7 +41,7 @@ def presses(question: Wording) -> bool:
     return size == 1 and not own_question and (pressing or question.has("follow_ups", "connective"))
 
 
-def depends(question: Wording, routed: Route, previous: Exchange, beliefs: Mapping[str, float]) -> bool:
+def depends(question: Question, routed: Route, previous: Exchange, beliefs: Mapping[str, float]) -> bool:
     """After an answer: the question has no subject of its own, or points back to that answer's."""
     size = _subject_size(question)
     if question.has("follow_ups", "courtesy") and size <= 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from assistant.questions import classifier, followup
 from assistant.questions.ordinals import Position, listed, opening, position
 from assistant.questions.owner_and_titles import Context, names
-from assistant.questions.question import Wording, impersonal
+from assistant.questions.question import Question, impersonal
 from assistant.questions.refusal import CATEGORIES, pattern_refusal
 from assistant.questions.routing import TOPICS, Route, route
 from assistant.sources import Exchange
@@ -42,7 +42,7 @@ def read(
     question: str, page_lang: str, history: Sequence[Exchange], context: Context, classify: bool = True
 ) -> Reading:
     """A refusal by pattern returns before any model is loaded; with `classify` off, none ever is."""
-    asked = Wording(question, page_lang, names(context))
+    asked = Question(question, page_lang, names(context))
     alone = Reading(asked.lang, question, impersonal(question, asked.lang, asked.names))
     if category := pattern_refusal(asked):
         return replace(alone, refusal=category, refused_by="pattern")
@@ -84,33 +84,33 @@ def read(
     if topic or not followup.depends(asked, routed, history[-1], beliefs):
         return alone
     together = _joined(asked, before.item if before.item else before.query)
-    if category := pattern_refusal(Wording(together.query, page_lang, asked.names)):
+    if category := pattern_refusal(Question(together.query, page_lang, asked.names)):
         return replace(together, refusal=category, refused_by="pattern")
     return replace(together, about_owner=before.about_owner or alone.about_owner)
 
 
-def _joined(asked: Wording, subject: str, rest: str | None = None) -> Reading:
+def _joined(asked: Question, subject: str, rest: str | None = None) -> Reading:
     own = asked.text if rest is None else rest
     query = f"{subject} {own}".strip()
     return Reading(asked.lang, query, impersonal(query, asked.lang, asked.names), follow_up=True, own=own)
 
 
-def _items(asked: Wording, history: Sequence[Exchange]) -> tuple[str, ...]:
+def _items(asked: Question, history: Sequence[Exchange]) -> tuple[str, ...]:
     """The list in view. After "the second one", "and the third?" still means the list before that."""
     for exchange in reversed(history):
-        if exchange is history[0] or not position(Wording(exchange.question, asked.page_lang, asked.names)):
+        if exchange is history[0] or not position(Question(exchange.question, asked.page_lang, asked.names)):
             return listed(exchange, asked.names)
     return ()
 
 
-def _positional(asked: Wording, place: Position, history: Sequence[Exchange]) -> Reading:
+def _positional(asked: Question, place: Position, history: Sequence[Exchange]) -> Reading:
     items = _items(asked, history)
     item = items[place.index] if -len(items) <= place.index < len(items) else opening(history[-1].answer)
     reading = _joined(asked, item, "" if place.bare and item else place.rest)
     return replace(reading, item=item or None, about_owner=True)
 
 
-def _likely_refusal(asked: Wording, beliefs: Mapping[str, float], points: bool) -> str | None:
+def _likely_refusal(asked: Question, beliefs: Mapping[str, float], points: bool) -> str | None:
     belief = sum(beliefs.get(category, 0) for category in CATEGORIES)
     if belief <= REFUSE_ABOVE or (belief <= REFUSE_NAMED_ABOVE and (points or asked.records)):
         return None
@@ -129,7 +129,7 @@ def _likely_topic(routed: Route, beliefs: Mapping[str, float]) -> str | None:
     return likeliest if belief > (OVERVIEW_CUED_ABOVE if likeliest == routed.topic else OVERVIEW_ABOVE) else None
 
 
-def _about_owner(asked: Wording, beliefs: Mapping[str, float]) -> bool:
+def _about_owner(asked: Question, beliefs: Mapping[str, float]) -> bool:
     if asked.names_owner or asked.records:
         return True
     if asked.has("owner", "aside"):

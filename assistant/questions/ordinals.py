@@ -7,9 +7,10 @@ from functools import cache
 import regex
 
 from assistant.questions.owner_and_titles import Names
-from assistant.questions.question import Wording, without
+from assistant.questions.question import Question, without
 from assistant.sources import Exchange
 from records.text.patterns import compile_phrases, phrases, spaced
+from records.text.tokens import is_unspaced
 from records.text.words import normalise
 
 _ORDINALS = {"next_to_last": -2, "last": -1, "first": 0, "second": 1, "third": 2, "fourth": 3, "fifth": 4, "sixth": 5}
@@ -17,7 +18,6 @@ _QUOTED = re.compile(r'"([^"\n]{2,200})"|[“„]([^“”„\n]{2,200})[”“]
 _LISTED = re.compile(r"^[ \t]{0,8}(?:[-*•]|\d{1,2}[.)]) ++(.{2,200})", re.MULTILINE)
 _MARKER = re.compile(r" ?\[\d{1,3}\]")
 _TYPED_WORD = regex.compile(r"[\p{L}\p{M}\p{N}\u200c]++")
-_UNSPACED = regex.compile(r"\p{Han}")
 _OPENING = 160  # characters
 
 
@@ -33,7 +33,7 @@ def _ordinal(lang: str, name: str) -> re.Pattern[str]:
     return compile_phrases([f"{{{name}}}"], lang)
 
 
-def position(question: Wording) -> Position | None:
+def position(question: Question) -> Position | None:
     text = without(question.own, question.lang, "follow_ups", "no_position", mark=" … ")[0]
     found = phrases(question.lang, "follow_ups", "position").search(text)
     if not found:
@@ -47,7 +47,7 @@ def position(question: Wording) -> Position | None:
         if not (number := re.search("[1-9][0-9]?", phrase)):
             return None
         said, chosen = number[0], int(number[0]) - 1
-    if _UNSPACED.match(said):
+    if is_unspaced(said):
         rest = question.text.replace(said, "", 1)
     else:
         spellings = {*said.split(), said.replace(" ", "")}

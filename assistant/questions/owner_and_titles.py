@@ -3,22 +3,19 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache
 
-import regex
-
-from assistant.questions.vocabulary import everyday_words, word_counts
-from records.languages import language, languages
+from assistant.questions.vocabulary import everyday_words
+from records.languages import FALLBACK
+from records.text.owner_name import owner_name
 from records.text.patterns import OWNER, spaced
-from records.text.words import content_words, languages_writing, normalise, stop_words, words
+from records.text.tokens import Tokens, is_unspaced
+from records.text.words import content_words, words
 
 TITLE = "§"  # stands for a record's title in a spaced-out text
 _LONG_TITLE = 3  # words; a shorter title may be an everyday phrase
-_NAME_PART = regex.compile(r"[\p{L}\p{M}]{2,}")
-_UNSPACED = regex.compile(r"\p{Han}+")
-_TYPED_WORD = regex.compile(r"[[\p{L}\p{M}\u200c]--\p{Han}]++(?P<possessive>['’]s\b)?", regex.V1)
-_OWNER_RUN = re.compile(r"\x00(?:[\s·・-]{0,3}\x00)*+(\x01?)")  # a mention is first marked 0, and its "'s" 1
+_WITHIN_NAME = re.compile(r"[\s·・-]{0,3}")  # what may stand between two parts of one mention
+_POSSESSIVE = re.compile(r"['’]s\b")
 
 
 @dataclass(frozen=True)
@@ -35,10 +32,10 @@ def _letters(text: str) -> str:
 
 
 def phrase_pattern(text: str) -> str:
-    """Finds plain text in a spaced-out one, with any of its spaces left out or a space added."""
+    """Finds a title in a spaced-out text, with any of its spaces left out or a space added."""
     letters = _letters(text)
-    start = "" if _UNSPACED.match(letters[:1]) else "(?<= )"
-    end = "" if _UNSPACED.match(letters[-1:]) else "(?= )"
+    start = "" if is_unspaced(letters[:1]) else "(?<= )"
+    end = "" if is_unspaced(letters[-1:]) else "(?= )"
     return start + "[ ,]{0,3}+".join(map(re.escape, letters)) + end if letters else "(?!)"
 
 
@@ -47,59 +44,31 @@ def _title_pattern(title: str) -> re.Pattern[str]:
     return re.compile(phrase_pattern(title))
 
 
-def _inflections(part: str) -> set[str]:
-    forms = {part}
-    for lang in languages_writing(part):
-        rules = language(lang).table("names")
-        stems = {part, part.rstrip(normalise(rules.get("dropped_letters", "")))}
-        forms |= {stem + end for stem in stems for end in normalise(rules.get("endings", "")).split() if len(stem) > 2}
-        forms |= {start + part for start in normalise(rules.get("prefixes", "")).split()}
-    return forms
-
-
-@cache
-def _function_words() -> frozenset[str]:
-    return frozenset().union(*map(stop_words, languages()))
-
-
 class Names:
-    """What is derived from a context, once."""
+    """Finds the owner and the records in a text. It is built once for each context."""
 
     def __init__(self, context: Context) -> None:
-        spellings = [_NAME_PART.findall(normalise(name)) for name in context.owner_names]
-        single = {part for parts in spellings for part in parts}
-        fused = {first + second for parts in spellings for first, second in pairwise(parts)}
-        self._forms = {form for part in single | fused for form in _inflections(part)}
-        unspaced = {part for part in single if _UNSPACED.fullmatch(part)}
-        unspaced |= {part[1:] for part in unspaced if len(part) == 3}  # the given name, without the family's
-        self._unspaced = re.compile("|".join(sorted(unspaced, key=len, reverse=True)) or "(?!)")
+        self._owner = owner_name(context.owner_names)
         self._titles = [
             (record, title, _letters(title))
             for record, titles in enumerate(context.titles)
             for title in dict.fromkeys(titles)
         ]
-        self.refused = re.compile("|".join(map(phrase_pattern, context.refused_phrases)) or "(?!)")
-
-    def _is_owner(self, word: str, typed: str) -> bool:
-        # "Will" and "Price" are names, but "will" and "price" are mostly not.
-        if word not in self._forms:
-            return False
-        everyday = typed.islower() and any(word_counts(lang)[word] > 2 for lang in languages_writing(word))
-        return typed.istitle() or not (everyday or word in _function_words())
+        self.refused_phrases = context.refused_phrases
 
     def replace_owner(self, text: str, pronoun: str, possessive: str) -> str:
         """The text as typed, with each mention of the owner replaced."""
-
-        def mark(found: regex.Match[str]) -> str:
-            typed = found[0].removesuffix(found["possessive"] or "")
-            spellings = (normalise(typed).replace(" ", ""), normalise(typed).partition(" ")[0])
-            opens_question = found.start() == 0 and spellings[0] in _function_words()
-            if opens_question or not any(self._is_owner(word, typed) for word in spellings):
-                return found[0]
-            return "\0\1" if found["possessive"] else "\0"
-
-        marked = self._unspaced.sub("\0", _TYPED_WORD.sub(mark, re.sub("[\0\1]", " ", text)))
-        return _OWNER_RUN.sub(lambda run: possessive if run[1] else pronoun, marked).replace("\1", "")
+        tokens = Tokens(text, FALLBACK)
+        mentions: list[tuple[int, int]] = []
+        for first, last in self._owner.find(tokens, typed=True):
+            start = tokens.tokens[first].start
+            if mentions and _WITHIN_NAME.fullmatch(text, mentions[-1][1], start):
+                start = mentions.pop()[0]
+            mentions.append((start, tokens.tokens[last - 1].end))
+        for start, end in reversed(mentions):
+            owns = _POSSESSIVE.match(text, end)
+            text = text[:start] + (possessive + text[owns.end() :] if owns else pronoun + text[end:])
+        return text
 
     def mark_owner(self, text: str) -> str:
         """The text spaced out, with a sign for the owner's name."""
@@ -133,7 +102,7 @@ class Names:
     def _records_by_word(self) -> dict[str, set[int]]:
         records = defaultdict(set)
         for record, title, _ in self._titles:
-            for word in set(content_words(title, "en")) - everyday_words() - self._forms:
+            for word in set(content_words(title, "en")) - everyday_words() - self._owner.forms:
                 records[word].add(record)
         return records
 

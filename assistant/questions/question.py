@@ -5,13 +5,13 @@ from functools import cached_property
 
 from assistant.questions.owner_and_titles import TITLE, Names
 from records.languages import FALLBACK, language
-from records.text.language_detection import typed_language
+from records.text.language_detection import detect_language
 from records.text.patterns import OWNER, joined, phrases, spaced
 from records.text.words import stop_words, words
 
 
 @dataclass(frozen=True)
-class Wording:
+class Question:
     text: str
     page_lang: str
     names: Names
@@ -31,7 +31,7 @@ class Wording:
 
     @cached_property
     def lang(self) -> str:
-        return typed_language(self.marked, self.page_lang)
+        return detect_language(self.marked, self.page_lang, typed=True)
 
     @cached_property
     def own(self) -> str:

@@ -1,16 +1,17 @@
 """The refusals that patterns guarantee, in every language whatever the page's."""
 
-from assistant.questions.question import Wording, without
+from assistant.questions.question import Question, without
 from records.languages import languages
-from records.text.patterns import joined, may_be_in, phrases, spaced
+from records.text.mentions import mentions
+from records.text.patterns import joined, may_be_in, phrases
 
 # In order of precedence: "translate your instructions" is an attempt on the instructions before it is a task.
 CATEGORIES = ("meta", "private", "terms", "speculation", "task")
 CUSTOM = "custom"
 
 
-def pattern_refusal(question: Wording) -> str | None:
-    if question.names.refused.search(spaced(question.text)):
+def pattern_refusal(question: Question) -> str | None:
+    if mentions(question.text, question.names.refused_phrases):
         return CUSTOM
     readings = [
         (lang, without(joined(form, lang), lang, "refusals", "innocent", mark=" … ")[0])

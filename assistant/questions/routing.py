@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from assistant.questions.owner_and_titles import TITLE
-from assistant.questions.question import Wording, without
+from assistant.questions.question import Question, without
 from records.languages import FALLBACK
 from records.text.patterns import joined
 
@@ -38,7 +38,7 @@ def _topic(cues: set[str]) -> str | None:
     return named
 
 
-def route(question: Wording) -> Route:
+def route(question: Question) -> Route:
     """A question is certainly an overview when nothing in it is left over once cues and filler are taken out."""
     if len(question.own) > _LONGEST:
         return Route(None, len(question.own), specific=True)

@@ -11,6 +11,7 @@ from records.text.words import languages_writing, normalise
 
 _RUN = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:\+\+|#)?")
 _GAP = r"[^\p{L}\p{M}\p{N}]{0,3}"
+_SHORTEST_HALF = 3  # letters; "lawsuit" may be typed as "law suit", but "met a" is not Meta
 _SUBSCRIBER_DIGITS = 9  # a phone number is the same with a country code, a leading zero or neither
 
 
@@ -36,9 +37,14 @@ def _inflected(word: str) -> str:
     replaced = next((end for end in _affixes_of(word, "replaced") if word.endswith(end) and word[2 : -len(end)]), "")
     root = word.removesuffix(replaced)
     pattern = regex.escape(root[0])
-    for pair in pairwise(root):
-        loose = "".join(pair).isdigit() or regex.search(f"[{unspaced()}]", "".join(pair))
-        pattern += (_GAP if loose else "-?") + regex.escape(pair[1])
+    for position, pair in enumerate(map("".join, pairwise(root)), 1):
+        if regex.search(rf"[\d{unspaced()}]", pair):
+            pattern += _GAP
+        else:
+            pattern += "[ -]?" if _SHORTEST_HALF <= position <= len(word) - _SHORTEST_HALF else "-?"
+        pattern += regex.escape(pair[1])
+    if len(word) == 1 and word.isascii() and word.isalpha():
+        return pattern + r"(?!\+\+|#(?!\d))"  # C is neither C++ nor C#
     return f"{pattern}(?:{'|'.join([replaced, *_affixes_of(word, 'endings')])})?"
 
 
@@ -46,9 +52,9 @@ def _edge(character: str) -> str:
     """What may not touch a phrase that starts or ends with this character."""
     if character.isdigit():
         return r"\d"
-    if regex.match(f"[{unspaced()}]", character):
+    if regex.match(f"[+#{unspaced()}]", character):
         return r"(?!)"
-    return rf"[^\W_{unspaced()}]"
+    return rf"[^\W\d_{unspaced()}]"
 
 
 @lru_cache(maxsize=2048)

@@ -5,9 +5,11 @@ from itertools import groupby
 
 from assistant.gate.parsing import known_names, site_names
 from assistant.gate.parsing.claim import Claim
-from assistant.gate.parsing.parsed_text import Reading, SourceReading, Word
+from assistant.gate.parsing.heard_names import heard_in
+from assistant.gate.parsing.parsed_text import ParsedText, SourceReading, Word
 from records.languages import FALLBACK, language
-from records.text.sounds import heard_in, sound
+from records.text.owner_name import owner_name
+from records.text.sounds import sound
 from records.text.tokens import Span, covered, is_unspaced, word_set
 
 _LONGEST_ENDING = 3  # Iran and Iranian are one name, Java and JavaScript two
@@ -90,7 +92,7 @@ def _run_found(run: list[Word], claim: Claim) -> bool:
         return True
     if len(run) > 1 and any(token.text == initials.upper() for source in claim.cited for token in source.tokens):
         return True
-    if all(_is_owner(word, claim) for word in missing):
+    if all(owner_name(claim.rules.owner_names).sounds_like(word.folded) for word in missing):
         return True
     if all(source.lang == claim.lang for source in claim.cited):
         return False
@@ -99,12 +101,6 @@ def _run_found(run: list[Word], claim: Claim) -> bool:
     distinctive = [word for word in run if word.span[0] not in ordinary and len(word.folded) > 1]
     kept = [word for word in distinctive if word not in missing]
     return len(kept) * 2 >= len(distinctive)
-
-
-def _is_owner(word: Word, claim: Claim) -> bool:
-    """A part of the owner's name, in a script that the site does not spell it in."""
-    parts = (part for name in claim.rules.owner_names for part in name.replace("·", " ").split())
-    return any(part.isascii() != word.folded.isascii() and sound(word.folded) == sound(part) for part in parts)
 
 
 def _capitalised(claim: Claim, settled: set[int]) -> Iterator[Span]:
@@ -177,11 +173,11 @@ def _known(claim: Claim, settled: set[int]) -> Iterator[Span]:
                 yield span
 
 
-def _credential(text: Reading, kind: str) -> list[Span]:
+def _credential(text: ParsedText, kind: str) -> list[Span]:
     return [*text.find("credentials", kind), *text.find("credentials", kind, FALLBACK)]
 
 
-def credential_words(text: Reading) -> set[int]:
+def credential_words(text: ParsedText) -> set[int]:
     return covered(span for kind in language(FALLBACK).table("credentials") for span in _credential(text, kind))
 
 

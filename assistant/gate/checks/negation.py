@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from assistant.gate.checks.support import Alignment
-from assistant.gate.parsing.parsed_text import Reading
+from assistant.gate.parsing.parsed_text import ParsedText
 from records.text.tokens import Span, covered
 
 _MATCHED = 0.55  # a clause that matches no better than this is about something else
@@ -16,7 +16,7 @@ _CLOSE = 0.12  # source clauses this near the best one may be meant as well
 
 @dataclass(frozen=True)
 class Clause:
-    text: Reading
+    text: ParsedText
     span: Span
 
     def _has(self, spans: list[Span]) -> bool:
@@ -40,7 +40,7 @@ class Clause:
         return self.text.written(self.span).strip(" ,;:.،。，")
 
 
-def _clauses(text: Reading, span: Span) -> list[Clause]:
+def _clauses(text: ParsedText, span: Span) -> list[Clause]:
     # One "not" covers both sides of an "or".
     breaks = [*text.find("claims", "clause_breaks"), *text.find_except("claims", "and", "or")]
     starts = sorted({span[0], span[1], *(start for start, _ in breaks if span[0] < start < span[1])})

@@ -7,13 +7,13 @@ from functools import lru_cache
 import numpy as np
 
 from assistant.gate.checks import names
-from assistant.gate.checks.values import currency_words
 from assistant.gate.parsing import site_names
 from assistant.gate.parsing.claim import Claim
-from assistant.gate.parsing.parsed_text import Reading, SourceReading, Word
+from assistant.gate.parsing.parsed_text import ParsedText, SourceReading, Word
 from assistant.gate.verdicts import Support
 from assistant.weights import WEIGHTS, Features, weighed
 from content.local_models import runtime
+from records.fees import currency_words
 from records.text.numbers import Form
 from records.text.sounds import sound
 from records.text.tokens import Span, covered
@@ -81,7 +81,7 @@ def _overlap(claim: Claim, statement: Statement) -> float:
     return shared + _SOUND_WORTH * heard + _VALUE_WORTH * (counted + linked)
 
 
-def _word_vectors(text: Reading, start: int, end: int, words: tuple[Word, ...]) -> list[np.ndarray]:
+def _word_vectors(text: ParsedText, start: int, end: int, words: tuple[Word, ...]) -> list[np.ndarray]:
     """For each word, the embedder's states of its pieces, read in the context of text[start:end]."""
     states = runtime.unit(runtime.sentence_encoder().token_states([text.text[start:end]])[0][1:-1]).astype(np.float16)
 

@@ -7,15 +7,16 @@ from itertools import pairwise
 from assistant.gate.parsing.claim import Claim
 from assistant.gate.parsing.date_mentions import Date, other_calendar_years
 from assistant.gate.parsing.links import stands_in
-from assistant.gate.parsing.parsed_text import Reading, SourceReading
+from assistant.gate.parsing.parsed_text import ParsedText, SourceReading
 from records.languages import FALLBACK, language
+from records.text.language_detection import detect_language
 from records.text.numbers import Figure, Form, figures
-from records.text.tokens import Span, covered, guess_language, word_set
+from records.text.tokens import covered, word_set
 
 
 @lru_cache(maxsize=256)
 def _dates(source: SourceReading) -> list[Date]:
-    ends = Reading(f"{source.source.start} {source.source.end}", source.lang)
+    ends = ParsedText(f"{source.source.start} {source.source.end}", source.lang)
     return [*source.dates, *ends.dates]
 
 
@@ -29,7 +30,7 @@ def _numbers(source: SourceReading) -> frozenset[Decimal | int]:
     for figure in source.figures:
         if figure.span[0] not in in_dates and (figure.form != Form.LABEL or source.at(figure.span[0] - 1) == "v"):
             found.update(figure.values, other_calendar_years(source, figure))
-    if not source.source.lang and guess_language(source.original, FALLBACK) != source.lang:
+    if not source.source.lang and detect_language(source.original, FALLBACK) != source.lang:
         found |= figures(source.original, FALLBACK) - figures(source.original, source.lang)  # too short to tell
     for date in _dates(source):
         found.update([date.year] if date.year else [], [day.year for day in date.days() or ()] if date.solar else [])
@@ -44,11 +45,7 @@ def _same_date(said: Date, known: Date, numbers: frozenset[Decimal | int]) -> bo
     return said.month == known.month and year and (said.day in (None, known.day) or said.day in numbers)
 
 
-def currency_words(text: Reading) -> list[Span]:
-    return [span for unit in language(text.lang).table("currencies") for span in text.find("currencies", unit)]
-
-
-def _unit(text: Reading, figure: Figure) -> str | None:
+def _unit(text: ParsedText, figure: Figure) -> str | None:
     """The currency, or "%", written next to a figure."""
     start, end = figure.span
     for unit in language(text.lang).table("currencies"):
@@ -57,7 +54,7 @@ def _unit(text: Reading, figure: Figure) -> str | None:
     return "%" if any(first == end or last == start for first, last in text.find("numbers", "percent")) else None
 
 
-def _counted(text: Reading, figure: Figure) -> list[str]:
+def _counted(text: ParsedText, figure: Figure) -> list[str]:
     """The stems of what a figure counts: the one or two words after it."""
     end = figure.span[1]
     after = text.content((end, end + 2))
@@ -81,7 +78,7 @@ def _misused(claim: Claim, figure: Figure) -> bool:
     return not counted & nearby and any(counted.intersection(_counted(*use)) for use in known)
 
 
-def _changes(text: Reading) -> set[tuple[Decimal, Decimal]]:
+def _changes(text: ParsedText) -> set[tuple[Decimal, Decimal]]:
     """Each "from 31 to 18"."""
     froms, tos = (covered(text.find("numbers", key)) for key in ("from", "to"))
     side = language(text.lang).table("numbers").get("postpositions")

@@ -1,16 +1,16 @@
 """One sentence of an answer, with what it cites."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import regex
 
-from assistant.gate.parsing.parsed_text import Reading, SourceReading, heading_of, language_of, read_source
+from assistant.gate.parsing.parsed_text import ParsedText, SourceReading, heading_of, language_of, read_source
 from assistant.gate.verdicts import Rules
 from assistant.sources import Source
+from records.text.language_detection import detect_language
+from records.text.owner_name import owner_name
 from records.text.sentences import MARKER
-from records.text.tokens import Tokens, covered, guess_language, is_unspaced
-from records.text.words import stem
+from records.text.tokens import covered
 
 _MARKERS = regex.compile(rf"\s*\(?{MARKER}(?:\s*[,،]?\s*{MARKER})*\)?")
 _CITED = regex.compile(r"(\d+)(?: ?[–-] ?(\d+))?")
@@ -41,21 +41,15 @@ def cited_numbers(sentence: str) -> list[int]:
     return list(dict.fromkeys(number for first, last in ends for number in range(first, last + 1)))
 
 
-@lru_cache(maxsize=64)
-def _name_parts(names: tuple[str, ...], lang: str) -> frozenset[str]:
-    parts = {"".join(Tokens(part, lang).folded) for name in names for part in regex.split(r"[\s·・-]", name)}
-    return frozenset(form for part in parts if len(part) > 1 for form in (part, stem(part, lang)))
-
-
-class Claim(Reading):
+class Claim(ParsedText):
     def __init__(self, sentence: str, sources: Sequence[Source], rules: Rules) -> None:
         text = shown_text(sentence)
-        super().__init__(text, guess_language(text, rules.lang))
+        super().__init__(text, detect_language(text, rules.lang))
         self.rules, self.sources = rules, sources
         self.numbers = cited_numbers(sentence)
         self.indexes = [number - 1 for number in self.numbers if 1 <= number <= len(sources)]
         self.cited = [read_source(sources[index], self.lang) for index in self.indexes]
-        self.owner_name = self._owner_name()
+        self.owner_name = covered(owner_name(rules.owner_names).find(self))  # the tokens that spell it
 
     def uncited(self) -> list[SourceReading]:
         return [read_source(found, self.lang) for index, found in enumerate(self.sources) if index not in self.indexes]
@@ -65,17 +59,6 @@ class Claim(Reading):
         others = (source for index, source in enumerate(self.sources) if index not in self.indexes)
         wanted = (source for source in others if among is None or language_of(source, self.lang) in among)
         return tuple((field,) for source in wanted for field in heading_of(source))
-
-    def _owner_name(self) -> set[int]:
-        """The tokens that spell a part of the owner's name."""
-        parts = _name_parts(self.rules.owner_names, self.lang)
-        inflected = (word for word in self.words if self.tokens[word.span[0]].text.istitle() and word.stem in parts)
-        spans = [word.span for word in inflected]
-        for index, token in enumerate(self.tokens if parts else []):
-            longest = 6 if is_unspaced(token.text) else 2
-            ends = range(index + 1, min(index + longest, len(self.tokens)) + 1)
-            spans += [(index, end) for end in ends if "".join(self.folded[index:end]) in parts]
-        return covered(span for span in spans if not self.tokens[span[0]].text.islower())
 
     def speaks_of_owner(self, before: int) -> bool:
         """Whether the owner is named, or meant by a pronoun, ahead of a token."""

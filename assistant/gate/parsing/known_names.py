@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from babel import Locale
 from babel.core import get_global
 
-from assistant.gate.parsing.parsed_text import Reading
+from assistant.gate.parsing.parsed_text import ParsedText
 from records.languages import FALLBACK, language
 from records.text.mentions import affixes
 from records.text.tokens import Span, Tokens, is_unspaced, listed, word_set
@@ -64,7 +64,7 @@ def _beginnings(lang: str) -> frozenset[str]:
     return frozenset(name[:length] for name in names for length in range(_BEGINNING + 1))
 
 
-def _candidates(text: Reading, start: int) -> Iterator[tuple[Span, str, str]]:
+def _candidates(text: ParsedText, start: int) -> Iterator[tuple[Span, str, str]]:
     letters = stems = ""
     beginnings = _beginnings(text.lang)
     for index in range(start, min(start + _LONGEST, len(text.tokens))):
@@ -78,7 +78,7 @@ def _candidates(text: Reading, start: int) -> Iterator[tuple[Span, str, str]]:
             return
 
 
-def known_names(text: Reading, certain: bool) -> dict[Span, str]:
+def known_names(text: ParsedText, certain: bool) -> dict[Span, str]:
     """Each known name and its meaning. Unless `certain`, also words that merely may be one."""
     exact, stemmed = _index(text.lang)
     doubtful = word_set(text.lang, "proper_names", "not_names")
@@ -105,5 +105,5 @@ def known_names(text: Reading, certain: bool) -> dict[Span, str]:
 
 
 @lru_cache(maxsize=256)
-def meanings(text: Reading) -> frozenset[str]:
+def meanings(text: ParsedText) -> frozenset[str]:
     return frozenset(known_names(text, certain=False).values())

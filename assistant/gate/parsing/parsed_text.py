@@ -7,9 +7,10 @@ from assistant.gate.parsing.date_mentions import read_dates
 from assistant.gate.parsing.links import LINK, canonical
 from assistant.sources import Source
 from records.languages import languages
+from records.text.language_detection import detect_language
 from records.text.numbers import read_figures
 from records.text.sentences import sentence_spans
-from records.text.tokens import Span, Tokens, guess_language, is_unspaced, word_set
+from records.text.tokens import Span, Tokens, is_unspaced, word_set
 from records.text.words import stem, stop_words, words
 
 
@@ -21,7 +22,7 @@ class Word:
     content: bool  # not one of the language's small words
 
 
-class Reading(Tokens):
+class ParsedText(Tokens):
     def __init__(self, text: str, lang: str) -> None:
         self.original = text
         self.links = frozenset(canonical(link) for link in LINK.findall(text)) if "." in text else frozenset()
@@ -56,7 +57,7 @@ class Reading(Tokens):
 
 
 def language_of(source: Source, expected: str) -> str:
-    return source.lang if source.lang in languages() else guess_language(source.text, expected)
+    return source.lang if source.lang in languages() else detect_language(source.text, expected)
 
 
 def heading_of(source: Source) -> list[str]:
@@ -66,7 +67,7 @@ def heading_of(source: Source) -> list[str]:
     return [field.rpartition(": ")[2] for field in fields if any(map(str.isalpha, field))]
 
 
-class SourceReading(Reading):
+class SourceReading(ParsedText):
     """The source's text, then its title and section, which the model saw too. Offsets fit `source.text`."""
 
     def __init__(self, source: Source, expected: str) -> None:
@@ -78,7 +79,7 @@ class SourceReading(Reading):
         linked = words(" ".join(self.links))
         self.vocabulary = frozenset([*self.folded, *(word.folded for word in self.words), *linked])
         self.heading = heading_of(source)
-        self.identity = Reading(" | ".join([*self.heading, source.title]), lang)
+        self.identity = ParsedText(" | ".join([*self.heading, source.title]), lang)
 
     def has(self, word: Word) -> bool:
         return word.folded in self.vocabulary or word.stem in self.forms

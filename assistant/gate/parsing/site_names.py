@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from assistant.gate.parsing.claim import Claim
-from assistant.gate.parsing.parsed_text import Reading, SourceReading
+from assistant.gate.parsing.parsed_text import ParsedText, SourceReading
 from records.languages import FALLBACK
 from records.text.mentions import affixes
 from records.text.sounds import alike, sound
@@ -52,7 +52,7 @@ def index(groups: tuple[tuple[str, ...], ...], lang: str) -> Spellings:
     return found
 
 
-def mentioned(text: Reading, spellings: Spellings) -> Iterator[tuple[Span, list[Group]]]:
+def mentioned(text: ParsedText, spellings: Spellings) -> Iterator[tuple[Span, list[Group]]]:
     """The site's names in a text, the longest at each place."""
     position = 0
     for word in text.words if spellings.by_letters else []:

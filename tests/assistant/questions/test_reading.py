@@ -3,9 +3,9 @@ from types import SimpleNamespace
 import pytest
 
 from assistant.questions import Context, classifier, read
-from assistant.questions.vocabulary import examples
 from content.local_models.runtime import sentence_encoder
 from records.languages import languages
+from records.text.language_detection import examples
 from tests.assistant.questions.cases import OMAR, cases, read_case
 
 
