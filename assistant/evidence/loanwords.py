@@ -7,12 +7,13 @@ import regex
 
 from assistant.turn.site_state import SiteState
 from records.models import Translation
-from records.text.mentions import mentions, unspaced
+from records.text.mentions import mentions
 from records.text.sounds import sound
+from records.text.tokenizer import LETTER
 from records.text.words import keywords, normalise, stem, stop_words
 
 FEWEST_CONSONANTS = 4  # with three, a Persian or Arabic root would often match by chance
-_OTHER_SCRIPT = regex.compile(rf"(?:(?![\p{{Latin}}{unspaced()}])[\p{{L}}\p{{M}}])++")
+_OTHER_SCRIPT = regex.compile(rf"(?:(?!\p{{Latin}})(?:{LETTER}))++")
 
 
 def _consonants(word: str) -> str:

@@ -6,7 +6,7 @@ from records.text.sentences import MARKER, STOPS, Undecided, sentence_end
 from records.text.tokens import Tokens
 
 HOLD_BACK = 1200  # characters; a longer run with no boundary is handed on, and the gate stops it for its length
-_LONGEST_YES = 16
+_LONGEST_YES = 16  # characters
 _BOUNDARY = regex.compile(rf"[{STOPS}\n]")
 _MARKER = regex.compile(MARKER)
 _CONTENT = regex.compile(r"[\p{L}\p{N}]")

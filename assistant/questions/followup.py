@@ -1,4 +1,4 @@
-"""Whether a question leans on the one before it."""
+"""Whether a question depends on the one before it."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,10 @@ from records.text.words import stem, terms
 
 WORLDLY = 0.6  # the classifier's belief that a question is general knowledge, past which the subject has changed
 WORLDLY_DESPITE_FORM = 0.9  # the same, for a question shaped like a follow-up
-_LEANING = 0.5
+_LIKELY = 0.5  # the belief past which a question is about the owner, or points at the last answer
+_UNWORLDLY = 0.3  # the belief in general knowledge under which a request for a detail may be one word longer
+_SHORT_SUBJECT = 2  # words
+_LONG_SUBJECT = 5  # words; a question with more stands alone
 
 
 def _subject_size(question: Question) -> int:
@@ -23,7 +26,11 @@ def _shares_a_word(question: Question, previous: Exchange) -> bool:
 
 def asks_price(question: Question, previous: Exchange) -> bool:
     """A bare "how much?" is innocent after a case study, and asks for the fee after a service."""
-    if not question.has("follow_ups", "price") or _subject_size(question) > 2 or question.has("cues", "past"):
+    if (
+        not question.has("follow_ups", "price")
+        or _subject_size(question) > _SHORT_SUBJECT
+        or question.has("cues", "past")
+    ):
         return False
     return Question(previous.question, question.lang, question.names).has("follow_ups", "offer")
 
@@ -61,9 +68,9 @@ def depends(question: Question, routed: Route, previous: Exchange, beliefs: Mapp
     if pointer or (size == 1 and unowned and question.has("follow_ups", "asking")):
         return True
     detail = question.has("follow_ups", "detail")
-    if beliefs.get("owner", 0) > _LEANING:
+    if beliefs.get("owner", 0) > _LIKELY:
         # "How many people did she lead?" goes on with the last answer; "when did she finish her PhD?" does not.
-        return detail and size <= 2 and routed.topic in (None, "current", "career")
-    if beliefs.get("leaning", 0) > _LEANING or echo:
-        return size <= 5
-    return size <= 1 + (connective or bool(beliefs)) + (detail and beliefs.get("world", 1) < 0.3)
+        return detail and size <= _SHORT_SUBJECT and routed.topic in (None, "current", "career")
+    if beliefs.get("leaning", 0) > _LIKELY or echo:
+        return size <= _LONG_SUBJECT
+    return size <= 1 + (connective or bool(beliefs)) + (detail and beliefs.get("world", 1) < _UNWORLDLY)

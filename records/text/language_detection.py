@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import regex
 
 from records.languages import language, languages
-from records.text.mentions import unspaced
+from records.text.tokenizer import LETTER, UNSPACED
 from records.text.words import languages_writing, normalise, stop_words
 
 CLEAR_MARGIN = 4.0  # how much likelier than the expected language another must be, as a natural logarithm
@@ -24,7 +24,7 @@ _OTHER_SCRIPT_LEAD = 1.5  # how many more stop words Latin needs than another sc
 _PLAIN_WORD = 0.2  # what a word without a capital counts for its script, beside a stop word
 _SMOOTHING = 8  # how many sightings a run of letters needs before it counts for as much as the shorter run
 _LETTER_PRIOR, _ALPHABET = 0.05, 100
-_RUN = regex.compile(rf"[{unspaced()}]|[[\p{{L}}\p{{M}}]--[{unspaced()}]]+", regex.V1)
+_RUN = regex.compile(f"{UNSPACED}|(?:{LETTER})++")
 _NOT_A_WORD = regex.compile(r"\{\w+\}|\[[^\]]*\]|(?<=\w)\([^()]*\)|\b\w{1,3}\b")  # syntax, or too short to tell
 
 

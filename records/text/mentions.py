@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import regex
 
-from records.languages import language, languages
+from records.languages import language
+from records.text.tokenizer import UNSPACED
 from records.text.words import languages_writing, normalise
 
 _RUN = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:\+\+|#)?")
@@ -22,11 +23,9 @@ def affixes(lang: str, kind: str) -> tuple[str, ...]:
     return tuple(sorted(listed, key=len, reverse=True))
 
 
-@cache
 def unspaced() -> str:
     """The inside of a character class for the scripts that put no space between words."""
-    scripts = (found.script for found in languages().values() if found.table("text")["segmenter"] != "spaces")
-    return "".join(rf"\p{{{script}}}" for script in scripts)
+    return UNSPACED[1:-1]
 
 
 def _affixes_of(word: str, kind: str) -> list[str]:

@@ -7,11 +7,15 @@ from records.text.tokens import covered, is_unspaced
 
 LINKING_WORDS = 6
 INTRODUCTION_WORDS = 12  # a line that ends in a colon
+_WORDS_PER_CHARACTER = 2 / 3  # in a script without spaces
+_NEW_WORDS_IN_INTRODUCTION = 2  # that no source has
+_WORDS_BESIDE_LINK = 2  # in a sentence with a linking phrase such as "in short"
+_WORDS_ALONE = 1
 
 
 def _length(claim: Claim) -> float:
-    """In words; three characters of a script without spaces count as two."""
-    return sum(2 / 3 if is_unspaced(word) else 1 for word in claim.folded if word[0].isalnum())
+    """In words."""
+    return sum(_WORDS_PER_CHARACTER if is_unspaced(word) else 1 for word in claim.folded if word[0].isalnum())
 
 
 def _only_links(claim: Claim) -> bool:
@@ -27,10 +31,10 @@ def _only_links(claim: Claim) -> bool:
     said = [word for word in claim.content() if word.span[0] not in linking]
     sources = claim.uncited()
     if introduces:
-        return sum(not any(source.has(word) for source in sources) for word in said) <= 2
+        return sum(not any(source.has(word) for source in sources) for word in said) <= _NEW_WORDS_IN_INTRODUCTION
     if claim.speaks_of_owner(len(claim.tokens)):
         return not said
-    return len(said) <= (2 if linking else 1)
+    return len(said) <= (_WORDS_BESIDE_LINK if linking else _WORDS_ALONE)
 
 
 def objection(claim: Claim) -> str | None:

@@ -13,6 +13,15 @@ from records.text.sounds import sound
 from records.text.tokens import Span, covered, is_unspaced, word_set
 
 _LONGEST_ENDING = 3  # Iran and Iranian are one name, Java and JavaScript two
+_SHORTEST_ROOT = 4  # letters, once that ending is off
+_SHORTEST_LOWER_CASE = 4  # letters of a Latin name in another script's sentence; shorter ones are units such as "ms"
+_OPENING_TOKENS = 3  # a full stop this early ends a bare "Yes.", so the sentence really opens after it
+# Shorter names turn up by chance inside other words.
+_SHORTEST_INSIDE = 5  # letters of one word
+_SHORTEST_RUN_TOGETHER = 6  # letters of several
+_SHORTEST_TRANSCRIPTION = 3  # characters
+_SHORTEST_TRANSLITERATION = 6  # letters
+_FEWEST_CONSONANTS = 4  # of a transliteration
 
 
 def _runs(indexes: set[int]) -> list[Span]:
@@ -49,11 +58,13 @@ def capitalised_names(claim: Claim) -> Iterator[Word]:
     for word in claim.words:
         index = word.span[0]
         written = claim.tokens[index].text
-        opening = index == 0 or (claim.at(index - 1) in ".!?" and index <= 3 and len(claim.at(index - 2)) > 1)
+        opening = index == 0 or (
+            claim.at(index - 1) in ".!?" and index <= _OPENING_TOKENS and len(claim.at(index - 2)) > 1
+        )
         if index in harmless or written == "I" or (written.islower() and not (foreign and written.isascii())):
             continue
         if written[1:] != written[1:].lower() or (foreign and written.isascii()):
-            is_name = len(written) > 3 or not written.islower()
+            is_name = len(written) >= _SHORTEST_LOWER_CASE or not written.islower()
         elif not written[0].isupper() or (not word.content and len(written) > 1):
             is_name = False
         elif opening or nouns_too:
@@ -67,10 +78,11 @@ def capitalised_names(claim: Claim) -> Iterator[Word]:
 
 
 def _spelled_in(word: Word, claim: Claim, source: SourceReading) -> bool:
-    if source.has(word) or (len(word.folded) > 4 and word.folded in source.squeezed and not word.folded.isascii()):
+    inside = len(word.folded) >= _SHORTEST_INSIDE and not word.folded.isascii() and word.folded in source.squeezed
+    if inside or source.has(word):
         return True
     roots = (word.folded[:-cut] for cut in range(1, _LONGEST_ENDING + 1))
-    if any(len(root) > 3 and root in source.vocabulary for root in roots):
+    if any(len(root) >= _SHORTEST_ROOT and root in source.vocabulary for root in roots):
         return True
     if claim.tokens[word.span[0]].text.removesuffix("s").isupper() and len(word.folded) > 1:
         return word.stem in "".join(other.folded[0] for other in source.content())  # ML for machine learning
@@ -88,7 +100,7 @@ def _run_found(run: list[Word], claim: Claim) -> bool:
     """Whether a name of one or more capitalised words is in the cited sources."""
     missing = [word for word in run if not any(_found(word, claim, source) for source in claim.cited)]
     joined, initials = "".join(word.folded for word in run), "".join(word.folded[0] for word in run)
-    if not missing or any(joined in source.squeezed for source in claim.cited if len(joined) > 5):
+    if not missing or any(joined in source.squeezed for source in claim.cited if len(joined) >= _SHORTEST_RUN_TOGETHER):
         return True
     if len(run) > 1 and any(token.text == initials.upper() for source in claim.cited for token in source.tokens):
         return True
@@ -124,7 +136,7 @@ def _caseless(claim: Claim, settled: set[int]) -> Iterator[Span]:
     places = _cued(claim)
     letters = language(claim.lang).table("proper_names").get("transcription_letters", "")
     runs = _runs({index for index, word in enumerate(claim.folded) if word in letters} - settled) if letters else []
-    spans = [(start, end) for start, end in runs if end - start >= 3]
+    spans = [(start, end) for start, end in runs if end - start >= _SHORTEST_TRANSCRIPTION]
     taken = settled | covered(spans) | _ordinary(claim) | covered(figure.span for figure in claim.figures)
     for word in claim.content():
         cued = not places.isdisjoint(range(*word.span)) and taken.isdisjoint(range(*word.span))
@@ -155,9 +167,17 @@ def _transliterated(claim: Claim, settled: set[int]) -> Iterator[Span]:
     """A long Latin name of an uncited record, written in the sentence's own script."""
     headings = claim.uncited_headings()
     names = site_names.index(headings, claim.lang).by_letters
-    wanted = {sound(name): groups for name, groups in names.items() if name.isascii() and len(sound(name)) > 3}
+    wanted = {
+        sound(name): groups
+        for name, groups in names.items()
+        if name.isascii() and len(sound(name)) >= _FEWEST_CONSONANTS
+    }
     for word in claim.content() if wanted else []:
-        named = wanted.get(sound(word.folded)) if len(word.folded) > 5 and word.span[0] not in settled else None
+        named = (
+            wanted.get(sound(word.folded))
+            if len(word.folded) >= _SHORTEST_TRANSLITERATION and word.span[0] not in settled
+            else None
+        )
         if named and not word.folded.isascii() and not any(_found(word, claim, source) for source in claim.cited):
             yield word.span
 

@@ -1,4 +1,4 @@
-"""The models are blind to "not", and to "rose" for "fell", so each clause is compared with its best match."""
+"""The local models miss an added "not", or "rose" for "fell", so each clause is compared with its best match."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

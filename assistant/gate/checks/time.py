@@ -8,6 +8,7 @@ from assistant.gate.parsing.parsed_text import SourceReading
 from records.languages import language
 from records.text.tokens import Span, covered
 
+_YEARS = (1900, 2200)  # a figure between these is taken for a year
 Mention = tuple[int, SourceReading]  # a token, and the one cited record that it names
 
 
@@ -48,7 +49,7 @@ def _present(claim: Claim, mentions: list[Mention]) -> str | None:
             if any(source.source.current or (_says_now(source) and not (named and employed)) for source in meant):
                 continue
             ended = all(source.source.current is False for source in meant)
-            if key == "works":  # said of a job that has ended; what a case study built may well work on
+            if key == "works":  # wrong of a job that has ended, but what a case study built may still work
                 wrong = ended and bool(named) and not any("/" in source.source.doc for source in named)
             else:
                 wrong = ended or key == "currently" or bool(employed)
@@ -67,7 +68,7 @@ def _past(claim: Claim, mentions: list[Mention]) -> str | None:
 
 def _years(claim: Claim) -> str | None:
     """A record's last year given as its first, or the other way round."""
-    years = [figure.values[0] for figure in claim.figures if 1900 < figure.values[0] < 2200]
+    years = [figure.values[0] for figure in claim.figures if _YEARS[0] < figure.values[0] < _YEARS[1]]
     began, ended = claim.find("time", "began"), claim.find("time", "ended")
     if len(years) != 1 or len(claim.cited) != 1 or bool(began) == bool(ended):
         return None

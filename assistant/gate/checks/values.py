@@ -13,6 +13,11 @@ from records.text.language_detection import detect_language
 from records.text.numbers import Figure, Form, figures
 from records.text.tokens import covered, word_set
 
+_YEARS = (1900, 2100)  # a figure between these is taken for a year, which is no ground for "thousands"
+_NEAR_BEFORE, _NEAR_AFTER = 3, 4  # tokens round a figure that may say what it counts
+_LONGEST_CHANGE = 4  # tokens between the figures of "from 31 to 18"
+_LIST_OPENS_WITHIN = 5  # tokens after its count
+
 
 @lru_cache(maxsize=256)
 def _dates(source: SourceReading) -> list[Date]:
@@ -22,7 +27,7 @@ def _dates(source: SourceReading) -> list[Date]:
 
 @lru_cache(maxsize=256)
 def _numbers(source: SourceReading) -> frozenset[Decimal | int]:
-    """The month of 2023-08 and the 3 of MobileNetV3 vouch for no number."""
+    """The numbers that a source states. The month of 2023-08 and the 3 of MobileNetV3 do not count."""
     in_dates = covered(date.span for date in source.dates if date.numeric)
     found: set[Decimal | int] = {
         int(end[:4]) for end in (source.source.start, source.source.end) if end[:4].isdecimal()
@@ -74,7 +79,11 @@ def _misused(claim: Claim, figure: Figure) -> bool:
     counted = set(_counted(claim, figure)[:1])
     if not counted or any(source.lang != claim.lang or not _counted(source, use) for source, use in same):
         return False
-    nearby = {word.stem for source, use in same for word in source.content((use.span[0] - 3, use.span[1] + 4))}
+    nearby = {
+        word.stem
+        for source, use in same
+        for word in source.content((use.span[0] - _NEAR_BEFORE, use.span[1] + _NEAR_AFTER))
+    }
     return not counted & nearby and any(counted.intersection(_counted(*use)) for use in known)
 
 
@@ -85,7 +94,11 @@ def _changes(text: ParsedText) -> set[tuple[Decimal, Decimal]]:
     changes = set()
     for old, new in pairwise(figure for figure in text.figures if figure.form != Form.LOOSE):
         leads = range(old.span[1], old.span[1] + 2) if side else range(old.span[0] - 2, old.span[0])
-        if new.span[0] - old.span[1] <= 4 and froms & {*leads} and (side or tos & {*range(old.span[1], new.span[0])}):
+        if (
+            new.span[0] - old.span[1] <= _LONGEST_CHANGE
+            and froms & {*leads}
+            and (side or tos & {*range(old.span[1], new.span[0])})
+        ):
             changes.add((old.values[0], new.values[0]))
     return changes
 
@@ -93,7 +106,9 @@ def _changes(text: ParsedText) -> set[tuple[Decimal, Decimal]]:
 def _counts_own_list(claim: Claim, figure: Figure) -> bool:
     """As in "three languages: Polish, Urdu and Somali"."""
     rest = claim.folded[figure.span[1] :]
-    opening = next((index for index, token in enumerate(rest[:5]) if token in (":", "(", "—", ",")), None)
+    opening = next(
+        (index for index, token in enumerate(rest[:_LIST_OPENS_WITHIN]) if token in (":", "(", "—", ",")), None
+    )
     if opening is None or figure.form != Form.WORDS:
         return False
     breaks = {",", ";"} | word_set(claim.lang, "claims", "and")
@@ -101,7 +116,7 @@ def _counts_own_list(claim: Claim, figure: Figure) -> bool:
 
 
 def _counts_here(claim: Claim, figure: Figure) -> bool:
-    """A word that may be no number is one before something that the source counts: Persian "نه مهندس"."""
+    """Persian "نه" is "no" or "nine". Such a word is a number before something that the source counts."""
     if claim.at(figure.span[0]) not in word_set(claim.lang, "numbers", "ambiguous"):
         return False
     counted = {
@@ -116,7 +131,7 @@ def _figure_objection(claim: Claim, figure: Figure, numbers: frozenset[Decimal |
     if figure.form == Form.LOOSE and not _counts_here(claim, figure):
         return None
     if figure.form == Form.VAGUE:
-        stated = any(number >= figure.values[0] and not 1900 < number < 2100 for number in numbers)
+        stated = any(number >= figure.values[0] and not _YEARS[0] < number < _YEARS[1] for number in numbers)
     elif figure.form == Form.LABEL:
         stated = stated or any(figure.values == other.values for source in claim.cited for other in source.figures)
     elif stated and _misused(claim, figure):

@@ -55,7 +55,7 @@ class Claim(ParsedText):
         return [read_source(found, self.lang) for index, found in enumerate(self.sources) if index not in self.indexes]
 
     def uncited_headings(self, among: set[str] | None = None) -> tuple[tuple[str], ...]:
-        """Of the sources in these languages, or in any. It reads no more of them, which would be slow."""
+        """The headings of the uncited sources in these languages, or in any. Parsing them whole would be slow."""
         others = (source for index, source in enumerate(self.sources) if index not in self.indexes)
         wanted = (source for source in others if among is None or language_of(source, self.lang) in among)
         return tuple((field,) for source in wanted for field in heading_of(source))

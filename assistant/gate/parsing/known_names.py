@@ -16,6 +16,7 @@ from records.text.words import stem
 _CITY_REGIONS = ("Europe/", "Asia/", "Africa/", "Australia/")
 _LONGEST = 6  # tokens
 _BEGINNING = 5  # letters
+_SHORTEST_CERTAIN = 4  # letters, unless they are all capitals
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def known_names(text: ParsedText, certain: bool) -> dict[Span, str]:
             bare = next((form for form in map(letters.removeprefix, prefixes) if form in exact), letters)
             known = exact.get(bare) or (stemmed.get(stems) if not certain or written[0].isupper() else None)
             if known and certain:
-                short = len(bare) < 4 and not written.isupper() and not is_unspaced(bare)
+                short = len(bare) < _SHORTEST_CERTAIN and not written.isupper() and not is_unspaced(bare)
                 cut = is_unspaced(bare) and is_unspaced(text.at(span[1])) and span[1] not in starts
                 inflected_opening = start == 0 and bare not in exact
                 common = bare in doubtful and (start == 0 or not written[0].isupper())

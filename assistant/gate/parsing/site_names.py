@@ -15,6 +15,9 @@ from records.text.words import stem
 
 Group = frozenset[str]  # the spellings of one name and its distinctive words, each with no spaces
 _LONGEST = 16  # tokens
+_SHORTEST_DISTINCTIVE = 6  # letters of a Latin word that names a thing alone
+_SHORTEST_SURE = 5  # letters; a shorter word matches by chance, by sound or inside another word
+_FEWEST_CONSONANTS = 3
 
 
 @dataclass(frozen=True)
@@ -35,9 +38,13 @@ def _distinctive(group: tuple[str, ...], lang: str) -> set[str]:
     """Words that name the thing alone: "Marlowick" of Marlowick Bakeries, and its transliterations."""
     words = {_letters(word, lang) for name in group for word in name.split()}
     firsts = {_letters(name.split()[0], lang) for name in group}
-    latin = {word for word in firsts if word.isascii() and len(word) > 5 and not _is_ordinary(word)}
-    sounds = {sound(word) for word in latin if len(sound(word)) >= 3}
-    return latin | {word for word in words if not word.isascii() and len(word) > 4 and sound(word) in sounds}
+    latin = {
+        word for word in firsts if word.isascii() and len(word) >= _SHORTEST_DISTINCTIVE and not _is_ordinary(word)
+    }
+    sounds = {sound(word) for word in latin if len(sound(word)) >= _FEWEST_CONSONANTS}
+    return latin | {
+        word for word in words if not word.isascii() and len(word) >= _SHORTEST_SURE and sound(word) in sounds
+    }
 
 
 @lru_cache(maxsize=128)
@@ -72,7 +79,7 @@ def mentioned(text: ParsedText, spellings: Spellings) -> Iterator[tuple[Span, li
 
 def stands_in(groups: list[Group], source: SourceReading) -> bool:
     return any(
-        letters in (source.squeezed if len(letters) > 4 or is_unspaced(letters) else source.vocabulary)
+        letters in (source.squeezed if len(letters) >= _SHORTEST_SURE or is_unspaced(letters) else source.vocabulary)
         for group in groups
         for letters in group
     )
@@ -82,9 +89,9 @@ def translated_names(claim: Claim, source: SourceReading) -> set[int]:
     """The sentence's tokens that name what a source names, in another of the site's spellings or by sound."""
     site = mentioned(claim, index(claim.rules.spellings, claim.lang))
     found = {at for span, groups in site if stands_in(groups, source) for at in range(*span)}
-    names = [word.folded for word in source.identity.content() if len(word.folded) > 4]
+    names = [word.folded for word in source.identity.content() if len(word.folded) >= _SHORTEST_SURE]
     for word in claim.content():
         others = (name for name in names if name.isascii() != word.folded.isascii() and len(sound(name)) > 1)
-        if len(word.folded) > 4 and any(alike(word.folded, name) for name in others):
+        if len(word.folded) >= _SHORTEST_SURE and any(alike(word.folded, name) for name in others):
             found.add(word.span[0])
     return found
