@@ -1,4 +1,4 @@
-"""The fitted numbers, which `python -m benchmarks.fit_weights` writes to weights.json. See docs/evaluation.md."""
+"""The numbers in weights.json, which `python -m benchmarks.fit_weights` refits. See docs/evaluation.md."""
 
 import json
 from collections.abc import Mapping
