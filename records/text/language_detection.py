@@ -135,7 +135,8 @@ def detect_language(text: str, expected: str, typed: bool = False) -> str:
     if not run or (loose and expected not in latin and len(run) < 2):
         return expected
     candidates = script + _romanised() if loose else script
-    totals = dict(zip(candidates, map(sum, zip(*(_votes(word, candidates) for word in run), strict=True)), strict=True))
+    votes = zip(*(_votes(word, candidates) for word in run), strict=True)
+    totals = dict(zip(candidates, map(math.fsum, votes), strict=True))
     if not typed:  # a visitor types with whatever keyboard is at hand
         totals = {lang: total + _TELLING_LETTER * _telling_words(written, lang) for lang, total in totals.items()}
     best = max(totals, key=totals.__getitem__)
