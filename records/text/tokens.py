@@ -8,10 +8,10 @@ from functools import cache, cached_property, lru_cache
 
 import regex
 
-from records.languages import language, languages
+from records.languages import language
 from records.text.patterns import phrases
 from records.text.tokenizer import TOKEN, UNSPACED
-from records.text.words import normalise, stop_words
+from records.text.words import normalise
 
 _PUNCTUATION = str.maketrans("،、؛؟।。٪–", ",,;?..%—")
 _UNSPACED = regex.compile(UNSPACED)
@@ -105,29 +105,3 @@ class Tokens:
 
 def covered(spans: Iterable[Span]) -> set[int]:
     return {index for span in spans for index in range(*span)}
-
-
-@cache
-def _script_runs(script: str) -> regex.Pattern[str]:
-    return regex.compile(rf"\p{{{script}}}[\p{{{script}}}\p{{M}}]*")
-
-
-def guess_language(text: str, expected: str) -> str:
-    """The language that a text is in, by its script, small words and letters. `expected` wins a close call."""
-    runs = {script: _script_runs(script).findall(text) for script in {found.script for found in languages().values()}}
-    # Names and technical terms keep their Latin letters in every language, so capitalised ones say nothing.
-    weight = {script: sum(len(run) for run in found if not run[0].isupper()) for script, found in runs.items()}
-    weight = {script: size * (1 if script == "Latin" else 3) + bool(runs[script]) for script, size in weight.items()}
-    script = max(sorted(weight), key=lambda name: (weight[name], name == language(expected).script))
-    words = [_fold(run) for run in runs[script]]
-
-    def likeness(code: str) -> float:
-        small, telling = stop_words(code), word_set(code, "recognition", "words")
-        letters = sum(map(text.count, language(code).table("recognition").get("letters", "")))
-        return (
-            sum((word in small) + (word in telling) for word in words)
-            + min(letters, len(words) / 2)
-            + 1.5 * (code == expected)
-        )
-
-    return max((code for code, found in languages().items() if found.script == script), key=likeness)
