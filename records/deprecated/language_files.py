@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from records.languages import FALLBACK, FOLDER, load
-from records.languages.schema import (
+from records.languages.file_format import (
     FORMAT,
     NAMED_PATTERN,
     PATTERNS,
@@ -131,6 +131,8 @@ def converted(text: str) -> str:
                 written = _written(key, [question_pattern(line, unspaced) for line in lines(value)])
             elif table == "first_person":
                 written = REGEX_REFERENCE.sub(r"{\1_regex}", written.replace(key, f"{key}_regex", 1))
+            elif (table, key) == ("recognition", "words"):
+                written = ""
         new.append(written)
     return "".join(new)
 

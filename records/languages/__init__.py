@@ -9,11 +9,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from records.languages.schema import FORMAT, LanguageFileError, faults
+from records.languages.file_format import FORMAT, LanguageFileError, faults
 
 FOLDER = Path(__file__).parent
 FALLBACK = "en"
-_CHECKS = [FOLDER / "schema.py", FOLDER.parent / "text" / "pattern_syntax.py"]
+_CHECKS = [FOLDER / "file_format.py", FOLDER.parent / "text" / "pattern_syntax.py"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from functools import cache, lru_cache
 import regex
 
 from records.languages import language
-from records.languages.schema import WORDS, kind_of
+from records.languages.file_format import WORDS, kind_of
 from records.text.pattern_syntax import Checker, is_word, lines, symbols
 from records.text.tokenizer import QUESTION_TOKEN, UNSPACED
 from records.text.words import normalise

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from records.languages import language, languages
-from records.languages.schema import PATTERNS, SPACED_PATTERNS, kind_of
+from records.languages.file_format import PATTERNS, SPACED_PATTERNS, kind_of
 from records.text.pattern_syntax import PatternError
 from records.text.patterns import compile_phrases, phrases, spaced
 from records.text.tokens import Tokens

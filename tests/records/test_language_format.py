@@ -6,7 +6,7 @@ import pytest
 
 from records.deprecated import first_patterns
 from records.languages import FOLDER, language, load, load_folder
-from records.languages.schema import LanguageFileError
+from records.languages.file_format import LanguageFileError
 from records.text.patterns import spaced
 from records.text.tokens import Tokens
 

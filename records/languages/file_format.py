@@ -160,7 +160,7 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
     # How a sentence is checked.
     "sentences": {**_keys(WORDS, "never_final abbreviations"), "ordinal_stop": FLAG},
     "affixes": _keys(WORDS, "prefixes endings replaced"),
-    "recognition": {"letters": TEXT, "words": WORDS},
+    "recognition": {"letters": TEXT},
     "numbers": {
         "decimal": _one_of(".", ","),
         **_keys(FLAG, "units_first spaced_groups compounds slash_decimal postpositions"),
