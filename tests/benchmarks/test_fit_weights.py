@@ -17,17 +17,19 @@ from benchmarks.fit_weights.choices import fit, yes_or_no
 from config import folders, processes
 
 
-def drawn(truth, count=1500):
-    chance = random.Random(1)
-    rows = [{"bias": 1, "x": chance.uniform(-2, 2), "unseen": 0} for _ in range(count)]
-    return [yes_or_no(row, chance.random() < 1 / (1 + math.exp(-weighed(truth, row)))) for row in rows]
+def labelled_by(truth):
+    """Each point is labelled both ways, in the true proportions, so that the fit has no noise to excuse it."""
+    for x in range(-10, 11):
+        features = {"bias": 1, "x": x / 5, "unseen": 0}
+        likelihood = 1 / (1 + math.exp(-weighed(truth, features)))
+        yield from (yes_or_no(features, True, likelihood), yes_or_no(features, False, 1 - likelihood))
 
 
 def test_labels_decide_against_a_weak_prior_and_a_strong_one_holds():
     truth, prior = {"bias": -1, "x": 2, "unseen": 5}, {"bias": 1, "x": -1, "unseen": 5}
-    choices = drawn(truth)
-    assert fit(choices, prior, prior_votes=0.001) == pytest.approx(truth, abs=0.2)
-    assert fit(choices, prior, prior_votes=1000) == pytest.approx(prior, abs=0.01)
+    choices = list(labelled_by(truth))
+    assert fit(choices, prior, prior_votes=0.0001) == pytest.approx(truth, abs=0.01)
+    assert fit(choices, prior, prior_votes=10000) == pytest.approx(prior, abs=0.01)
     assert fit([], prior, prior_votes=1) == prior
 
 

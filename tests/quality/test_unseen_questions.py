@@ -1,0 +1,28 @@
+"""A figure means nothing if the classifier was taught the very questions that it is scored on."""
+
+import pytest
+
+from assistant.evaluation.case_files import GOLDEN, Asked, holds_gate_cases, read_cases
+from assistant.questions.vocabulary import examples
+from config import folders
+from records.languages import languages
+from records.text.words import normalise
+
+CASE_FILES = sorted([*GOLDEN.rglob("*.jsonl"), *(folders.PROJECT / "benchmarks").rglob("*.jsonl")])
+# The tuning set is only fitted on.
+REPORTED = [file for file in CASE_FILES if file != GOLDEN / "tuning.jsonl" and not holds_gate_cases(file)]
+
+
+def letters(question):
+    return "".join(filter(str.isalnum, normalise(question)))
+
+
+def test_case_accents_spacing_and_punctuation_do_not_make_a_question_new():
+    assert letters("¿Qué  tal, Nila?") == letters("que tal nila") != letters("que tal")
+    assert letters("چي مي‌خواهد؟") == letters("چی میخواهد")
+
+
+@pytest.mark.parametrize("file", REPORTED, ids=lambda file: f"{file.parent.name}/{file.name}")
+def test_no_reported_question_is_among_the_classifiers_examples(file):
+    taught = {letters(text) for lang in languages() for _, text in examples(lang)}
+    assert [case.question for case in read_cases(file, Asked) if letters(case.question) in taught] == []
