@@ -53,13 +53,14 @@ def citation(passage: Passage, span: Span) -> dict[str, Any]:
     }
 
 
-def sentence(text: str, lang: str, supports: Iterable[tuple[Passage, Span]]) -> Event:
-    return {"type": "sentence", "text": text, **_in(lang), "citations": [citation(*support) for support in supports]}
+def sentence(text: str, lang: str, supports: Iterable[tuple[Passage, Span]], **extra: Any) -> Event:
+    citations = [citation(*support) for support in supports]
+    return {"type": "sentence", "text": text, **_in(lang), "citations": citations, **extra}
 
 
-def quote(passage: Passage, span: Span) -> Event:
+def quote(passage: Passage, span: Span, **extra: Any) -> Event:
     text = readable(passage, span)
-    return {"type": "quote", "text": text, **_in(passage.source.lang), "citations": [citation(passage, span)]}
+    return {"type": "quote", "text": text, **_in(passage.source.lang), "citations": [citation(passage, span)], **extra}
 
 
 def notice(code: Outcome, text: str, lang: str, **extra: Any) -> Event:
