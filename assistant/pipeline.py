@@ -71,7 +71,7 @@ async def run_turn(trace: Trace, deliver: Send = lambda event: None) -> None:
     send(events.done(trace.outcome, trace.conversation, str(trace.id)) | {"route": trace.route, "kind": trace.kind})
 
 
-def ask(question: str, lang: str, history: Sequence[Exchange] = ()) -> Trace:
+def ask(question: str, lang: str, history: Sequence[Exchange] = (), page: str = "") -> Trace:
     """One turn, run as the site runs it. It is charged, but neither rate-limited nor logged."""
 
     async def whole_turn(trace: Trace) -> None:
@@ -80,7 +80,7 @@ def ask(question: str, lang: str, history: Sequence[Exchange] = ()) -> Trace:
         finally:
             await close_client()
 
-    trace = Trace(question, lang, site_state(), tuple(history))
+    trace = Trace(question, lang, site_state(), tuple(history), page=page)
     with thread_pools.waiting_caller():
         async_to_sync(whole_turn, force_new_loop=True)(trace)
     return trace

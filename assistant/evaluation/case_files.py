@@ -39,6 +39,7 @@ class Asked(Case, frozen=True):
 
     question: str
     history: tuple[Earlier, ...] | None = None
+    page: str = ""
 
     @field_validator("question", mode="before")
     @classmethod

@@ -36,7 +36,7 @@ class Result:
 
 
 def ask_here(case: QuestionCase) -> Result:
-    trace = ask(case.question, case.lang, case.exchanges)
+    trace = ask(case.question, case.lang, case.exchanges, case.page)
     sentence, verdict = trace.withheld or ("", None)
     fault = (
         ("invalid" if regex.search(MARKER, sentence) else "missing") if verdict and verdict.check == "markers" else ""

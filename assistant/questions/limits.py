@@ -2,7 +2,7 @@
 
 from records.text.words import storable
 
-MAX_QUESTION = 1000  # characters
+MAX_QUESTION = 6000  # characters, enough for a pasted job advert
 
 
 def clean_question(question: str) -> str:

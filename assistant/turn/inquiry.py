@@ -14,3 +14,4 @@ class Inquiry:
     site: SiteState  # as it stood when the question was taken
     history: tuple[Exchange, ...] = ()
     began: float = field(default_factory=time.monotonic)
+    page: str = ""  # the path or address of the page that the visitor is on

@@ -54,9 +54,10 @@ class Trace:
     abandoned: bool = False
     seconds: float = 0.0
     call: PaidCall | None = None
+    page: str = ""
 
     def inquiry(self) -> Inquiry:
-        return Inquiry(self.question, self.lang, self.site, self.history, self.began)
+        return Inquiry(self.question, self.lang, self.site, self.history, self.began, self.page)
 
     def record(self, result: Result) -> Result:
         """Note what a layer returned, and hand it back."""

@@ -29,7 +29,7 @@ def post(site, body, headers=None):
         ({"question": 5, "lang": "en"}, 422, "question"),
         ({"question": " \n", "lang": "en"}, 422, "empty"),
         ({"question": "\0", "lang": "en"}, 422, "empty"),
-        ({"question": "a" * 1001, "lang": "en"}, 422, "1000"),
+        ({"question": "a" * 6001, "lang": "en"}, 422, "6000"),
         ({"question": "Who?", "lang": "xx"}, 422, "lang must be one of"),
         ({"question": "Who?", "lang": "\0\ud800"}, 422, "lang"),
         ({"question": "Who\ud800?", "lang": "en"}, 422, "question"),

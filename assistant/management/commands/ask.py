@@ -25,7 +25,7 @@ class Command(BaseCommand):
             raise CommandError("Give either a question or --batch FILE.")
         if batch:
             for case in read_cases(Path(batch), Asked):
-                result = ask(case.question, case.lang, case.exchanges).result()
+                result = ask(case.question, case.lang, case.exchanges, case.page).result()
                 self.stdout.write(json.dumps({"id": case.id, **result}, ensure_ascii=False))
             return
         try:

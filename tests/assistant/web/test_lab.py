@@ -59,7 +59,7 @@ def test_nothing_that_the_owner_excluded_is_shown(ask, write):
 
 
 def test_it_shares_the_chats_limits(ask, client, settings):
-    assert "The limit is 1000" in ask("a" * 1001, status=422).main
+    assert "The limit is 6000" in ask("a" * 6001, status=422).main
     settings.CHAT_RATE_LIMITS = limits.parse_many("1/day")
     ask("What is your day rate?", REMOTE_ADDR="192.0.2.40")
     assert "Please try again in" in ask(QUESTION, REMOTE_ADDR="192.0.2.40", status=429).main
