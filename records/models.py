@@ -35,11 +35,13 @@ class Kind(models.TextChoices):
     CASE_STUDY = "case-study", _("case study")
     ARTICLE = "article", _("article")
     SERVICE = "service", _("service")
+    ANSWER = "answer", _("answer")
 
 
-# Documents have a page and a folder of their own. Every other kind is a part of the CV.
+# Documents have a page and a folder of their own, and answers share the questions page. The rest is the CV.
 FOLDERS: dict[str, str] = {Kind.CASE_STUDY: "case-studies", Kind.ARTICLE: "articles", Kind.SERVICE: "services"}
-CV_KINDS = [kind for kind in Kind if kind not in FOLDERS and kind != Kind.PROFILE]
+CV_KINDS = [kind for kind in Kind if kind not in FOLDERS and kind not in (Kind.PROFILE, Kind.ANSWER)]
+QUESTIONS = "questions"
 
 
 def _partial_date(label: Any) -> Any:
@@ -99,6 +101,8 @@ class Record(Importable):
 
     @property
     def doc(self) -> str:
+        if self.kind == Kind.ANSWER:
+            return QUESTIONS
         return f"{FOLDERS[self.kind]}/{self.slug}" if self.is_document else "resume"
 
     @property
@@ -109,11 +113,13 @@ class Record(Importable):
 
     @property
     def anchor(self) -> str:
-        """The id of a CV entry's element on the CV page."""
+        """The id of a CV entry's element on the CV page, or of an answer's on the questions page."""
         return f"entry-{self.pk}"
 
     def path(self, lang: str) -> str:
-        return iri_to_uri(f"/{lang}/{self.doc}/" if self.is_document else f"/{lang}/cv/#{self.anchor}")
+        if self.is_document:
+            return iri_to_uri(f"/{lang}/{self.doc}/")
+        return f"/{lang}/{QUESTIONS if self.kind == Kind.ANSWER else 'cv'}/#{self.anchor}"
 
 
 class TranslationQuerySet(models.QuerySet["Translation"]):
@@ -158,6 +164,7 @@ class Translation(Importable):
     interest     name                                                   keywords
     reference    name
     case study   title        role          client                      tags
+    answer       question (the answer itself is the summary)
     """
 
     TEXT_FIELDS = ("title", "subtitle", "organisation", "location", "summary", "highlights", "tags", "body")
@@ -260,7 +267,7 @@ class Revision(models.Model):
 
 
 # One proxy for each part of the site, so that the admin can list it and give permissions for it.
-PARTS = ("profile", "cventry", "casestudy", "article", "service")  # the proxies' names, as permissions spell them
+PARTS = ("profile", "cventry", "casestudy", "article", "service", "answer")  # as permissions spell their names
 
 
 class Profile(Record):
@@ -295,3 +302,10 @@ class Service(Record):
         proxy = True
         verbose_name = _("service")
         verbose_name_plural = _("services")
+
+
+class Answer(Record):
+    class Meta:
+        proxy = True
+        verbose_name = _("answer")
+        verbose_name_plural = _("questions and answers")

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
 _MENU = (
-    *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Message", "transfer"),
+    *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Answer", "Message", "transfer"),
     *("inbox", "Turn", "console", "Controls", "LanguageControls", "LabelledCase", "Month"),
     *("User", "Group"),
 )

@@ -67,6 +67,7 @@ LAYOUTS: dict[str, Layout] = {
     ),
     Kind.ARTICLE: Layout({"title": _("Title"), **_PAGE}, ("slug", "date", "image")),
     Kind.SERVICE: Layout({"title": _("Title"), **_PAGE}, ("slug", "image")),
+    Kind.ANSWER: Layout({"title": _("Question"), "summary": _("Your answer")}),
 }
 SHARED_FIELDS = ("slug", "date", "start", "end", "email", "url", "links", "image")
 

@@ -29,6 +29,7 @@ _ADMINS: dict[str, str] = {
     Kind.CASE_STUDY: "casestudy",
     Kind.ARTICLE: "article",
     Kind.SERVICE: "service",
+    Kind.ANSWER: "answer",
 }
 
 

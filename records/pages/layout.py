@@ -12,7 +12,7 @@ from django.utils import translation
 from django.utils.encoding import escape_uri_path
 
 from records.languages import FALLBACK, language, languages
-from records.models import CV_KINDS, FOLDERS, Kind, Translation, TranslationQuerySet
+from records.models import CV_KINDS, FOLDERS, QUESTIONS, Kind, Translation, TranslationQuerySet
 from records.pages.interface_text import wording
 
 
@@ -60,6 +60,7 @@ class PublicSite:
             "": everything,
             **{f"{folder}/": self.written_in(kind) for kind, folder in FOLDERS.items()},
             "cv/": self.written_in(*CV_KINDS),
+            f"{QUESTIONS}/": self.written_in(Kind.ANSWER),
             "contact/": everything,
         }
         return {path: written for path, written in found.items() if written}
@@ -68,6 +69,7 @@ class PublicSite:
         words = wording(self.lang)["site"]
         labels = {f"{folder}/": language(self.lang).phrase("records", kind) for kind, folder in FOLDERS.items()}
         labels |= {"cv/": words["cv"], "contact/": words["contact"]}
+        labels[f"{QUESTIONS}/"] = language(self.lang).phrase("records", Kind.ANSWER)
         return [(f"/{self.lang}/{path}", labels[path]) for path in self.sections() if path]
 
 

@@ -5,8 +5,8 @@ from django.urls.converters import StringConverter
 
 from records.contact.views import contact
 from records.languages import languages
-from records.models import FOLDERS
-from records.pages import feeds, media, views
+from records.models import FOLDERS, QUESTIONS
+from records.pages import feeds, media, questions_page, views
 
 
 class LanguageConverter(StringConverter):
@@ -18,6 +18,7 @@ register_converter(LanguageConverter, "lang")
 _in_a_language = [
     path("", views.home),
     path("cv/", views.cv),
+    path(f"{QUESTIONS}/", questions_page.questions),
     path("contact/", contact),
     path("feed.xml", feeds.feed),
     path("icon.svg", feeds.icon),

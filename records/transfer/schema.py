@@ -21,6 +21,7 @@ SECTIONS: dict[str, str] = {
     Kind.INTEREST: "interests",
     Kind.REFERENCE: "references",
     Kind.PROJECT: "projects",
+    Kind.ANSWER: "x-questions",  # JSON Resume has no such section
 }
 SECTION_ALIASES: Names = {
     Kind.WORK: ("experience", "workExperience", "employment"),
@@ -99,6 +100,7 @@ _CV: dict[str, Names] = {
     Kind.LANGUAGE: {"title": ("language", "name"), "subtitle": ("fluency", "level")},
     Kind.INTEREST: {"title": _NAME},
     Kind.REFERENCE: {"title": ("name",), "summary": ("reference", "summary")},
+    Kind.ANSWER: {"title": ("question",), "summary": ("answer",)},
     Kind.PROJECT: {
         "title": _NAME,
         "subtitle": ("roles",),

@@ -1,0 +1,25 @@
+"""The questions that the owner has answered in their own words."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from records.languages import language
+from records.models import Kind
+from records.pages.layout import PublicSite, readable, render_page
+
+
+@require_safe
+def questions(request: HttpRequest, lang: str) -> HttpResponse:
+    texts = list(readable(lang, Kind.ANSWER))
+    written = sorted({text.lang for text in texts})
+    answered = [
+        {"@type": "Question", "name": text.title, "acceptedAnswer": {"@type": "Answer", "text": text.summary}}
+        for text in texts
+    ]
+    context = {
+        "title": language(lang).phrase("records", Kind.ANSWER),
+        "texts": texts,
+        "stand_ins": [] if written == [lang] else written,
+        "structured": answered and {"@type": "FAQPage", "mainEntity": answered},
+    }
+    return render_page(request, PublicSite.load(lang), "site/questions.html", context)
