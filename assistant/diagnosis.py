@@ -20,6 +20,7 @@ from config.errors import SetupError
 from config.logs import masked
 from config.postgres.schema_and_locks import disconnect, pending_migrations
 from config.server_urls import redis_client
+from content.local_models.entailment import entailment_model
 from content.model_client import cause_of, new_client
 from content.models import Chunk
 from content.vectors.embedder import embedder_name
@@ -111,6 +112,18 @@ def _calibration() -> Finding:
     return Finding("warning", status.reason, "Run `calibrate_threshold --apply`.")
 
 
+def _entailment() -> Finding:
+    unchecked = "Nothing checks that a sentence means what its source says, or that a quotation answers the question."
+    if not settings.ENTAILMENT_MODEL:
+        setting = "ENTAILMENT_MODEL" if settings.LOCAL_MODELS else "LOCAL_MODELS"
+        return Finding("warning", f"The model is off. {unchecked}", f"To check that too, remove {setting}=off.")
+    try:
+        entailment_model(settings.ENTAILMENT_MODEL)
+    except SetupError as error:
+        return Finding("warning", f"The model did not load. {unchecked}", _one_line(error))
+    return Finding("ok", f"{settings.ENTAILMENT_MODEL} loads.")
+
+
 def _model_server() -> Finding:
     """Only the list of models is asked for, which is free."""
     wanted = [name for name in (settings.CHAT_MODEL, settings.EMBEDDING_MODEL) if name]
@@ -164,6 +177,7 @@ _CHECKS: dict[str, tuple[Callable[[], Finding], str]] = {
     "worker": (_worker, "redis"),
     "index": (_index, "database"),
     "calibration": (_calibration, "database"),
+    "entailment": (_entailment, ""),
     "model server": (_model_server, ""),
     "budget": (_budget, "database"),
     "mail": (_mail, ""),

@@ -12,6 +12,7 @@ from csp.constants import NONE, SELF
 from config import folders, server_urls
 from config.environment import amount, one_of, parsed, secret_key, text, whole
 from config.errors import SetupError
+from content.local_models.entailment import ENTAILER
 from content.local_models.runtime import RERANKER
 from records.languages import languages
 
@@ -44,6 +45,8 @@ if not (LOCAL_MODELS or EMBEDDING_MODEL):
     raise SetupError("LOCAL_MODELS=off needs an EMBEDDING_MODEL to search with.")
 _reranker = text("RERANKER_MODEL", RERANKER)
 RERANKER_MODEL = _reranker if LOCAL_MODELS and _reranker.lower() != "off" else ""
+_entailer = text("ENTAILMENT_MODEL", ENTAILER)
+ENTAILMENT_MODEL = _entailer if LOCAL_MODELS and _entailer.lower() != "off" else ""
 
 # The address and HTTPS. An https:// SITE_URL switches on every production setting.
 

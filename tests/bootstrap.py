@@ -10,6 +10,7 @@ PRODUCT_SETTINGS = (
     *("CHAT_", "OPENAI_", "EMBEDDING_", "RERANKER_", "MONTHLY_", "TRUSTED_", "DATABASE_", "REDIS_", "EMAIL_"),
     *(
         "LOCAL_MODELS",
+        "ENTAILMENT_MODEL",
         "SITE_URL",
         "OWNER_EMAIL",
         "DEBUG",

@@ -7,8 +7,10 @@ from django.db import connection, transaction
 from django.utils.translation import deactivate
 
 from config import folders, processes, services
+from config.errors import SetupError
 from config.launcher.stack import DEMO, web_server
 from config.services import servers
+from content.local_models.entailment import ENTAILER, entailment_model
 from content.vectors.pending import embed_pending
 from records.models import Kind, Record, Translation
 from records.transfer import import_site
@@ -85,6 +87,17 @@ def demo(db, demo_rows):
         for table, rows in demo_rows.items():
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 copy.write(rows)
+
+
+@pytest.fixture(scope="session")
+def entailment():
+    """The default entailment model. Only the hub's refusal skips a test: a fault in our conversion fails it."""
+    try:
+        return entailment_model(ENTAILER)
+    except SetupError as error:
+        if str(error).startswith("Could not fetch"):
+            pytest.skip(f"The hub does not serve the entailment model today. {error}")
+        raise
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from django.contrib.auth.models import User
 from config import folders, processes, services
 from config.errors import SetupError
 from config.postgres.schema_and_locks import disconnect, migrate
+from content.local_models.entailment import entailment_folder
 from content.local_models.runtime import EMBEDDER, model_folder
 from records.models import Record
 
@@ -55,6 +56,11 @@ def _fetch_models() -> None:
     # Even with a hosted embedder, the question classifier and the gate use the local one.
     for name in filter(None, [EMBEDDER if settings.LOCAL_MODELS else "", settings.RERANKER_MODEL]):
         model_folder(name)
+    if settings.ENTAILMENT_MODEL:
+        try:
+            entailment_folder(settings.ENTAILMENT_MODEL)
+        except SetupError as error:
+            print(f"Starting without the check on what a sentence means. {error}", file=sys.stderr)
 
 
 def _manage(*arguments: str) -> int:

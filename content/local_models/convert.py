@@ -1,4 +1,4 @@
-"""Download a BERT or XLM-RoBERTa model and convert it to CTranslate2 int8, with no torch.
+"""Download a model and convert it to int8, with no torch: BERT or XLM-RoBERTa for CTranslate2, or `deberta`.
 
 Run as `python -m content.local_models.convert NAME FOLDER`, so that the float weights never stay in a server's memory.
 """
@@ -14,6 +14,9 @@ import numpy as np
 from ctranslate2.specs import Activation, TransformerEncoderModelSpec, TransformerEncoderSpec
 from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
+
+from content.local_models import deberta
+from content.local_models.runtime import NOT_FETCHED
 
 FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
 
@@ -53,33 +56,51 @@ def _encoder(config: dict[str, Any], weights: dict[str, np.ndarray]) -> Transfor
     return encoder
 
 
-def convert(name: str, target: Path) -> None:
+def _write_encoder(config_file: Path, tokenizer_file: Path, weights_file: Path, folder: Path) -> None:
+    config = json.loads(config_file.read_bytes())
+    weights = {key.removeprefix("roberta."): value for key, value in load_file(weights_file).items()}
+    spec = TransformerEncoderModelSpec(_encoder(config, weights))
+    spec.register_vocabulary([str(number) for number in range(config["vocab_size"])])
+    spec.config.unk_token = "3"
+    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
+    spec.validate()
+    spec.optimize(quantization="int8")
+    spec.save(str(folder))
+    shutil.copyfile(tokenizer_file, folder / "tokenizer.model")
+    head: dict[str, Any] = {key: value for key, value in weights.items() if key.startswith("classifier.")}
+    np.savez(folder / "head.npz", **head)
+
+
+class FetchError(Exception):
+    pass
+
+
+def _fetch(name: str, file: str, revision: str, scratch: str) -> Path:
+    if Path(name).is_dir():
+        return Path(name, file)
+    try:
+        return Path(hf_hub_download(name, file, revision=revision or None, local_dir=scratch))
+    except Exception as error:  # the hub's errors and its HTTP client's have no narrower parent
+        raise FetchError(error) from error
+
+
+_KINDS = {"encoder": (FILES, _write_encoder), "entailment": (deberta.FILES, deberta.write)}
+
+
+def convert(name: str, target: Path, kind: str = "encoder", revision: str = "") -> None:
     """`name` is a Hugging Face model or a folder that holds one. `target` appears only when it is whole."""
+    files, write = _KINDS[kind]
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        config_file, tokenizer_file, weights_file = (
-            Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file, local_dir=scratch))
-            for file in FILES
-        )
-        config = json.loads(config_file.read_bytes())
-        weights = {key.removeprefix("roberta."): value for key, value in load_file(weights_file).items()}
-        spec = TransformerEncoderModelSpec(_encoder(config, weights))
-        spec.register_vocabulary([str(number) for number in range(config["vocab_size"])])
-        spec.config.unk_token = "3"
-        spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-        spec.validate()
-        spec.optimize(quantization="int8")
+        config_file, tokenizer_file, weights_file = (_fetch(name, file, revision, scratch) for file in files)
         converted = Path(scratch, "converted")
         converted.mkdir()
-        spec.save(str(converted))
-        shutil.copyfile(tokenizer_file, converted / "tokenizer.model")
-        head: dict[str, Any] = {key: value for key, value in weights.items() if key.startswith("classifier.")}
-        np.savez(converted / "head.npz", **head)
+        write(config_file, tokenizer_file, weights_file, converted)
         converted.rename(target)
 
 
 if __name__ == "__main__":
     try:
-        convert(sys.argv[1], Path(sys.argv[2]))
+        convert(sys.argv[1], Path(sys.argv[2]), *sys.argv[3:])
     except Exception as error:  # the parent shows the cause on one line
         print(f"{type(error).__name__}: {error}".splitlines()[0])
-        sys.exit(1)
+        sys.exit(NOT_FETCHED if isinstance(error, FetchError) else 1)

@@ -1,4 +1,4 @@
-"""The two local models, on CTranslate2: a sentence embedder and a cross-encoder that reranks."""
+"""The sentence embedder and the cross-encoder that reranks, on CTranslate2, and what all local models share."""
 
 import ctypes
 import hashlib
@@ -26,21 +26,26 @@ RERANKER_TOKENS = 256
 _START, _END, _UNKNOWN = 0, 2, 3
 _loading = threading.RLock()
 MOST_THREADS = 4
+NOT_FETCHED = 3  # the converter's exit status when the download is at fault
 
 
-def model_folder(name: str) -> Path:
+def model_folder(name: str, kind: str = "encoder", revision: str = "") -> Path:
     """The converted model, downloaded first if the cache lacks it."""
-    folder = folders.cache() / "models" / name.strip("/").replace("/", "--")
+    label = name.strip("/").replace("/", "--") + (f"@{revision[:12]}" if revision else "")
+    folder = folders.cache() / "models" / (label if kind == "encoder" else f"{kind}--{label}")
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.exists():
                 print(f"Downloading and converting {name} (once)…", file=sys.stderr)
-                command = processes.python("content.local_models.convert", name, str(folder))
+                command = processes.python("content.local_models.convert", name, str(folder), kind, revision)
                 environment = processes.environment() | {"HF_HUB_VERBOSITY": "error"}
                 child = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=environment)
+                cause = child.stdout.strip() or f"The converter ended with status {child.returncode}."
+                if child.returncode == NOT_FETCHED:
+                    raise SetupError(f"Could not fetch {name}; check the network and retry. {cause}")
                 if child.returncode:
-                    raise SetupError(f"Could not fetch {name}; check the network and retry. {child.stdout.strip()}")
+                    raise SetupError(f"Could not convert {name}. {cause}")
     return folder
 
 
@@ -65,11 +70,11 @@ def token_ids(text: str, name: str = EMBEDDER) -> list[int]:
     return [piece + 1 if piece else _UNKNOWN for piece in _tokenizer(name).encode(storable(text))]
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def _threads() -> int:
+    return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, MOST_THREADS)
 
 
-def _return_freed_memory() -> None:
+def return_freed_memory() -> None:
     """Loading a model leaves some 30 MB of scraps, which glibc would keep."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
@@ -80,25 +85,24 @@ class _Encoder:
         import ctranslate2
 
         self.name = name
-        threads = min(_cores(), MOST_THREADS)
         # Several replicas of one thread each: threads that share one job wait for each other on a busy machine.
         self._model = ctranslate2.Encoder(
-            str(model_folder(name)), compute_type="int8", inter_threads=threads, intra_threads=1
+            str(model_folder(name)), compute_type="int8", inter_threads=_threads(), intra_threads=1
         )
-        self._lanes = threads
-        _return_freed_memory()
+        return_freed_memory()
 
     def _states(self, rows: Sequence[list[int]]) -> list[np.ndarray]:
         """Each row's token states. Rows run singly: padding would cost time and make a result depend on its batch."""
-        return list(_lanes(self._lanes).map(self._run, rows))
+        return list(lanes().map(self._run, rows))
 
     def _run(self, row: list[int]) -> np.ndarray:
         return np.array(self._model.forward_batch([row]).last_hidden_state)[0]
 
 
 @cache
-def _lanes(count: int) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(count, thread_name_prefix="encoder")
+def lanes() -> ThreadPoolExecutor:
+    """Every model runs in these threads, so a crowd waits its turn and takes no more memory."""
+    return ThreadPoolExecutor(_threads(), thread_name_prefix="encoder")
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -160,7 +160,7 @@ def test_schemathesis_finds_nothing(site, tmp_path):
     assert site.one("SELECT count(*) FROM assistant_turn") > 10
 
 
-def test_doctor_passes_a_healthy_site_and_spends_nothing(site):
+def test_doctor_passes_a_healthy_site_and_spends_nothing(site, entailment):
     calls = len(site.model.embedding_calls)
     report = manage("doctor", **site.settings)
     assert report.returncode == 0, report.stdout + report.stderr
@@ -181,6 +181,7 @@ def test_doctor_says_how_to_mend_each_failure(site):
     report = manage("doctor", **site.settings | broken)
     assert (report.returncode, report.stderr) == (1, "")
     levels = {line[9:22].strip(): line.split()[0] for line in report.stdout.splitlines() if line[0] != " "}
+    assert levels.pop("entailment") in ("ok", "warning")  # the hub may refuse the model
     assert levels == {"redis": "ok"} | dict.fromkeys(["index", "calibration", "budget"], "skipped") | dict.fromkeys(
         ["database", "worker", "model server", "mail"], "failed"
     )
