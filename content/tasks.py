@@ -3,6 +3,7 @@ import logging
 from celery import shared_task
 
 from config.postgres.schema_and_locks import exclusively
+from content.local_models.runtime import release_embedder
 from content.vectors.embedder import EmbedderDown, current_space
 from content.vectors.hnsw import build_vector_index
 from content.vectors.pending import embed_pending, pending_count
@@ -21,6 +22,7 @@ def embed() -> None:
             with exclusively("sweep", wait=False) as alone:
                 if alone and (done := embed_pending()):
                     logger.info("Embedded %d chunks", done)
+                    release_embedder()
         except EmbedderDown as error:
             logger.warning("The embedder is down, so embedding waits for the next sweep: %s", error)
             return

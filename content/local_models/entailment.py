@@ -86,6 +86,7 @@ class EntailmentModel:
         if len(claimed) > HYPOTHESIS_TOKENS:
             return Judgement(0.0, 1.0, 0.0)
         (chances,) = lanes().submit(self._network.run, [START, *given, END, *claimed, END]).result()
+        return_freed_memory()
         return Judgement(*chances[0].tolist())
 
 

@@ -75,7 +75,7 @@ def _threads() -> int:
 
 
 def return_freed_memory() -> None:
-    """Loading a model leaves some 30 MB of scraps, which glibc would keep."""
+    """Loading a model leaves some 30 MB of scraps, and judging a long pair over 100 MB, which glibc would keep."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 
@@ -149,3 +149,12 @@ def sentence_encoder(name: str = EMBEDDER) -> SentenceEncoder:
 def cross_encoder(name: str = RERANKER) -> CrossEncoder:
     with _loading:
         return _cross_encoder(name)
+
+
+def release_embedder() -> None:
+    """For a process that seldom embeds. It holds 170 MB, and loads again in under a second."""
+    with _loading:
+        _sentence_encoder.cache_clear()
+        _tokenizer.cache_clear()
+        _tokenizers.clear()
+    return_freed_memory()
