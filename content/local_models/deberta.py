@@ -5,13 +5,14 @@ The graph is written for one pair of texts: it has no batch, no padding and no m
 
 import base64
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
 from safetensors import safe_open
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from content.local_models.entailment import END, LABELS, START, TOKENS, Network
 
@@ -110,7 +111,8 @@ def _attention(
     def by_head(rows: str) -> str:
         return step("Transpose<perm=[1,0,2]>", step("Reshape", rows, [0, heads, size]))
 
-    def by_distance(content: str, matrix: np.ndarray, bias: np.ndarray, index: str) -> str:
+    def by_distance(content: str, projection: Sequence[np.ndarray], index: str) -> str:
+        matrix, bias = projection
         table = (positions @ matrix + bias).reshape(-1, heads, size).transpose(1, 2, 0)
         return step("GatherElements<axis=2>", step("MatMul", content, step("Slice", table, "low", "high", [2])), index)
 
@@ -120,8 +122,8 @@ def _attention(
     query, key = by_head(linear(asking, *to_query)), by_head(linear(states, *to_key))
     value = by_head(linear(states, *graph.affine(f"{name}.value_proj")))
     scores = step("com.microsoft.FusedMatMul<transB=1>", query, key)
-    scores = step("Add", scores, by_distance(query, *to_key, places[0]))
-    scores = step("Add", scores, step("Transpose<perm=[0,2,1]>", by_distance(key, *to_query, places[1])))
+    scores = step("Add", scores, by_distance(query, to_key, places[0]))
+    scores = step("Add", scores, step("Transpose<perm=[0,2,1]>", by_distance(key, to_query, places[1])))
     return step("Reshape", step("Transpose<perm=[1,0,2]>", step("MatMul", step("Softmax", scores), value)), [0, -1])
 
 
