@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.db import DatabaseError
 
 from assistant.answers.closing import Closing, close, notice_alone
 from assistant.answers.generated import write
-from assistant.answers.paid_call import reserve
+from assistant.answers.paid_call import reserve, wants_model
 from assistant.evidence.gather import gather
 from assistant.llm.client import close_client
 from assistant.questions import Reading, read
@@ -18,10 +19,12 @@ from assistant.sources import Exchange
 from assistant.turn import events, log, thread_pools
 from assistant.turn.events import Send
 from assistant.turn.inquiry import Inquiry
+from assistant.turn.outbox import Outbox
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
 
 logger = logging.getLogger(__name__)
+MOST_ATTEMPTS = 4  # at one reply, while the site keeps changing under it
 
 
 def understand(asked: Inquiry) -> Reading:
@@ -29,38 +32,42 @@ def understand(asked: Inquiry) -> Reading:
     return read(asked.question, asked.page_lang, asked.history, asked.site.context, classify=settings.LOCAL_MODELS)
 
 
-async def _layers(asked: Inquiry, trace: Trace, send: Send) -> Closing:
-    """A refusal has no passages, and without passages no model is called."""
-    reading = trace.record(await thread_pools.reading(understand, asked))  # 1. Refuse
-    grounds = trace.record(await thread_pools.retrieval(gather, asked, reading))  # 2. Gather evidence
-    call = trace.record(await reserve(asked, reading, grounds))  # 3. Reserve the cost, and prompt
-    written = trace.record(await write(asked, reading.lang, grounds, call, send)) if call else None  # 4. Gate
-    return await close(asked, reading.lang, grounds, written)  # 5. Speak only in fixed words and quotations
-
-
-async def _closing(asked: Inquiry, trace: Trace, send: Send) -> Closing:
+async def _layers(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing | None:
+    """A refusal has no passages, and without passages no model is called. None means: begin again."""
     if not asked.site.enabled:
         return notice_alone(asked, asked.page_lang, "unavailable", "switched-off")
+    reading = trace.record(await thread_pools.reading(understand, asked))  # 1. Refuse
+    grounds = trace.record(await thread_pools.retrieval(gather, asked, reading))  # 2. Gather evidence
+    if wants_model(grounds) and not trace.call:
+        if await outbox.overtaken():
+            return None
+        if call := trace.record(await reserve(asked, reading, grounds)):  # 3. Reserve the cost, and prompt
+            trace.record(await write(asked, reading.lang, grounds, call, outbox.offer))  # 4. Gate
+    return await close(asked, reading.lang, grounds, trace.written)  # 5. Speak only in fixed words and quotations
+
+
+async def _closing(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing:
+    """From the site as it now stands. If it changes meanwhile the layers run again, but a model is called only once."""
     try:
-        return await _layers(asked, trace, send)
+        for _ in range(MOST_ATTEMPTS):
+            closing = await _layers(replace(asked, site=trace.site), trace, outbox)
+            if closing and not await outbox.overtaken():
+                return closing
+        trace.failure = events.RETRACTED
     except Exception as error:  # the reply has begun, so a status code can no longer say it
         logger.error("A turn failed: %s", error, exc_info=not isinstance(error, DatabaseError))
         trace.failure = type(error).__name__
-        return notice_alone(asked, trace.lang, "unavailable")
+    return notice_alone(replace(asked, site=trace.site), trace.lang, "unavailable")
 
 
 async def run_turn(trace: Trace, deliver: Send = lambda event: None) -> None:
     """Deliver each event as it is ready, and `done` last. Cancelling it closes the model's stream and still logs."""
-
-    def send(event: events.Event) -> None:
-        trace.events.append(event)
-        deliver(event)
-
+    outbox = Outbox(trace, deliver)
     try:
-        closing = await _closing(trace.inquiry(), trace, send)
+        closing = await _closing(trace.inquiry(), trace, outbox)
         trace.outcome = closing.outcome
         for event in closing.events:
-            send(event)
+            outbox.put(event)
     except asyncio.CancelledError:
         trace.abandoned = True
         raise
@@ -68,7 +75,8 @@ async def run_turn(trace: Trace, deliver: Send = lambda event: None) -> None:
         trace.finish()
         if trace.channel:
             await asyncio.shield(log.log(trace))
-    send(events.done(trace.outcome, trace.conversation, str(trace.id)) | {"route": trace.route, "kind": trace.kind})
+    done = events.done(trace.outcome, trace.conversation, str(trace.id))
+    outbox.put(done | {"route": trace.route, "kind": trace.kind})
 
 
 def ask(question: str, lang: str, history: Sequence[Exchange] = (), page: str = "") -> Trace:

@@ -43,7 +43,7 @@ MODULES = {
     "assistant.questions.reading": "assistant.questions.intent",
     "assistant.questions.wording": "assistant.questions.question",
     "assistant.quoting": "assistant.answers.quoted",
-    "assistant.retraction": "assistant.answers.stale_sources",
+    "assistant.retraction": "assistant.turn.outbox",
     "assistant.retrieval": "assistant.evidence.retrieval",
     "assistant.site": "assistant.turn.site_state",
     "assistant.streaming": "assistant.web.event_stream",

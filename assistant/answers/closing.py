@@ -6,7 +6,6 @@ from typing import Any
 from assistant.answers import quoted
 from assistant.answers.generated import Written
 from assistant.answers.paid_call import wants_model
-from assistant.answers.stale_sources import retracted
 from assistant.evidence.gather import Grounds
 from assistant.turn import events
 from assistant.turn.events import Event, Outcome
@@ -41,6 +40,6 @@ async def close(asked: Inquiry, lang: str, grounds: Grounds, written: Written | 
     if outcome == "unknown":
         return notice_alone(asked, lang, outcome, pages=events.nearest_pages(grounds.considered))
     notices = () if outcome == "answered" else notice_alone(asked, lang, outcome).events
-    if written and (written.cited or await retracted(asked, grounds.sources)):
+    if written and written.cited:
         return Closing(outcome, notices)
     return Closing(outcome, (*notices, *quoted.quotations(grounds)))

@@ -5,12 +5,11 @@ from contextlib import aclosing
 from dataclasses import dataclass
 
 from assistant.answers.paid_call import PaidCall
-from assistant.answers.stale_sources import retracted
 from assistant.evidence.gather import Grounds
 from assistant.gate import Blocked, Passed, SentenceStream, Verdict, check
 from assistant.llm import Generation
 from assistant.turn import events, thread_pools
-from assistant.turn.events import Outcome, Send
+from assistant.turn.events import Offer, Outcome
 from assistant.turn.inquiry import Inquiry
 
 
@@ -25,7 +24,7 @@ class Written:
 class _Gatekeeper:
     """Checks a sentence while the splitter still waits to be sure that it has ended."""
 
-    def __init__(self, asked: Inquiry, lang: str, grounds: Grounds, send: Send) -> None:
+    def __init__(self, asked: Inquiry, lang: str, grounds: Grounds, send: Offer) -> None:
         self._asked, self._lang, self._grounds, self._send = asked, lang, grounds, send
         self._sources, self._rules = grounds.sources, asked.site.rules(lang)
         self._ahead: tuple[str, asyncio.Future[Verdict]] | None = None
@@ -51,13 +50,12 @@ class _Gatekeeper:
             self._verdicts.append((sentence, verdict))
             if not isinstance(verdict, Passed):
                 return "stopped" if isinstance(verdict, Blocked) else "unknown"
-            if await retracted(self._asked, self._sources):
-                self._failure = "a source was changed while the answer was being written"
-                return "truncated"
             if verdict.text:
                 supports = [(self._grounds.passages[at.source], (at.start, at.end)) for at in verdict.supports]
+                if not await self._send(events.sentence(verdict.text, self._lang, supports)):
+                    self._failure = events.RETRACTED
+                    return "truncated"
                 self._cited |= bool(supports)
-                self._send(events.sentence(verdict.text, self._lang, supports))
         return None
 
     async def _outcome(self, generation: Generation) -> Outcome:
@@ -83,7 +81,7 @@ class _Gatekeeper:
         return Written(outcome, tuple(self._verdicts), self._cited, self._failure)
 
 
-async def write(asked: Inquiry, lang: str, grounds: Grounds, call: PaidCall, send: Send) -> Written:
+async def write(asked: Inquiry, lang: str, grounds: Grounds, call: PaidCall, send: Offer) -> Written:
     """However it ends, the call is settled."""
     try:
         return await _Gatekeeper(asked, lang, grounds, send).watch(call.generation)

@@ -1,10 +1,11 @@
 """The steps of a turn as calls that read and fill a Trace."""
 
 from assistant import pipeline
-from assistant.answers import generated, paid_call, quoted, stale_sources
+from assistant.answers import generated, paid_call, quoted
 from assistant.evidence import gather as gathering
 from assistant.questions import Reading
 from assistant.turn.events import Event, Outcome, Send
+from assistant.turn.outbox import Outbox
 from assistant.turn.trace import Trace
 
 
@@ -28,14 +29,19 @@ def quotations(trace: Trace) -> list[Event]:
 
 
 async def retracted(trace: Trace) -> bool:
-    return await stale_sources.retracted(trace.inquiry(), trace.sources)
+    return await Outbox(trace, lambda event: None).retracted()
 
 
 async def write_answer(trace: Trace, send: Send) -> Outcome:
+    async def offer(event: Event) -> bool:
+        if stands := not await retracted(trace):
+            send(event)
+        return stands
+
     asked, reading = trace.inquiry(), trace.reading or Reading(trace.lang, trace.question, trace.question)
     if not (call := trace.record(await paid_call.reserve(asked, reading, trace.grounds))):
         return "over-budget"
     try:
-        return trace.record(await generated.write(asked, trace.lang, trace.grounds, call, send)).outcome
+        return trace.record(await generated.write(asked, trace.lang, trace.grounds, call, offer)).outcome
     finally:
         trace.finish()

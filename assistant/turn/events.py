@@ -1,6 +1,6 @@
 """What a turn sends to its reader. docs/api.md describes each field."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, Literal
 
 from assistant.evidence.passages import Passage, Span
@@ -11,6 +11,8 @@ from records.text.markdown_plain import plain
 NEAREST_PAGES = 3
 Event = dict[str, Any]
 Send = Callable[[Event], None]
+Offer = Callable[[Event], Awaitable[bool]]  # sends it, unless the owner has taken its sources back
+RETRACTED = "retracted: A source was changed while the answer was being written."
 Outcome = Literal["answered", "related", "unknown", "refused", "stopped", "truncated", "over-budget", "unavailable"]
 
 

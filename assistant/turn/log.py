@@ -11,21 +11,29 @@ from django.utils import timezone
 from assistant.models import Turn
 from assistant.sources import Exchange
 from assistant.turn import thread_pools
+from assistant.turn.reasons import reason
 from assistant.turn.trace import Trace
 
 logger = logging.getLogger("assistant.turns")  # the name that log filters know
+_KEPT_OF_EVENTS = ("type", "text", "lang", "dir", "by", "in_place", "links")
 
 
 def oldest_kept() -> datetime:
     return timezone.now() - timedelta(days=settings.CONVERSATION_DAYS)
 
 
-def history(conversation: str) -> tuple[Exchange, ...]:
+def _exchange(turn: Turn) -> Exchange:
+    return Exchange(turn.question, turn.shown, tuple(turn.items), refused=turn.outcome == "refused")
+
+
+def history(conversation: str, before: datetime | None = None) -> tuple[Exchange, ...]:
     turns = Turn.objects.filter(conversation=conversation, created__gte=oldest_kept()).order_by("created")
-    return tuple(
-        Exchange(question, shown, tuple(items), refused=outcome == "refused")
-        for question, shown, items, outcome in turns.values_list("question", "shown", "items", "outcome")
-    )
+    return tuple(map(_exchange, (turns.filter(created__lt=before) if before else turns).defer("sources", "reply")))
+
+
+def remembered(trace: Trace) -> Exchange:
+    """What the next turn would know of this one, were it logged."""
+    return _exchange(_row(trace))
 
 
 def _row(trace: Trace) -> Turn:
@@ -34,7 +42,6 @@ def _row(trace: Trace) -> Turn:
 
     cited = {cited["url"]: cited["title"] for event in trace.events for cited in event.get("citations", [])}
     signals = trace.retrieval and trace.retrieval.signals
-    sentence, verdict = trace.withheld or ("", None)
     return Turn(
         id=trace.id,
         conversation=trace.conversation,
@@ -50,9 +57,12 @@ def _row(trace: Trace) -> Turn:
         signals=asdict(signals) if signals else {},
         shown=texts("sentence", "quote"),
         notices=texts("notice"),
+        reply=[{key: event[key] for key in _KEPT_OF_EVENTS if key in event} for event in trace.events],
+        page=trace.page,
+        tried_at=str(trace.site.revision),
         items=list(cited.values()),
-        withheld=sentence,
-        reason=f"{verdict.check}: {verdict.reason}" if verdict else trace.failure,
+        withheld=trace.withheld[0] if trace.withheld else "",
+        reason=reason(trace),
         sources=[vars(source) for source in trace.sources or trace.considered],
         input_tokens=trace.input_tokens,
         output_tokens=trace.output_tokens,

@@ -55,6 +55,7 @@ class Trace:
     seconds: float = 0.0
     call: PaidCall | None = None
     page: str = ""
+    written: Written | None = None
 
     def inquiry(self) -> Inquiry:
         return Inquiry(self.question, self.lang, self.site, self.history, self.began, self.page)
@@ -70,6 +71,7 @@ class Trace:
             case PaidCall():
                 self.call, self.prompt = result, result.prompt
             case Written():
+                self.written = result
                 self.verdicts, self.failure = list(result.verdicts), result.failure
         return result
 

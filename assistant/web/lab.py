@@ -8,7 +8,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from assistant.answers.stale_sources import retracted
 from assistant.evidence.retrieval import Scored
 from assistant.gate import Blocked, Passed, Verdict
 from assistant.questions.limits import MAX_QUESTION
@@ -134,7 +133,4 @@ async def lab(request: HttpRequest, lang: str) -> HttpResponse:
             response["Retry-After"] = admitted.retry_after
         return response
     trace = await answer_whole(admitted)
-    # The owner withdrew a source meanwhile: what was retrieved may no longer be shown.
-    if await retracted(trace.inquiry(), trace.sources):
-        trace.retrieval, trace.passages = None, ()
     return await thread_pools.query(_page, request, lang, context | {"report": _report(trace, lang)})
