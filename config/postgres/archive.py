@@ -9,6 +9,7 @@ import os
 import shutil
 import tempfile
 import zlib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,10 +17,12 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import psycopg
 from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from psycopg import sql
 
@@ -28,9 +31,10 @@ from config.errors import SetupError
 from config.postgres.schema_and_locks import exclusively
 
 MANIFEST = "vouchfolio-backup.json"
+FORMAT = 2  # a backup that names none may hold another program's tables and migrations
 UPLOADS = "uploads/"
 SECRET_KEY = "secret_key"
-_SELF_MADE = {"django_migrations", "records_revision"}  # restoring writes these anew
+_SELF_MADE = {"records_revision"}  # restoring writes it anew
 _OWNERS_WORK = {"records_record", "auth_user", "assistant_turn"}
 _quoted = connection.ops.quote_name
 
@@ -43,10 +47,14 @@ class Contents:
     uploads: int
 
 
-def _tables() -> list[str]:
-    """Ours alone: an outside database may hold others."""
-    prefixes = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
-    return [name for name in connection.introspection.table_names() if name.startswith(prefixes)]
+def _tables(registry: Apps = apps) -> list[str]:
+    """Those that our models name. An outside database may hold another program's, under any name."""
+    ours = {model._meta.db_table for model in registry.get_models(include_auto_created=True)}
+    return [name for name in connection.introspection.table_names() if name in ours]
+
+
+def _our_migrations(keys: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
+    return sorted((app, name) for app, name in keys if app in apps.app_configs)
 
 
 def _uploads() -> dict[str, Path]:
@@ -70,7 +78,7 @@ def _write(archive: ZipFile, made: str) -> tuple[int, int]:
     with transaction.atomic(), connection.cursor() as cursor:
         # Every table as of one moment, without blocking editors.
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        migrations = sorted(MigrationExecutor(connection).loader.applied_migrations)
+        migrations = _our_migrations(MigrationExecutor(connection).loader.applied_migrations)
         for table in sorted(set(_tables()) - _SELF_MADE):
             cursor.execute(f"SELECT * FROM {_quoted(table)} LIMIT 0")
             columns[table] = [column.name for column in cursor.description]
@@ -86,7 +94,7 @@ def _write(archive: ZipFile, made: str) -> tuple[int, int]:
         archive.write(upload, name)
     if (key := folders.home() / SECRET_KEY).exists():
         archive.write(key, SECRET_KEY)
-    manifest = {"made": made, "migrations": migrations, "columns": columns, "counters": _counters()}
+    manifest = {"format": FORMAT, "made": made, "migrations": migrations, "columns": columns, "counters": _counters()}
     archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
     return rows, len(uploads)
 
@@ -124,25 +132,32 @@ def _in_use() -> bool:
     return bool(_uploads())
 
 
-def _rebuild_schema(migrations: list[tuple[str, str]]) -> None:
-    """Empty tables, as they were when the backup was made."""
+def _rebuild_schema(migrations: list[tuple[str, str]]) -> list[str]:
+    """Empty tables, as they were when the backup was made. Returns their names."""
     with connection.cursor() as cursor:
-        for table in _tables():
-            cursor.execute(f"DROP TABLE {_quoted(table)} CASCADE")
+        # With no CASCADE, PostgreSQL refuses if another program's view or foreign key would go too.
+        if tables := _tables():
+            cursor.execute(f"DROP TABLE {', '.join(map(_quoted, tables))}")
+        if (recorder := MigrationRecorder(connection)).has_table():
+            recorder.migration_qs.filter(app__in=apps.app_configs).delete()
         executor = MigrationExecutor(connection)
         graph = executor.loader.graph
         if unknown := [".".join(key) for key in migrations if key not in executor.loader.disk_migrations]:
             raise SetupError(f"The backup is from a newer Vouchfolio (it has {unknown[0]}). Upgrade, then restore.")
         wanted = [key for key in migrations if key in graph.nodes]
-        executor.migrate([key for key in wanted if not graph.node_map[key].children.intersection(wanted)])
+        state = executor.migrate([key for key in wanted if not graph.node_map[key].children.intersection(wanted)])
         connection.check_constraints()
-        cursor.execute(f"TRUNCATE {', '.join(map(_quoted, set(_tables()) - _SELF_MADE))}")
+        tables = _tables(state.apps)
+        cursor.execute(f"TRUNCATE {', '.join(map(_quoted, set(tables) - _SELF_MADE))}")
+    return tables
 
 
-def _load(archive: ZipFile, manifest: dict[str, Any]) -> int:
+def _load(archive: ZipFile, manifest: dict[str, Any], tables: list[str]) -> int:
     rows = 0
     with connection.cursor() as cursor:
         for table, names in manifest["columns"].items():
+            if table not in tables:
+                continue
             copy_in = sql.SQL("COPY {} ({}) FROM STDIN").format(
                 sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, names))
             )
@@ -150,8 +165,9 @@ def _load(archive: ZipFile, manifest: dict[str, Any]) -> int:
                 shutil.copyfileobj(file, copy)
             rows += cursor.rowcount
         connection.check_constraints()
-        cursor.executemany("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", manifest["counters"])
-        cursor.execute(f"ANALYZE {', '.join(map(_quoted, _tables()))}")
+        counters = [counter for counter in manifest["counters"] if counter[0] in tables]
+        cursor.executemany("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", counters)
+        cursor.execute(f"ANALYZE {', '.join(map(_quoted, tables))}")
     return rows
 
 
@@ -163,8 +179,9 @@ def _restore(archive: ZipFile, path: Path, replace: bool) -> Contents:
     with exclusively("migrate"), transaction.atomic():
         if _in_use() and not replace:
             raise SetupError(f"{folders.home()} has a site already. To discard it for the backup, add --replace.")
-        _rebuild_schema([(app, name) for app, name in manifest["migrations"]])
-        rows = _load(archive, manifest)
+        migrations = [(app, name) for app, name in manifest["migrations"]]
+        tables = _rebuild_schema(migrations if "format" in manifest else _our_migrations(migrations))
+        rows = _load(archive, manifest, tables)
         call_command("migrate", interactive=False, verbosity=0)
         archive.extractall(Path(settings.MEDIA_ROOT).parent, uploads)
     for name, file in _uploads().items():

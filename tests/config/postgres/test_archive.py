@@ -1,5 +1,6 @@
 import json
 import stat
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -12,6 +13,7 @@ from config.postgres.archive import MANIFEST, backup, restore
 from config.services import download
 from content.models import Chunk
 from records.models import Record, Translation
+from tests import promises
 
 pytestmark = pytest.mark.django_db(transaction=True)
 AWKWARD = "Tab\there, a back\\slash, a lone\n\\.\nline, \\N, ۹۸ 🐧"
@@ -66,8 +68,6 @@ def test_a_home_in_use_is_replaced_only_when_told(write, uploads, tmp_path):
     path = backup(tmp_path / "site.zip").path
     write(title="After")
     (uploads / "later.png").write_bytes(b"later")
-    with connection.cursor() as cursor:
-        cursor.execute("CREATE TABLE neighbours AS SELECT 1")
 
     with pytest.raises(SetupError, match="--replace"):
         restore(path)
@@ -77,8 +77,50 @@ def test_a_home_in_use_is_replaced_only_when_told(write, uploads, tmp_path):
     assert [text.title for text in Translation.objects.all()] == ["Before"]
     assert [chunk.text for chunk in Chunk.objects.all()] == ["Before"]
     assert [file.name for file in uploads.rglob("*.png")] == ["عکس 1.png"]
+
+
+@pytest.fixture
+def neighbour():
+    """Another program in the same database, whose tables are named much like ours."""
     with connection.cursor() as cursor:
-        cursor.execute("DROP TABLE neighbours")  # another program's table is still there
+        cursor.execute("CREATE TABLE content_items (id serial, name text); CREATE TABLE auth_tokens AS SELECT 1")
+        cursor.execute("INSERT INTO content_items (name) VALUES ('theirs')")
+        cursor.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('shop', '0001_initial', now())")
+        yield cursor
+        cursor.execute("DROP TABLE content_items, auth_tokens; DELETE FROM django_migrations WHERE app = 'shop'")
+
+
+def test_a_backup_holds_nothing_of_another_program(write, uploads, tmp_path, neighbour):
+    write(title="Kept")
+    with ZipFile(path := backup(tmp_path).path) as archive:
+        listed = f"{archive.namelist()} {archive.read(MANIFEST)}"
+    assert [name for name in ("content_items", "auth_tokens", "shop") if name in listed] == []
+    neighbour.execute("ALTER TABLE content_items ADD record bigint REFERENCES records_record")
+    with pytest.raises(SetupError, match=r"nothing changed.*depend"):
+        restore(path, replace=True)
+
+
+def test_a_released_backup_of_a_shared_database_touches_no_other_table(uploads, tmp_path, neighbour):
+    def as_released(data):
+        manifest = json.loads(data)
+        manifest["columns"] |= {"content_items": ["id", "name"], "records_gone": ["id"]}
+        manifest["counters"] += [["content_items", "id", 70], ["records_gone", "id", 1]]
+        manifest["migrations"] += [["shop", "0001_initial"]]
+        return json.dumps(manifest)
+
+    (path := tmp_path / "old.zip").write_bytes(
+        Path(promises.__file__).with_name("39b54c1").joinpath("backup.zip").read_bytes()
+    )
+    with ZipFile(path := rewritten(path, MANIFEST, as_released), "a") as archive:
+        archive.writestr("database/content_items.tsv", "70\tlong ago\n")
+        archive.writestr("database/records_gone.tsv", "1\n")
+    restore(path, replace=True)
+    assert Record.objects.filter(slug="one-page-contracts").exists()
+    neighbour.execute(
+        "SELECT name, nextval('content_items_id_seq'), (TABLE auth_tokens),"
+        " (SELECT count(*) FROM django_migrations WHERE app = 'shop') FROM content_items"
+    )
+    assert neighbour.fetchall() == [("theirs", 2, 1, 1)]
 
 
 def test_an_older_backup_is_migrated(write, uploads, tmp_path):
