@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Source:
-    """Exactly the text that the model saw (`title`, `section` and `text`), and where it stands on the site."""
+    """Exactly the text that the model saw (`title`, `section`, `header` and `text`), and its place on the site."""
 
     text: str
     doc: str = ""
@@ -19,6 +19,8 @@ class Source:
     current: bool | None = None  # None: not a dated record
     start: str = ""  # 2021, 2021-03 or 2021-03-15
     end: str = ""
+    header: str = ""  # the header row of a table that `text` continues
+    about: str = ""  # the first line of its record's card (title, client, role), where `text` does not hold it
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from records.languages import languages
 from records.text.language_detection import detect_language
 from records.text.numbers import read_figures
 from records.text.sentences import sentence_spans
+from records.text.table_rows import table_rows
 from records.text.tokens import Span, Tokens, is_unspaced, word_set
 from records.text.words import stem, stop_words, words
 
@@ -62,18 +63,20 @@ def language_of(source: Source, expected: str) -> str:
 
 def heading_of(source: Source) -> list[str]:
     """The names in a record's first line."""
-    first_line = source.text.partition("\n")[0]
+    first_line = source.about or source.text.partition("\n")[0]
     fields = first_line.split(" | ") if " | " in first_line and not first_line.startswith("|") else []
     return [field.rpartition(": ")[2] for field in fields if any(map(str.isalpha, field))]
 
 
 class SourceReading(ParsedText):
-    """The source's text, then its title and section, which the model saw too. Offsets fit `source.text`."""
+    """The source's text, then its title, section, record and table header. Offsets fit `source.text`."""
 
     def __init__(self, source: Source, expected: str) -> None:
         self.source = source
         lang = language_of(source, expected)
-        super().__init__("\n".join([source.text, source.title, source.section]), lang)
+        labels = [source.title, source.section, *filter(None, [source.about, source.header])]
+        super().__init__("\n".join([source.text, *labels]), lang)
+        self.rows = list(table_rows(source.text, source.header))
         self.sentences = sentence_spans(source.text, lang) or [(0, len(source.text))]
         self.squeezed = "".join(self.folded)
         linked = words(" ".join(self.links))
