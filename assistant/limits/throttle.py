@@ -71,6 +71,13 @@ def take_place(turn: str) -> bool:
     )
 
 
+def places_taken() -> list[str]:
+    def names() -> list[str]:
+        return [name.decode() for name in redis_client(settings.REDIS_URL).zrangebyscore(_TURNS, time.time(), "+inf")]
+
+    return _unless_redis_is_down(names, [])
+
+
 def keep_place(turn: str) -> None:
     _unless_redis_is_down(
         lambda: redis_client(settings.REDIS_URL).zadd(_TURNS, {turn: time.time() + PLACE_SECONDS}, xx=True), None

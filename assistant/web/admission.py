@@ -1,6 +1,7 @@
 """Whether a visitor's question is taken at all, and the turn's life once it is. The chat and the lab share this."""
 
 import asyncio
+import time
 from dataclasses import dataclass
 
 from django.http import HttpRequest
@@ -19,6 +20,8 @@ from records.text.words import storable
 
 MAX_TURNS = 100  # in one conversation
 BUSY_SECONDS = 5
+SETTLING_SECONDS = 3  # the longest that a follow-up waits for the turn before it to be logged
+POLL_SECONDS = 0.03
 
 
 @dataclass(frozen=True)
@@ -29,23 +32,40 @@ class Rejection:
     retry_after: int = 0
 
 
-def _admit(visitor: str, question: str, lang: str, conversation: str, channel: str) -> Trace | Rejection:
-    trace = Trace(question, lang, site := site_state(), channel=channel)
+def _place(trace: Trace) -> str:
+    """A turn holds its place until it is logged, so the places also tell which conversations have a turn under way."""
+    return f"{trace.conversation}:{trace.id}"
+
+
+async def _still_under_way(conversation: str) -> bool:
+    """After Stop, the next question can overtake the stopped turn on its way to the log, even in another process."""
+    deadline = time.monotonic() + SETTLING_SECONDS
+    while any(place.startswith(f"{conversation}:") for place in await asyncio.to_thread(throttle.places_taken)):
+        if time.monotonic() > deadline:
+            return True
+        await asyncio.sleep(POLL_SECONDS)
+    return False
+
+
+def _admit(
+    visitor: str, question: str, lang: str, conversation: str, under_way: bool, channel: str, page: str
+) -> Trace | Rejection:
+    trace = Trace(question, lang, site := site_state(), channel=channel, page=storable(page))
     if wait := throttle.seconds_to_wait(visitor):
         wording = site.wording("rate-limited", lang).replace("{when}", format_wait(wait, lang))
         return Rejection(429, "rate-limited", wording, wait)
-    # An id that the log does not know, or no longer keeps, is never adopted: it may be guessable.
-    if conversation and (earlier := log.history(storable(conversation))):
+    # An id that the site does not know, or no longer keeps, is never adopted: it may be guessable.
+    if conversation and ((earlier := log.history(storable(conversation))) or under_way):
         trace.conversation, trace.history = storable(conversation), earlier
     if len(trace.history) >= MAX_TURNS:
         return Rejection(409, "conversation-full", site.wording("conversation-full", lang))
-    if not throttle.take_place(str(trace.id)):
+    if not throttle.take_place(_place(trace)):
         return Rejection(429, "busy", site.wording("busy", lang), BUSY_SECONDS)
     return trace
 
 
 async def admit(
-    request: HttpRequest, question: str, lang: str, conversation: str = "", channel: str = "chat"
+    request: HttpRequest, question: str, lang: str, conversation: str = "", channel: str = "chat", page: str = ""
 ) -> Trace | Rejection:
     """Apply every limit. Pass an admitted turn to `answer`. Raises DatabaseError when PostgreSQL is down."""
     if lang not in languages():
@@ -54,22 +74,25 @@ async def admit(
         question = clean_question(question)
     except ValueError as error:
         return Rejection(422, "invalid", str(error))
-    return await thread_pools.query(_admit, visitor_key(request), question, lang, conversation, channel)
+    under_way = bool(conversation) and await _still_under_way(conversation)
+    return await thread_pools.query(
+        _admit, visitor_key(request), question, lang, conversation, under_way, channel, page
+    )
 
 
-async def _keep_place(turn: str) -> None:
+async def _keep_place(place: str) -> None:
     while True:
         await asyncio.sleep(throttle.PLACE_SECONDS / 3)
-        await asyncio.to_thread(throttle.keep_place, turn)
+        await asyncio.to_thread(throttle.keep_place, place)
 
 
 async def answer(trace: Trace, deliver: Send = lambda event: None) -> None:
-    keeping = asyncio.create_task(_keep_place(str(trace.id)))
+    keeping = asyncio.create_task(_keep_place(_place(trace)))
     try:
         await run_turn(trace, deliver)
     finally:
         keeping.cancel()
-        asyncio.get_running_loop().run_in_executor(None, throttle.leave_place, str(trace.id))
+        asyncio.get_running_loop().run_in_executor(None, throttle.leave_place, _place(trace))
 
 
 async def answer_whole(trace: Trace) -> Trace:

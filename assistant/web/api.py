@@ -25,7 +25,8 @@ CONVERSATION = r"^[A-Za-z0-9_-]{0,64}$"
 class Question(Schema):
     question: str = Field(min_length=1, max_length=MAX_QUESTION, examples=["What does she work on now?"])
     lang: str = Field(description="The page's language.", json_schema_extra={"enum": list(languages())})
-    conversation: str | None = Field(None, pattern=CONVERSATION, description="From an earlier `done` event.")
+    conversation: str | None = Field(None, pattern=CONVERSATION, description="From an earlier reply.")
+    page: str | None = Field(None, description="The page that the visitor is on.", examples=["/en/cv/"])
 
 
 class Feedback(Schema):
@@ -64,6 +65,7 @@ def _database_down(request: HttpRequest, error: DatabaseError) -> HttpResponse:
 _STREAM = {
     "description": "One `data:` line of JSON for each event: `sentence`, `quote`, `notice`, and `done` last.",
     "content": {"text/event-stream": {}},
+    "headers": {"X-Conversation": {"description": "The conversation's id.", "schema": {"type": "string"}}},
 }
 
 
@@ -78,7 +80,7 @@ async def chat(request: HttpRequest, body: Question) -> HttpResponseBase:
     if request.headers.get("Sec-Fetch-Site") == "cross-site" and request.content_type != "application/json":
         return _problem(Rejection(403, "cross-site", "Another site's page may not ask questions here."))
     try:
-        admitted = await admit(request, body.question, body.lang, body.conversation or "")
+        admitted = await admit(request, body.question, body.lang, body.conversation or "", page=body.page or "")
     except DatabaseError as error:
         database_outage.report(request, error)
         return stream_outage(body.lang, body.conversation or "")

@@ -44,18 +44,19 @@ async def _turn(trace: Trace) -> AsyncIterator[bytes]:
 
 async def _outage(lang: str, conversation: str) -> AsyncIterator[bytes]:
     yield _encoded(events.notice("unavailable", default_wording("unavailable", lang), lang))
-    yield _encoded(events.done("unavailable", conversation or new_conversation(), "") | {"route": "", "kind": None})
+    yield _encoded(events.done("unavailable", conversation, "") | {"route": "", "kind": None})
 
 
-def _response(body: AsyncIterator[bytes]) -> StreamingHttpResponse:
-    headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"}
+def _response(body: AsyncIterator[bytes], conversation: str) -> StreamingHttpResponse:
+    headers = {"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no", "X-Conversation": conversation}
     return StreamingHttpResponse(body, content_type="text/event-stream", headers=headers)
 
 
 def stream_turn(trace: Trace) -> StreamingHttpResponse:
-    return _response(_turn(trace))
+    return _response(_turn(trace), trace.conversation)
 
 
 def stream_outage(lang: str, conversation: str) -> StreamingHttpResponse:
     """The reply while PostgreSQL is down."""
-    return _response(_outage(lang, conversation))
+    conversation = conversation or new_conversation()
+    return _response(_outage(lang, conversation), conversation)

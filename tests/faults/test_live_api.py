@@ -34,7 +34,7 @@ def post(site, body, headers=None):
         ({"question": "Who?", "lang": "\0\ud800"}, 422, "lang"),
         ({"question": "Who\ud800?", "lang": "en"}, 422, "question"),
         ({"question": "Who?", "lang": "en", "conversation": "\0"}, 422, "conversation"),
-        ({"question": "Who?", "lang": "en", "padding": "a" * 20_000}, 413, "16384 bytes"),
+        ({"question": "Who?", "lang": "en", "padding": "a" * 90_000}, 413, "81920 bytes"),
     ],
     ids=lambda value: ascii(value)[:50],
 )
@@ -45,7 +45,7 @@ def test_bad_input_gets_a_reason(site, body, status, reason):
 
 
 def test_a_body_of_undeclared_length_is_limited_too(site):
-    assert post(site, iter([b" " * 10_000] * 3)).status_code == 413
+    assert post(site, iter([b" " * 30_000] * 3)).status_code == 413
 
 
 def test_only_an_editor_may_send_a_large_body(site):
