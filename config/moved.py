@@ -122,6 +122,7 @@ NAMES: dict[str, str] = {
     "assistant.throttle.REDIS_SECONDS": "config.server_urls.REDIS_SECONDS",
     "assistant.throttle.connect": "config.server_urls.redis_client",
     "content.ranking.RRF_K": "content.search.RRF_K",
+    "content.search.find_pages": "content.page_search.find_pages",
     "content.ranking.RankScore": "content.search.RankScore",
     "records.admin.translating.take_turn": "records.deprecated.edit_locks.take_turn",
     "records.pages.frame.Site": "records.pages.layout.PublicSite",

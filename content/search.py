@@ -10,20 +10,19 @@ import numpy as np
 from django.db import connection
 from django.db.models import Count, Func, IntegerField, Sum
 
+from config.aliases import forwarding
 from content.bm25 import query_terms
 from content.models import Chunk, Space
 from content.vectors.hnsw import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
 from records.models import Translation, TranslationQuerySet
-from records.revision import revision
-from records.text.markdown_plain import plain
+
+__getattr__ = forwarding(__name__)
 
 RRF_K = 60  # reciprocal rank fusion gives a row 1 / (RRF_K + its place) for each list that it is in
 EACH_LIST = 40  # rows that each kind of search gives to the fusion
 POSTINGS_A_TERM = 400  # only a term's heaviest postings are read, so a common word costs no more on a large site
 GRAPH_CANDIDATES = 100  # how many near vectors a search of the HNSW index keeps track of
 ABRIDGED = 0.75  # a translation with a smaller share of its original's sentences does not replace it
-MOST_PAGES = 20  # in the search box's results
-CHUNKS_A_PAGE = 5  # fetched for each page wanted, since one page may hold several of the best
 
 # IS TRUE makes this a filter and not a join, so that PostgreSQL still walks each index in its order and stops early.
 _IN_SCOPE = "(translation_id IN (TABLE allowed)) IS TRUE"
@@ -111,7 +110,7 @@ def assistant_scope(lang: str, at: Hashable) -> Scope:
 
 
 @lru_cache(maxsize=32)
-def _visitor_scope(lang: str, at: Hashable) -> Scope:
+def visitor_scope(lang: str, at: Hashable) -> Scope:
     return _scope(Translation.objects.public(), lang, for_assistant=False)
 
 
@@ -168,13 +167,3 @@ def _with_texts(hits: list[Hit], allowed: TranslationQuerySet) -> list[Hit]:
 def search(query: str, lang: str, scope: Scope, embedded: tuple[Space, np.ndarray] | None, limit: int) -> list[Hit]:
     """The best chunks that the assistant may use. With no vector, keywords alone find them."""
     return _with_texts(fuse(query, lang, scope, embedded, limit), Translation.objects.for_assistant())
-
-
-def find_pages(query: str, lang: str, limit: int = MOST_PAGES) -> list[tuple[Translation, str]]:
-    """Public pages for the site's search box, each with its best passage. Keywords only, so it costs nothing."""
-    hits = fuse(query, lang, _visitor_scope(lang, revision()), None, limit * CHUNKS_A_PAGE)
-    pages: dict[int, tuple[Translation, str]] = {}
-    for chunk in (hit.chunk for hit in _with_texts(hits, Translation.objects.public())):
-        under_heading = chunk.text.partition("\n")[2] if chunk.part == "card" and not chunk.start else chunk.text
-        pages.setdefault(chunk.translation.record_id, (chunk.translation, plain(under_heading)))
-    return list(pages.values())[:limit]

@@ -6,26 +6,29 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
-from content.search import find_pages
+from content.page_search import find_pages
 from records.pages.layout import PublicSite, render_page
+from records.text.loose_words import GROUPED_NUMBER, fold, loose_words
+from records.text.tokens import is_unspaced
 from records.text.words import storable, terms
 
 LONGEST_QUERY = 1000
-_WORD = regex.compile(r"(\p{Han}++|(?:(?!\p{Han})[\p{L}\p{M}\p{N}\u200c])++)")
+_WORD = regex.compile(rf"({GROUPED_NUMBER}|\d++[.,٫]\d++|\p{{Han}}++|(?:(?!\p{{Han}})[\p{{L}}\p{{M}}\p{{N}}\u200c])++)")
 
 
 def _marked(snippet: str, query: str, lang: str) -> SafeString:
     """The snippet, with the words that matched picked out."""
-    wanted = set(terms(query, lang))
+    wanted, loose = set(terms(query, lang)), loose_words(query, lang)
 
     def mark(run: str) -> str:
-        found = wanted.intersection(terms(run, lang))
-        if not found:
+        folded = fold(run)
+        found = [match.span() for word in loose for match in word.anywhere.finditer(folded)]
+        if not (found or wanted.intersection(terms(run, lang))):
             return escape(run)
-        if not regex.match(r"\p{Han}", run):
+        if not (found and is_unspaced(run) and len(folded) == len(run)):
             return format_html("<mark>{}</mark>", run)
         # In a script without spaces, one run of letters holds many words.
-        return regex.sub(r"\L<words>", r"<mark>\g<0></mark>", run, words=found)
+        return regex.sub(r"\L<words>", r"<mark>\g<0></mark>", run, words=[run[start:end] for start, end in found])
 
     return mark_safe("".join(map(mark, _WORD.split(snippet))))
 

@@ -13,7 +13,8 @@ from assistant.pipeline import ask
 from assistant.sources import Exchange
 from assistant.turn.site_state import site_state
 from content.models import Chunk
-from content.search import RankScore, find_pages
+from content.page_search import find_pages
+from content.search import RankScore
 from content.vectors import pending
 from content.vectors.embedder import current_space
 from content.vectors.pending import embed_pending, pending_count

@@ -1,4 +1,10 @@
-from records.models import Kind
+from datetime import timedelta
+from urllib.parse import quote
+
+from django.utils import timezone
+
+from content.page_search import find_pages
+from records.models import Kind, Translation
 
 
 def test_results_link_to_their_pages_and_mark_the_words(visit, write):
@@ -25,3 +31,49 @@ def test_no_result_and_bad_queries_get_a_reason(visit):
     assert "No page holds those words" in page.main
     assert page.one("input", type="search")["value"] == '"><b>'
     assert "The limit is 1000 characters" in visit(f"/en/search/?q={'a' * 1001}", status=400).main
+
+
+FORMS = [
+    ("en", "We moved to PostgreSQL.", "postgres", "PostgreSQL"),
+    ("en", "One company was first.", "companies", "company"),
+    ("en", "An e-commerce shop.", "ecommerce", None),
+    ("en", "The bill was £42,000.", "42000", "42,000"),
+    ("en", "The bill was 51000 pounds.", "51.000", "51000"),
+    ("de", "Eine Großbäckereikette wuchs.", "Bäckerei", "Großbäckereikette"),
+    ("de", "Es waren 3,5 Tage.", "3.5", "3,5"),
+    ("fr", "La facture était de 64\u202f000 livres.", "64000", "64 000"),
+    ("hi", "बिल 4,20,000 रुपये था।", "४२००००", "4,20,000"),
+    ("fa", "هزینه ۷۳٬۰۰۰ پوند بود.", "73000", "۷۳٬۰۰۰"),
+    ("fa", "مدل پیش‌بینی ساخته شد.", "پیشبینی", "پیش‌بینی"),
+    ("fa", "یک نرم افزار نوشت.", "نرمافزار", None),
+    ("fa", "در کتابخانه کار کرد.", "کتاب‌خانه", "کتابخانه"),
+    ("ar", "عملت بالمستودعات.", "مستودع", "بالمستودعات"),
+    ("zh", "我们预测面包的需求。", "預測", "预测"),
+    ("zh", "她負責圖書館的翻譯。", "图书馆", "圖書館"),
+]
+
+
+def test_starts_compounds_numbers_and_both_chinese_scripts_are_found(visit, write):
+    texts = [write(lang=lang, title="—", body=body) for lang, body, _, _ in FORMS]
+    for text, (lang, _, query, marked) in zip(texts, FORMS, strict=True):
+        assert [found for found, _ in find_pages(query, lang)][:1] == [text], query
+        marks = [mark.text for mark in visit(f"/{lang}/search/?q={quote(query)}").all("mark")]
+        assert not marked or marks[0] == marked
+
+
+def test_a_whole_word_comes_first_and_short_words_and_numbers_match_only_whole(write):
+    for title in ("Metadata", "Databases", "Data", "Google", "C++", "It took 142000 or 42000.5 steps"):
+        write(title=title)
+    assert [text.title for text, _ in find_pages("data", "en")] == ["Data", "Databases", "Metadata"]
+    assert [find_pages(query, "en") for query in ("go", "c", "4200")] == [[], [], []]
+
+
+def test_the_looser_search_follows_edits_and_shows_nothing_hidden(write):
+    text = write(title="PostgreSQL")
+    write(title="PostgreSQL later", publish_at=timezone.now() + timedelta(days=1))
+    assert [found for found, _ in find_pages("postgr", "en")] == [text]
+    text.title = "Kubernetes"
+    text.save()
+    assert (find_pages("postgr", "en"), len(find_pages("kube", "en"))) == ([], 1)
+    Translation.objects.update(draft=True)
+    assert find_pages("kube", "en") == []
