@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from assistant.evidence.passages import Passage, Span
 from assistant.sources import Source
+from assistant.turn.quoted_blocks import blocks
 from records.languages import language
 from records.text.markdown_plain import plain
 
@@ -52,6 +53,7 @@ def citation(passage: Passage, span: Span) -> dict[str, Any]:
         "passage_start": source.offset,
         "part": source.part,
         "excerpt": [readable(passage, part) for part in ((0, start), span, (end, len(source.text)))],
+        "blocks": blocks(passage, (0, len(source.text))),
     }
 
 
@@ -61,8 +63,8 @@ def sentence(text: str, lang: str, supports: Iterable[tuple[Passage, Span]], **e
 
 
 def quote(passage: Passage, span: Span, **extra: Any) -> Event:
-    text = readable(passage, span)
-    return {"type": "quote", "text": text, **_in(passage.source.lang), "citations": [citation(passage, span)], **extra}
+    words = {"text": readable(passage, span), "blocks": blocks(passage, span)}
+    return {"type": "quote", **words, **_in(passage.source.lang), "citations": [citation(passage, span)], **extra}
 
 
 def notice(code: Outcome, text: str, lang: str, **extra: Any) -> Event:
