@@ -117,6 +117,10 @@ DEFAULT_FROM_EMAIL = text("DEFAULT_FROM_EMAIL", OWNER_EMAIL or f"vouchfolio@{_si
 # Django
 
 ROOT_URLCONF = "config.urls"
+CSRF_FAILURE_VIEW = "records.pages.error_pages.unverified_form"
+TOO_LARGE_VIEW = "records.pages.error_pages.too_large"
+# config/web/body_limit.py bounds every body. Within that, a form says itself what is too long, and keeps the words.
+DATA_UPLOAD_MAX_MEMORY_SIZE = None
 INSTALLED_APPS = [
     "config",
     "assistant",
@@ -182,6 +186,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_LOCKOUT_CALLABLE = "records.pages.error_pages.locked_out"
 AXES_RESET_ON_SUCCESS = True
 AXES_CLIENT_IP_CALLABLE = "config.web.visitor_key.pseudonymous_address"
 AXES_DISABLE_ACCESS_LOG = True

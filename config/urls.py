@@ -17,5 +17,7 @@ urlpatterns = [
     path("<lang:lang>/search/", search),
     path("<lang:lang>/lab/", lab),
 ]
+handler400 = "records.pages.error_pages.bad_request"
+handler403 = "records.pages.error_pages.forbidden"
 handler404 = "records.pages.error_pages.not_found"
 handler500 = "records.pages.error_pages.server_error"

@@ -1,19 +1,21 @@
 """Django reads a whole request body before any view can object to it. This refuses an oversized one first."""
 
 import asyncio
-import json
+import io
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
+from django.core.handlers.asgi import ASGIRequest
 from django.db import OperationalError
-from django.http import parse_cookie
+from django.http import HttpResponse, JsonResponse, parse_cookie
+from django.utils.module_loading import import_string
 
 from config.postgres.schema_and_locks import release
 
-MAX_API_BODY = 16 * 1024
+MAX_API_BODY = 80 * 1024  # a question has up to 6,000 characters, and one escaped in JSON takes up to 12 bytes
 MAX_FORM_BODY = 256 * 1024
 MAX_ADMIN_BODY = 256 * 1024 * 1024  # the admin's upload forms state lower limits of their own
 
@@ -42,11 +44,18 @@ async def _limit(scope: Message, headers: dict[bytes, bytes], declared: int) -> 
     return MAX_FORM_BODY
 
 
-async def _refuse(send: Send, limit: int) -> None:
-    body = json.dumps({"code": "too-large", "detail": f"The request's body is over {limit} bytes."}).encode()
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+def _refusal(scope: Message, limit: int) -> HttpResponse:
+    if b"text/html" in dict(scope["headers"]).get(b"accept", b"") and not scope["path"].startswith("/api/"):
+        return import_string(settings.TOO_LARGE_VIEW)(ASGIRequest(scope, io.BytesIO()))
+    return JsonResponse({"code": "too-large", "detail": f"The request's body is over {limit} bytes."})
+
+
+async def _refuse(scope: Message, send: Send, limit: int) -> None:
+    response = _refusal(scope, limit)
+    response["Content-Length"] = len(response.content)
+    headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
     await send({"type": "http.response.start", "status": 413, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
+    await send({"type": "http.response.body", "body": response.content})
 
 
 def limit_bodies(application: Application) -> Application:
@@ -64,11 +73,11 @@ def limit_bodies(application: Application) -> Application:
             received += len(message.get("body", b""))
             if received <= limit:
                 return message
-            await _refuse(send, limit)
+            await _refuse(scope, send, limit)
             return {"type": "http.disconnect"}
 
         if declared > limit:
-            await _refuse(send, limit)
+            await _refuse(scope, send, limit)
         else:
             await application(scope, counted, send)
 

@@ -7,7 +7,7 @@ import regex
 from django import forms
 from django.core import signing
 
-from records.pages.interface_text import wording
+from records.pages.interface_text import length_limit, wording
 from records.text.words import ascii_digits
 
 LONGEST_MESSAGE = 5000
@@ -41,6 +41,7 @@ class ContactForm(forms.Form):
             field.label = self.words[name]
         # Pasting past the attribute's limit would cut the message short, and say nothing.
         del self.fields["text"].widget.attrs["maxlength"]
+        self.fields["text"].widget.attrs |= length_limit(LONGEST_MESSAGE, lang)
 
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())

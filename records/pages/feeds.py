@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from records.languages import FALLBACK
 from records.models import FOLDERS, Kind, Record, Translation
 from records.pages.layout import PublicSite, absolute, readable
-from records.text.dates import first_day, is_full
+from records.text.dates import first_day
 
 FEED_LENGTH = 30
 _NOT_XML = regex.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -25,10 +25,12 @@ def _xml(template: str, context: dict[str, Any], media_type: str) -> HttpRespons
     return HttpResponse(text, content_type=f"{media_type}; charset=utf-8")
 
 
-def _published(text: Translation) -> datetime | None:
-    """Atom knows only full dates, and a day is never made up for a month or a year."""
-    date = text.record.date
-    return datetime.combine(first_day(date), time(12), UTC) if is_full(date) else None
+def _published(text: Translation) -> datetime:
+    """Atom knows only instants, so a month or a year is given as its first day. Feed readers sort by it."""
+    record = text.record
+    days = (first_day(date) for date in (record.date, record.end, record.start) if date)
+    day = next((day for day in days if day <= timezone.localdate()), None)
+    return datetime.combine(day, time(12), UTC) if day else text.publish_at or text.updated
 
 
 @require_safe

@@ -29,6 +29,12 @@ def duration(count: int, unit: str, lang: str) -> str:
     return local_digits(format_unit(count, f"duration-{unit}", locale=language(lang).locale), lang)
 
 
+def length_limit(longest: int, lang: str) -> dict[str, str]:
+    """A field's attributes, by which static/site/fields.js holds back a longer text and says why."""
+    too_long = wording(lang)["site"]["too_long"].format(count=local_digits(str(longest), lang))
+    return {"data-longest": str(longest), "data-too-long": too_long}
+
+
 def preferred_language(request: HttpRequest, written: Collection[str] = (), otherwise: str = FALLBACK) -> str:
     """The browser's first choice among the languages that the site is `written` in, else among all."""
     asked = parse_accept_lang_header(request.headers.get("Accept-Language", ""))

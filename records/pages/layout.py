@@ -10,10 +10,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import translation
 from django.utils.encoding import escape_uri_path
+from django.views.decorators.cache import cache_control
 
 from records.languages import FALLBACK, language, languages
 from records.models import CV_KINDS, FOLDERS, QUESTIONS, Kind, Translation, TranslationQuerySet
 from records.pages.interface_text import wording
+
+# For a page that a form posts to. It is asked for anew at each visit, but the browser may keep it: Back to a posted
+# page that it was told not to store ends in an error.
+kept_for_back = cache_control(private=True, max_age=0)
 
 
 def readable(lang: str, *kinds: str) -> TranslationQuerySet:

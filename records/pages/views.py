@@ -78,9 +78,11 @@ def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
     counts = Counter(tag for tags in texts.values_list("tags", flat=True) for tag in tags)
     tags = [tag for tag, _ in counts.most_common(SHOWN_TAGS)]
     if chosen := storable(request.GET.get("tag", "")):
-        if chosen not in counts:
+        # In any language, since a page may show another translation than the reader's, with that one's tags.
+        tagged = Translation.objects.public().filter(record__kind=kind, tags__contains=[chosen])
+        if not tagged.exists():
             raise Http404
-        texts, tags = texts.filter(tags__contains=[chosen]), list(dict.fromkeys([*tags, chosen]))
+        texts, tags = texts.filter(record__in=tagged.values("record")), list(dict.fromkeys([*tags, chosen]))
     try:
         page = Paginator(texts, PAGE_SIZE).page(request.GET.get("page") or 1)
     except InvalidPage:

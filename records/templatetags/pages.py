@@ -5,6 +5,7 @@ from typing import Any
 
 from babel.core import get_global, parse_locale
 from django import template
+from django.forms.utils import flatatt
 from django.http import HttpRequest
 from django.templatetags.static import static
 from django.utils.html import format_html
@@ -38,6 +39,11 @@ def written_in(lang: str) -> SafeString:
 def icon(name: str) -> SafeString:
     markup = '<svg class="icon icon-{0}" aria-hidden="true"><use href="{1}#{0}"/></svg>'
     return format_html(markup, name, static("site/icons.svg"))
+
+
+@register.simple_tag
+def length_limit(longest: int, lang: str) -> str:
+    return flatatt(interface_text.length_limit(longest, lang))
 
 
 @register.simple_tag

@@ -12,7 +12,7 @@
     <id>{{ url }}</id>
     <title>{{ text.heading }}</title>
     <link href="{{ url }}"/>
-    {% if published %}<published>{{ published.isoformat }}</published>{% endif %}
+    <published>{{ published.isoformat }}</published>
     <updated>{{ text.updated.isoformat }}</updated>
     {% for tag in text.tags %}<category term="{{ tag }}"/>{% endfor %}
     <summary>{{ text|teaser }}</summary>

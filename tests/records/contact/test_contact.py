@@ -11,6 +11,7 @@ from records.contact import delivery, forms
 from records.contact.models import Message
 from records.tasks import mail_messages
 from tests import web
+from tests.site_visitor import Page
 
 PATH = "/en/contact/"
 
@@ -88,8 +89,15 @@ def test_a_form_sent_too_soon_can_be_sent_again(visit):
     assert Message.objects.count() == 1
 
 
-def test_another_sites_page_cannot_send_it(db):
-    assert Client(enforce_csrf_checks=True).post(PATH, filled()).status_code == 403
+def test_without_its_cookie_the_form_is_not_sent_but_comes_back_ready(db):
+    browser = Client(enforce_csrf_checks=True)
+    refused = browser.post(PATH, filled())
+    page = Page(refused.text)
+    assert (refused.status_code, Message.objects.count()) == (403, 0)
+    assert "cookie was missing" in page.one("p", role="alert").text
+    assert page.one("textarea", name="text").text.strip() == "What is your rate?"
+    token = page.one("input", name="csrfmiddlewaretoken")["value"]
+    assert browser.post(PATH, filled(csrfmiddlewaretoken=token)).status_code == 302
 
 
 @pytest.mark.parametrize("sign", [{"topic": "SEO"}, {"text": "https://example.com " * 5}])

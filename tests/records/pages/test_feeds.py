@@ -1,8 +1,10 @@
 import json
 from xml.etree import ElementTree
 
+import feedparser
 import pytest
 
+from records.languages import languages
 from records.models import Kind
 
 ORIGIN = "https://ada.example.com"
@@ -57,7 +59,7 @@ def test_the_sitemap_lists_pages_that_are_their_own_canonical(client, visit, art
     assert f"Sitemap: {ORIGIN}/sitemap.xml" in client.get("/robots.txt").text
 
 
-def test_the_feed_is_atom_newest_first_and_invents_no_day(client, write, article):
+def test_the_feed_is_atom_and_newest_first(client, write, article):
     write(Kind.CASE_STUDY, title="Older", record={"date": "2018"})
     response = client.get("/en/feed.xml")
     assert response["Content-Type"].startswith("application/atom+xml")
@@ -65,7 +67,25 @@ def test_the_feed_is_atom_newest_first_and_invents_no_day(client, write, article
     assert (newer.findtext("{*}title"), older.findtext("{*}title")) == ("Ledgers & books", "Older")
     assert newer.find("{*}link").get("href") == f"{ORIGIN}/en/articles/ledgers/"
     assert "<em>words</em>" in newer.findtext("{*}content")
-    assert (newer.findtext("{*}published")[:10], older.findtext("{*}published")) == ("2024-03-20", None)
+    assert [entry.findtext("{*}published")[:10] for entry in (newer, older)] == ["2024-03-20", "2018-01-01"]
+
+
+def test_a_feed_reader_takes_every_languages_feed(client, demo, write):
+    write(Kind.CASE_STUDY, title="Ended", body="See [the CV](/en/cv/).", record={"start": "2019-02", "end": "2019-06"})
+    write(Kind.CASE_STUDY, title="Going on", record={"start": "2020-02", "end": "2999"})
+    undated = write(Kind.CASE_STUDY, title="Undated <b>")
+    for lang in languages():
+        response = client.get(f"/{lang}/feed.xml")
+        feed = feedparser.parse(response.content, response_headers={"content-type": response["Content-Type"]})
+        assert (feed.bozo, feed.version, feed.feed.language) == (False, "atom10", lang)
+        assert len({entry.id for entry in feed.entries}) == len(feed.entries) > 10
+        assert all(entry.published_parsed and entry.updated_parsed and entry.title for entry in feed.entries)
+        entries = {entry.title: entry for entry in feed.entries}
+        [bakery] = (entry for entry in feed.entries if entry.link.endswith(f"/{lang}/case-studies/bakery-forecasting/"))
+        assert bakery.published_parsed[:2] == (2026, 5)
+    assert [entries[title].published_parsed[:2] for title in ("Ended", "Going on")] == [(2019, 6), (2020, 2)]
+    assert entries["Undated <b>"].published_parsed[:3] == undated.updated.timetuple()[:3]
+    assert 'href="http://testserver/en/cv/"' in entries["Ended"].content[0].value
 
 
 @pytest.fixture

@@ -205,3 +205,12 @@ def test_a_switched_off_assistant_leaves_no_trace(visit, owner):
 def test_the_scripts_stay_under_15_kilobytes():
     scripts = [path for name in ("site", "chat") for path in (folders.PROJECT / "static" / name).glob("*.js")]
     assert 0 < sum(len(gzip.compress(path.read_bytes())) for path in scripts) < 15_000
+
+
+def test_the_tags_of_another_translation_lead_to_the_readers_list(visit, write):
+    english = write(title="Bread", tags=["baking"], record={"slug": "bread"})
+    write(lang="fa", record=english.record, title="نان", tags=["پخت"])
+    write(lang="de", record=english.record, title="Brot", tags=["geheim"], draft=True)
+    [tag] = (link for link in visit("/fa/articles/bread/?text=en").all("a") if link.text == "baking")
+    assert "نان" in visit(tag["href"]).main
+    visit("/fa/articles/?tag=geheim", status=404)
