@@ -1,7 +1,8 @@
 // The chat panel: opening it, asking, and keeping the conversation from page to page.
 
+import { fitToText } from "../site/fields.js";
 import { recall, remember } from "../site/memory.js";
-import { answer, Refusal, sendVote } from "./stream.js";
+import { begin, eventsOf, Refusal, sendVote } from "./stream.js";
 import { directionOf, settings, TurnView } from "./transcript.js";
 
 const panel = document.querySelector(".chat");
@@ -10,9 +11,14 @@ const [scroller, log, form, input, send, stop, clear] = [
   ".chat-scroll", ".chat-log", "form", "textarea", "[data-send]", "[data-stop]", "[data-clear]",
 ].map((selector) => panel.querySelector(selector));
 const beside = matchMedia("(min-width: 56rem)"); // else the panel covers the page
+const DOUBLE_TAP_MS = 700;
+const TAKING_MS = 5000; // a request that hangs holds the next one up no longer
 
 let chat; // { conversation, open, turns }
-let asking = null; // the AbortController of the answer under way
+let asking = null; // the answer under way: { question, end(state) }
+let taken = null; // settles once the server has taken the last question, and so named the conversation
+let sendTapped = -Infinity;
+let leaving = false;
 let following = true; // until the reader scrolls for themselves
 let opener = launcher;
 
@@ -22,13 +28,15 @@ const focus = () => (beside.matches ? input : scroller).focus();
 
 const handlers = {
   retry() {
-    log.lastElementChild.remove();
-    askFrom(panel, chat.turns.pop().question);
+    open();
+    ask(chat.turns.at(-1).question, chat.turns.pop());
   },
   write: (turn) => remember("message", turn.question),
   async vote(turn, vote) {
-    if (await sendVote({ conversation: turn.conversation, turn: turn.id, vote })) turn.vote = vote;
+    const counted = await sendVote({ conversation: turn.conversation, turn: turn.id, vote });
+    if (counted) turn.vote = vote;
     save();
+    return counted;
   },
 };
 
@@ -44,41 +52,66 @@ function follow() {
   if (following && log.lastElementChild) scroller.scrollTop = log.lastElementChild.offsetTop;
 }
 
-async function ask(question) {
-  asking?.abort("halted");
-  const controller = (asking = new AbortController());
-  const turn = { question, events: [], state: "working", vote: 0 };
-  chat.turns.push(turn);
-  const view = new TurnView(turn, log, handlers);
-  let ending = "failed";
-  following = true;
+function draw(turn, replacing) {
+  const view = new TurnView(turn, handlers);
+  if (replacing) log.lastElementChild.remove();
+  log.append(view.element);
+  return view;
+}
+
+function changed() {
   showControls();
   follow();
   save();
+}
+
+// What an `earlier` attempt showed stays until this one has something to put in its place.
+async function ask(question, earlier) {
+  asking?.end("halted");
+  const own = chat; // Clear may replace it meanwhile
+  const turn = { question, events: earlier?.events ?? [], state: "working", vote: 0 };
+  let [view, stream, stale] = [draw(turn, earlier), null, turn.events.length > 0];
+  const end = (state) => {
+    if (turn.state !== "working") return;
+    turn.state = state;
+    if (state !== "done") stream?.connection.abort();
+    asking = null;
+    view.finish();
+    changed();
+  };
+  own.turns.push(turn);
+  [asking, following, leaving] = [{ question, end }, true, false];
+  changed();
+  // Even a question that is stopped at once waits for the conversation's id, which its follow-up needs.
+  const beginning = Promise.resolve(taken).then(async () => {
+    stream = await begin({ question, lang: settings.lang, conversation: own.conversation, page: location.pathname });
+    own.conversation = stream.conversation;
+    if (turn.state !== "working") stream.connection.abort();
+    save();
+  });
+  taken = Promise.race([beginning.catch(() => {}), new Promise((resolve) => setTimeout(resolve, TAKING_MS))]);
   try {
-    const request = { question, lang: settings.lang, conversation: chat.conversation };
-    for await (const event of answer(request, controller, () => (ending = "incomplete"))) {
-      if (controller.signal.aborted) break;
+    await beginning;
+    for await (const event of eventsOf(stream)) {
+      if (turn.state !== "working") break;
       if (event.type === "done") {
-        Object.assign(turn, { id: event.turn, outcome: event.outcome, conversation: event.conversation });
-        chat.conversation = event.conversation;
-        ending = "done";
-        break;
+        Object.assign(turn, { id: event.turn, outcome: event.outcome, conversation: event.conversation, next: event.next });
+        own.conversation = event.conversation;
+        return end("done");
+      }
+      if (stale) {
+        const failedAgain = ["unavailable", "over-budget"].includes(event.code);
+        turn.events = turn.events.filter(({ type }) => failedAgain && type === "sentence");
+        [view, stale] = [draw(turn, true), false];
       }
       turn.events.push(event);
       view.add(event);
-      follow();
-      save();
+      changed();
     }
   } catch (error) {
-    if (error instanceof Refusal) turn.problem = error.message;
+    if (error instanceof Refusal && turn.state === "working") turn.problem = error.message;
   }
-  turn.state = controller.signal.reason === "halted" ? "halted" : ending;
-  view.finish();
-  if (asking === controller) asking = null;
-  showControls();
-  follow();
-  save();
+  end(leaving ? "left" : stream ? "incomplete" : "failed");
 }
 
 function open() {
@@ -102,24 +135,18 @@ function fit() {
   follow();
 }
 
-function fitInput() {
-  input.dir = directionOf(input.value);
-  input.style.height = "";
-  if (input.value) input.style.height = `${input.scrollHeight}px`;
-}
-
 function askFrom(element, question) {
   if (!panel.contains(element)) opener = element;
   open();
-  ask(question);
+  if (question !== asking?.question) ask(question);
 }
 
 function restore() {
   chat = recall("chat") ?? { turns: [] };
   log.replaceChildren();
   for (const turn of chat.turns) {
-    if (turn.state === "working") turn.state = "incomplete";
-    new TurnView(turn, log, handlers);
+    if (turn.state === "working") turn.state = "left";
+    draw(turn);
   }
   showControls();
   // Set, not shown: that would take the focus from the page that the reader has just opened.
@@ -133,25 +160,26 @@ form.addEventListener("submit", (event) => {
   const question = input.value.trim();
   if (!question || asking) return;
   input.value = "";
-  fitInput();
+  input.dir = document.dir;
+  fitToText(input);
   ask(question);
 });
+input.addEventListener("input", () => (input.dir = directionOf(input.value)));
 
-input.addEventListener("input", fitInput);
-input.addEventListener("keydown", (event) => {
-  // Safari ends the composition before this event, and leaves only key code 229 to tell by.
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
-  event.preventDefault();
-  form.requestSubmit();
+for (const control of document.querySelectorAll("[data-open-chat]")) {
+  control.addEventListener("click", (event) => {
+    event.preventDefault();
+    opener = control;
+    open();
+  });
+}
+// Stop takes the place of Send, where the second tap of a double one lands. A key press has no `detail`.
+send.addEventListener("click", (event) => event.detail && (sendTapped = event.timeStamp));
+stop.addEventListener("click", (event) => {
+  if (!event.detail || event.timeStamp - sendTapped > DOUBLE_TAP_MS) asking?.end("halted");
 });
-
-launcher.addEventListener("click", () => {
-  opener = launcher;
-  open();
-});
-stop.addEventListener("click", () => asking?.abort("halted"));
 clear.addEventListener("click", () => {
-  asking?.abort("halted");
+  asking?.end("halted");
   chat = { turns: [] };
   log.replaceChildren();
   open();
@@ -179,7 +207,19 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   askFrom(element, element.dataset.ask);
 });
-document.querySelector("[data-ask-form]")?.addEventListener("submit", (event) => {
+const invitation = document.querySelector("[data-ask-form]");
+// A one-line field would run an advert's lines together, so such a paste goes on in the panel.
+invitation?.addEventListener("paste", (event) => {
+  const [field, pasted] = [event.target, event.clipboardData.getData("text").trim()];
+  if (!pasted.includes("\n")) return;
+  event.preventDefault();
+  input.value += field.value.slice(0, field.selectionStart) + pasted + field.value.slice(field.selectionEnd);
+  field.value = "";
+  opener = field;
+  open();
+  input.dispatchEvent(new Event("input"));
+});
+invitation?.addEventListener("submit", (event) => {
   const field = event.target.elements.q;
   event.preventDefault();
   if (field.value.trim()) askFrom(field, field.value.trim());
@@ -193,6 +233,11 @@ beside.addEventListener("change", () => {
 });
 visualViewport.addEventListener("resize", fit);
 visualViewport.addEventListener("scroll", fit);
+// Firefox and Safari break the stream off as soon as another page is asked for, well before this one is hidden.
+addEventListener("beforeunload", () => {
+  leaving = true;
+});
+addEventListener("pagehide", () => asking?.end("left"));
 addEventListener("pageshow", (event) => event.persisted && restore());
 
 document.querySelectorAll("[data-needs-chat]").forEach((element) => (element.hidden = false));

@@ -14,17 +14,21 @@ export async function sendVote(vote) {
   return Boolean(response?.ok);
 }
 
-// Yields each event of one answer. A Refusal's message is the server's reason, in the reader's language.
-export async function* answer(request, controller, onAccepted) {
-  const watch = () => setTimeout(() => controller.abort("silence"), SILENCE_MS);
+// Asks, and resolves once the server has taken the question. A Refusal's message is its reason, in the reader's language.
+export async function begin(request) {
+  const connection = new AbortController();
+  const timer = setTimeout(() => connection.abort(), SILENCE_MS);
+  const response = await post("/api/chat", request, connection.signal).finally(() => clearTimeout(timer));
+  if (response.ok) return { conversation: response.headers.get("X-Conversation"), response, connection };
+  const { code, detail } = await response.json();
+  throw ["rate-limited", "busy", "conversation-full"].includes(code) ? new Refusal(detail) : new Error(code);
+}
+
+// Yields each event of the answer.
+export async function* eventsOf({ response, connection }) {
+  const watch = () => setTimeout(() => connection.abort(), SILENCE_MS);
   let timer = watch();
   try {
-    const response = await post("/api/chat", request, controller.signal);
-    if (!response.ok) {
-      const { code, detail } = await response.json();
-      throw ["rate-limited", "busy", "conversation-full"].includes(code) ? new Refusal(detail) : new Error(code);
-    }
-    onAccepted();
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let unfinished = "";
     for (let piece; !(piece = await reader.read()).done; ) {

@@ -1,15 +1,11 @@
 // Draws a turn. Everything from the visitor or the server goes in as text, never as markup.
 
+import { layOut, make } from "./blocks.js";
+
 export const settings = JSON.parse(document.getElementById("chat_settings").textContent);
 const { words } = settings;
+const LONG_QUESTION = 240; // characters
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
-
-function make(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) if (value != null) element.setAttribute(name, value);
-  element.append(...children);
-  return element;
-}
 
 function icon(name) {
   const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
@@ -49,19 +45,22 @@ function sourceLink(citation, names = [citation.title, citation.section]) {
   return make("a", { href, lang: citation.lang }, ...place.flatMap((name, index) => (index ? [" › ", name] : [name])));
 }
 
+// A conversation that the tab kept from before an upgrade has no blocks.
+const blocksOf = ({ blocks }, text) => blocks ?? [{ type: "paragraph", text }];
+
 function passage(citation) {
-  const [before, text, after] = citation.excerpt;
-  const quotation = make("blockquote", writtenIn(citation), before && `${before} `, make("mark", {}, text), ` ${after}`);
+  const blocks = layOut(blocksOf(citation, citation.excerpt.join(" ")), citation.excerpt[1].split("\n"));
+  const quotation = make("blockquote", writtenIn(citation), ...blocks);
   return make("figure", { class: "passage" }, quotation, make("figcaption", {}, sourceLink(citation)));
 }
 
-// A record's first line is its name, then its facts, with " | " between them.
-function record({ text, citations }) {
-  const [first, ...rest] = text.split("\n");
-  const [name, ...facts] = first.split(" | ");
-  if (citations[0]?.part !== "card" || citations[0].start > 0) return null;
-  const line = facts.flatMap((fact) => [make("span", {}, fact), " "]);
-  return [make("strong", {}, name), make("small", {}, ...line), rest.join("\n")];
+// Only an address that opens a page or a mail program becomes a link.
+function linkList(links = []) {
+  const items = links.filter(({ url }) => /^(https?:|mailto:|\/)/i.test(url)).map(({ title, url }) => {
+    const link = make("a", { href: url, rel: "noopener" }, make("bdi", {}, title || url), icon("arrow"));
+    return make("li", {}, link);
+  });
+  return items.length ? [make("ul", { class: "reach-links" }, ...items)] : [];
 }
 
 export class TurnView {
@@ -70,38 +69,46 @@ export class TurnView {
   #shown = null;
   #working = make("p", { class: "working" }, words.working);
 
-  constructor(turn, log, handlers) {
+  constructor(turn, handlers) {
     this.turn = turn;
     this.handlers = handlers;
     const question = make("p", { class: "question", dir: directionOf(turn.question) }, turn.question);
     this.element = make("div", { class: turn.state === "working" ? "turn live" : "turn" }, question, this.#working);
+    // A pasted advert would push its own answer off the screen.
+    if (turn.question.length > LONG_QUESTION || turn.question.split("\n", 6).length > 5) question.tabIndex = 0;
     turn.events.forEach((event) => this.add(event));
     if (turn.state !== "working") this.finish();
-    log.append(this.element);
   }
 
   add(event) {
-    if (event.type === "sentence") return this.#sentence(event);
-    if (event.type === "quote") this.#quote(event);
+    if (event.type === "sentence") this.#sentence(event);
+    else if (event.type === "quote") this.#quote(event);
     else if (event.type === "notice") this.#notice(event);
     else return;
-    this.#paragraph = null;
+    this.#working.before(...linkList(event.links));
+    // Only a model's sentences run on in one paragraph.
+    if (event.type !== "sentence" || event.by || event.links?.length) this.#paragraph = null;
   }
 
   finish() {
-    const { state, outcome, problem, id } = this.turn;
+    const { state, outcome, problem, id, events, next } = this.turn;
     if (state !== "done") this.#working.before(make("p", { class: "mishap-note" }, problem ?? words[state]));
     const actions = make("div", { class: "actions", "aria-live": "off" });
     if (state !== "done" || ["unavailable", "truncated"].includes(outcome)) {
       actions.append(button({ class: "tool retry" }, this.handlers.retry, words.retry));
     }
-    if (id) actions.append(...this.#thumbs());
+    if (id && events[0]?.kind !== "courtesy") actions.append(...this.#thumbs());
+    if (events.some((event) => event.by === "records")) actions.append(make("small", {}, words.from_records));
     this.#working.replaceWith(actions);
+    if (state !== "done" || !next?.length) return;
+    const questions = next.map((text) => make("li", {}, make("button", { type: "button", "data-ask": text, dir: directionOf(text) }, text, icon("arrow"))));
+    const list = make("ul", { class: "suggestions" }, ...questions);
+    actions.after(make("div", { class: "next", "aria-live": "off" }, make("p", { class: "label" }, words.next), list));
   }
 
   #sentence(event) {
-    if (this.#paragraph?.lang !== event.lang) {
-      this.#paragraph = make("p", { class: "answer", ...writtenIn(event) });
+    if (event.by || this.#paragraph?.lang !== event.lang) {
+      this.#paragraph = make("p", { class: event.by ? "answer fact" : "answer", ...writtenIn(event) });
       this.#working.before(this.#paragraph);
     }
     const marks = event.citations.map((citation) => this.#citeButton(citation, this.#paragraph));
@@ -128,26 +135,27 @@ export class TurnView {
   }
 
   #quote(event) {
-    const card = record(event);
-    const quotation = make("blockquote", writtenIn(event), ...(card ?? [event.text]));
-    const figure = make("figure", { class: "quote" }, quotation);
+    const blocks = blocksOf(event, event.text);
+    const card = blocks[0]?.type === "entry";
+    const quotation = make("blockquote", writtenIn(event), ...layOut(blocks));
+    const figure = make("figure", { class: event.in_place ? "quote in-place" : "quote" }, quotation);
     // A passage is worth opening only where it holds more than was quoted.
     const fuller = event.citations.filter(({ part, excerpt }) => part === "body" && (excerpt[0] || excerpt[2]));
-    quotation.append(...fuller.map((citation) => this.#citeButton(citation, figure)));
+    (quotation.querySelector(":scope > p:last-child") ?? quotation).append(...fuller.map((citation) => this.#citeButton(citation, figure)));
     // A record has just given its own name, so its link names only the place.
     const links = event.citations.map((cited) => sourceLink(cited, card && cited.section ? [cited.section] : undefined));
-    figure.append(make("figcaption", {}, words.quoted, ...links.flatMap((link) => [" · ", link])));
+    figure.append(make("figcaption", {}, event.in_place ? words.in_place : words.quoted, ...links.flatMap((link) => [" · ", link])));
     this.#working.before(figure);
   }
 
   #notice(event) {
-    this.#working.before(make("p", { class: "notice", ...writtenIn(event) }, event.text));
+    this.#working.before(make("p", { class: event.kind === "courtesy" ? "notice courtesy" : "notice", ...writtenIn(event) }, event.text));
     if (event.pages?.length) {
       const pages = event.pages.map(({ title, url }) => make("li", {}, make("a", { href: forReader(url) }, make("bdi", {}, title))));
       this.#working.before(make("div", { class: "nearest" }, make("p", { class: "label" }, words.nearest), make("ul", {}, ...pages)));
     }
     const contact = event.contact ?? (event.code === "unknown" && `/${settings.lang}/contact/`);
-    if (contact) {
+    if (contact && !event.links?.some(({ url }) => url === contact)) {
       const link = make("a", { class: event.contact ? "button" : "onward", href: contact }, words.write, icon("arrow"));
       link.addEventListener("click", () => this.handlers.write(this.turn));
       this.#working.before(link);
@@ -155,9 +163,13 @@ export class TurnView {
   }
 
   #thumbs() {
+    const failure = make("p", { class: "mishap-note", role: "alert" }, words.vote_failed);
     const thumbs = [[1, words.helpful, "tool"], [-1, words.unhelpful, "tool down"]].map(([vote, label, style]) => {
       const cast = async () => {
-        await this.handlers.vote(this.turn, this.turn.vote === vote ? 0 : vote);
+        failure.remove();
+        const counted = await this.handlers.vote(this.turn, this.turn.vote === vote ? 0 : vote);
+        if (!counted) thumbs[0].parentElement.after(failure);
+        if (!counted) failure.scrollIntoView({ block: "nearest" });
         show();
       };
       return button({ class: style, value: vote, "aria-label": label, title: label }, cast, icon("thumb"));

@@ -1,6 +1,7 @@
 // What a page gains from JavaScript. Every page reads without it.
 
-import { recall, remember } from "./memory.js";
+import "./fields.js";
+import "./letter.js";
 
 const LETTER = /[\p{L}\p{M}\p{N}]/gu;
 const EDGE = 24; // letters that are enough to find a passage's start or end
@@ -73,6 +74,8 @@ function showPassage() {
 // By then the chat, if it is open, has taken its share of the width.
 addEventListener("DOMContentLoaded", showPassage);
 addEventListener("hashchange", showPassage);
+// The same citation again changes no address. The wait lets the chat close first, where it covers the page.
+addEventListener("click", (event) => event.target.closest("a")?.href === location.href && setTimeout(showPassage));
 
 const languages = document.querySelector(".languages");
 addEventListener("click", (event) => languages.contains(event.target) || (languages.open = false));
@@ -85,10 +88,3 @@ languages.addEventListener("keydown", (event) => {
 const printButton = document.querySelector("[data-print]");
 printButton?.removeAttribute("hidden");
 printButton?.addEventListener("click", () => print());
-
-// The question that the assistant could not answer becomes the start of the message.
-const message = document.querySelector(".letter textarea");
-if (message) {
-  message.value ||= recall("message") ?? "";
-  remember("message", null);
-}

@@ -1,0 +1,30 @@
+// The contact form keeps its words in the tab until they are sent, whatever the visitor opens meanwhile.
+
+import { recall, remember } from "./memory.js";
+
+const form = document.querySelector("[data-contact]");
+const fields = form ? ["name", "email", "text"].map((name) => form.elements[name]) : [];
+const keep = () => remember("letter", fields.map((field) => field.value));
+
+// The question that the assistant could not answer joins the message.
+function addQuestion() {
+  const [question, { text }] = [recall("message"), form.elements];
+  if (!question) return;
+  if (!text.value.includes(question)) text.value = [text.value.trimEnd(), question].filter(Boolean).join("\n\n");
+  remember("message", null);
+  keep();
+}
+
+if (document.querySelector("[data-sent]")) remember("letter", null);
+if (form) {
+  recall("letter")?.forEach((value, index) => (fields[index].value ||= value));
+  addQuestion();
+  form.addEventListener("input", keep);
+  addEventListener("pageshow", (event) => event.persisted && addQuestion());
+  addEventListener("click", (event) => {
+    if (!event.target.closest(".chat a") || event.target.closest("a").href !== form.action) return;
+    event.preventDefault();
+    addQuestion();
+    form.elements.text.focus();
+  });
+}
