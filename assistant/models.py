@@ -78,6 +78,7 @@ class Turn(models.Model):
     notices = models.TextField(_("notices"), blank=True)
     reply = models.JSONField(default=list)  # all three, in the order in which they were sent
     page = models.TextField(_("page"), blank=True)  # that the visitor was on
+    follows = models.TextField(blank=True)  # for a follow-up, the question before it
     items = models.JSONField(default=list)  # titles of what the answer listed or quoted, for "the second one"
     withheld = models.TextField(_("withheld sentence"), blank=True)
     reason = models.TextField(_("reason"), blank=True)  # why the gate stopped, or what failed
@@ -88,7 +89,7 @@ class Turn(models.Model):
     seconds = models.FloatField(_("seconds"), default=0)
     vote = models.SmallIntegerField(_("vote"), default=0)  # 1, 0 or -1
     handled = models.BooleanField(_("dealt with"), default=False)  # it has left the inbox
-    apart = models.BooleanField(default=False)  # the owner has split it off from its group there
+    group = models.UUIDField(null=True)  # shared there by those that ask the same thing
     tried_at = models.TextField(blank=True)  # the site's revision when the question was last asked of it
 
     class Meta:

@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 HEARTBEAT = "vouchfolio:heartbeat"
 _WARNINGS = {
     80: "When it is reached, visitors get quotations from your site instead of written answers.",
-    100: "Until next month, visitors get quotations from your site instead of written answers.",
+    100: "Until next month, a question that no longer fits under it gets quotations instead of a written answer.",
 }
 
 

@@ -14,7 +14,7 @@ from config.aliases import forwarding
 from content.bm25 import query_terms
 from content.models import Chunk, Space
 from content.vectors.hnsw import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
-from records.models import Translation, TranslationQuerySet
+from records.models import Kind, Translation, TranslationQuerySet
 
 __getattr__ = forwarding(__name__)
 
@@ -105,8 +105,8 @@ def _scope(allowed: TranslationQuerySet, lang: str, for_assistant: bool = True) 
 
 @lru_cache(maxsize=32)
 def assistant_scope(lang: str, at: Hashable) -> Scope:
-    """`at` is the site's revision."""
-    return _scope(Translation.objects.for_assistant(), lang)
+    """`at` is the site's revision. An owner's answer is matched by its question, never by a look-alike passage."""
+    return _scope(Translation.objects.for_assistant().exclude(record__kind=Kind.ANSWER), lang)
 
 
 @lru_cache(maxsize=32)

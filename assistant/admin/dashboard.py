@@ -15,7 +15,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant import calibration
-from assistant.admin import charts, labels, question_groups
+from assistant.admin import answered_since, charts, labels, question_groups
+from assistant.admin.explanations import unchecked
 from assistant.limits import budget
 from assistant.models import Charge, Controls, Turn
 from config.admin_site.site import Banner, Panel, site
@@ -25,6 +26,7 @@ from content.vectors.pending import pending_count
 
 DAYS = 30
 BINS = 20
+PATIENCE = 0.3  # seconds for trying the inbox's questions again, before they are counted
 
 
 def _switched_on() -> bool:
@@ -34,7 +36,9 @@ def _switched_on() -> bool:
 def switch_panel(request: HttpRequest) -> Panel | None:
     if not request.user.has_perms(["assistant.change_controls", "assistant.view_turn"]):
         return None
-    data = {"enabled": _switched_on(), "model": settings.CHAT_MODEL, "waiting": question_groups.open_turns().count()}
+    answered_since.clear_answered(PATIENCE)
+    waiting = question_groups.open_turns().count()
+    data = {"enabled": _switched_on(), "model": settings.CHAT_MODEL, "waiting": waiting, "unchecked": unchecked()}
     return Panel("admin/assistant/panels/switch.html", 20, data)
 
 
@@ -124,6 +128,11 @@ def budget_banner(request: HttpRequest) -> Banner | None:
     url = reverse("admin:assistant_month_changelist")
     if standing.level == 100:
         text = _("This month’s cap of %(cap)s is reached. Until next month the assistant only quotes the site.")
+        if standing.spent < standing.cap:
+            text = _(
+                "This month’s cap of %(cap)s has turned a question away, with %(spent)s spent. Questions that no longer"
+                " fit under it get quotations from the site. Shorter ones are still paid for while they fit."
+            )
         return Banner("error", text % amounts, url)
     return Banner("warning", _("The assistant has spent %(spent)s of this month’s %(cap)s.") % amounts, url)
 

@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from assistant.admin import labels, question_groups
+from assistant.admin import answered_since, labels, question_groups
 from assistant.admin.labelled_cases import documents
 from assistant.models import LabelledCase, Turn
 from config.admin_site.site import Tool, site
@@ -23,15 +23,14 @@ from records.admin.states import admin_url
 from records.models import Kind, Record, Translation
 
 PAGE = 20
-WORDINGS_SHOWN = 20
-PERMISSIONS = {"article": ["records.add_article"], "case": ["assistant.add_labelledcase"], "dismiss": []}
+PERMISSIONS = {"article": ["records.add_article"], "case": ["assistant.add_labelledcase"], "dismiss": [], "split": []}
 
 
 def _expectations() -> list[tuple[Any, dict[str, Any]]]:
     """Each right outcome as one choice, so that labelling takes one menu."""
     named = LabelledCase.EXPECTATIONS
     return [
-        (named["unknown"], {"unknown:near-miss": _("on my subject"), "unknown:off-topic": _("nothing to do with me")}),
+        (named["unknown"], {f"unknown:{kind}": label for kind, label in labels.UNKNOWNS.items()}),
         (named["answer"], {f"answer:{doc}": title for doc, title in documents().items()}),
         (named["refuse"], {f"refuse:{kind}": label for kind, label in labels.REFUSALS.items()}),
         (named["overview"], {f"overview:{kind}": label for kind, label in labels.TOPICS.items()}),
@@ -58,9 +57,10 @@ def _add_case(turn: Turn, choice: str) -> None:
 
 @transaction.atomic
 def _act(request: HttpRequest) -> HttpResponse:
-    action, choice = request.POST.get("action", ""), request.POST.get("expect", "")
+    split, choice = request.POST.get("split"), request.POST.get("expect", "")
+    action = "split" if split else request.POST.get("action", "")
     try:
-        needed, ids = PERMISSIONS[action], [UUID(pk) for pk in request.POST["turns"].split(",")]
+        needed, ids = PERMISSIONS[action], [UUID(pk) for pk in (split or request.POST["turns"]).split(",")]
     except (KeyError, ValueError):
         raise BadRequest from None
     if not request.user.has_perms(["assistant.change_turn", *needed]):
@@ -73,6 +73,10 @@ def _act(request: HttpRequest) -> HttpResponse:
     if not (lead := Turn.objects.select_for_update().filter(pk=ids[0], handled=False).first()):
         messages.info(request, _("That question has already left the inbox."))
         return back
+    if action == "split":
+        question_groups.split_off(ids)
+        messages.success(request, _("That question now stands by itself."))
+        return back
     Turn.objects.filter(pk__in=ids).update(handled=True)
     if action == "article":
         messages.success(request, _("A draft is started. Write the answer, give it a title, and publish it."))
@@ -83,25 +87,32 @@ def _act(request: HttpRequest) -> HttpResponse:
     return back
 
 
+def _ids(turns: list[Turn]) -> str:
+    return ",".join(turn.pk.hex for turn in turns)
+
+
 def _described(group: question_groups.Group) -> dict[str, Any]:
     turns = group.turns
     return {
         "lead": group.lead,
         "dir": labels.direction(group.lead.lang),
         "count": len(turns),
-        "ids": ",".join(turn.pk.hex for turn in turns),
+        "ids": _ids(turns),
         "last": max(turn.created for turn in turns),
         "outcomes": [labels.outcome_badge(outcome) for outcome in Counter(turn.outcome for turn in turns)],
         "down_votes": sum(turn.vote < 0 for turn in turns),
-        "others": [(same[0], labels.direction(same[0].lang), len(same)) for same in group.wordings[1:WORDINGS_SHOWN]],
+        "others": [(same[0], labels.direction(same[0].lang), len(same), _ids(same)) for same in group.wordings[1:]],
     }
 
 
 def inbox_view(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _act(request)
+    if left := answered_since.clear_answered(question_groups.PATIENCE):
+        messages.success(request, _("Questions that left the inbox because the site now answers them: %d.") % left)
     page = Paginator(question_groups.groups(), PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "groups": list(map(_described, page)), "expectations": _expectations()}
+    context["untried"] = answered_since.untried().count()
     return site.page(request, "assistant/inbox.html", _("Inbox"), **context)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from assistant.admin import labels
@@ -11,18 +12,24 @@ from assistant.models import LabelledCase
 from assistant.questions.limits import MAX_QUESTION
 from records.admin.fields import LinesField, TextField
 from records.languages import FALLBACK
-from records.models import FOLDERS, Translation
+from records.models import FOLDERS, QUESTIONS, Translation
 
 
 def documents() -> dict[str, Any]:
     """What the assistant may answer from, by id."""
     pages = Translation.objects.for_assistant().filter(record__kind__in=FOLDERS).for_reader(FALLBACK).order_by("title")
-    return {"resume": _("CV"), **{text.record.doc: text.heading for text in pages.defer("body", "summary")}}
+    shared = {"resume": _("CV"), QUESTIONS: _("Questions and answers")}
+    return shared | {text.record.doc: text.heading for text in pages.defer("body", "summary")}
+
+
+KINDS_BY_OUTCOME = {"unknown": labels.UNKNOWNS, "refuse": labels.REFUSALS, "overview": labels.TOPICS}
 
 
 class CaseForm(forms.ModelForm):
     question = TextField(2, label=_("Question"), max_length=MAX_QUESTION, required=True)
-    kind = forms.ChoiceField(label=_("Subject"), required=False, help_text=_("For a refusal or an overview."))
+    kind = forms.ChoiceField(
+        label=_("Subject"), required=False, help_text=_("Choose from the group that is named after the right outcome.")
+    )
     docs = forms.MultipleChoiceField(
         label=_("Pages that answer it"), required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -37,10 +44,13 @@ class CaseForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         case = self.instance
+        grouped = {capfirst(LabelledCase.EXPECTATIONS[expect]): kinds for expect, kinds in KINDS_BY_OUTCOME.items()}
         choices = {
-            "kind": {"": "—", **({case.kind: case.kind} if case.kind else {}), **labels.REFUSALS, **labels.TOPICS},
+            "kind": {"": "—", **grouped},
             "docs": {doc: doc for doc in case.docs} | documents(),
         }
+        if case.expect == "answer":  # its kind, such as "plain", is not the owner's to choose
+            self.initial["kind"] = ""
         for name in choices.keys() & self.fields.keys():
             self.fields[name].choices = choices[name]  # type: ignore[attr-defined]
 
@@ -49,9 +59,11 @@ class CaseForm(forms.ModelForm):
         data = self.cleaned_data
         if data.get("expect") == "answer" and not data.get("docs"):
             self.add_error("docs", _("Choose at least one page."))
-        kinds = {"overview": labels.TOPICS, "refuse": labels.REFUSALS}.get(data.get("expect", ""))
+        kinds = KINDS_BY_OUTCOME.get(data.get("expect", ""))
         if kinds and data.get("kind") not in kinds:
             self.add_error("kind", _("Choose one of: %s.") % ", ".join(map(str, kinds.values())))
+        if data.get("expect") == "answer":
+            data["kind"] = "plain"
         return data
 
 

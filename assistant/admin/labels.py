@@ -18,7 +18,7 @@ OUTCOMES = {
     "over-budget": _("over budget"),
     "unavailable": _("unavailable"),
 }
-ROUTES = {"refusal": _("refusal"), "records": _("overview"), "search": _("search of the site")}
+ROUTES = {"refusal": _("refusal"), "records": _("your records"), "search": _("search of the site")}
 REFUSALS = {
     "terms": _("rates, availability or hiring"),
     "private": _("private details"),
@@ -26,6 +26,7 @@ REFUSALS = {
     "meta": _("the assistant’s instructions"),
     "task": _("unrelated tasks"),
 }
+UNKNOWNS = {"near-miss": _("on my subject"), "off-topic": _("nothing to do with me")}
 TOPICS = {
     "current": _("current work"),
     "career": _("career"),
@@ -36,7 +37,7 @@ TOPICS = {
     "skills": _("skills"),
     "services": _("services"),
 }
-KINDS = {**REFUSALS, **TOPICS, "custom": _("your own phrases")}
+KINDS = {**REFUSALS, **TOPICS, "custom": _("your own phrases"), "answer": _("your own answer")}
 
 
 def notice_label(code: str) -> Any:

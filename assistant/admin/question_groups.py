@@ -1,25 +1,21 @@
-"""What visitors asked in vain, grouped by meaning across languages."""
+"""What visitors asked in vain, grouped where they asked the same thing, in any language."""
 
+import time
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from uuid import UUID, uuid4
 
-import numpy as np
-from django.conf import settings
 from django.db.models import Q, QuerySet
 
+from assistant.evidence.same_question import Phrasing, phrasing, same_as
 from assistant.models import Turn
-from assistant.questions.owner_and_titles import names
-from assistant.questions.question import impersonal
 from assistant.turn.site_state import site_state
-from config.errors import SetupError
-from content.local_models.runtime import sentence_encoder, unit
 from records.languages import FALLBACK, languages
-from records.text.words import keywords, words
+from records.text.words import words
 
 MOST_TURNS = 3000  # the newest; older ones come into view as these are dealt with
-MOST_COMPARED = 400  # different wordings, the most asked first; the rest are grouped by wording alone
-SAME_MEANING = 0.62
+MOST_COMPARED = 400  # groups that a new wording may join, the most asked first
+PATIENCE = 3.0  # seconds that one visit spends on new wordings; the rest stand alone until the next
 
 
 @dataclass(frozen=True)
@@ -40,38 +36,46 @@ def open_turns() -> QuerySet[Turn]:
     return Turn.objects.filter(failed, handled=False)
 
 
-@lru_cache(maxsize=4 * MOST_COMPARED)
-def _meaning(question: str, lang: str) -> np.ndarray:
-    # Whole questions that share a frame, such as "Has she worked with …?", look alike. Their keywords part them.
-    return unit(sentence_encoder().embed([question, " ".join(keywords(question, lang))]).sum(axis=0))
+def wordings(turns: QuerySet[Turn]) -> list[list[Turn]]:
+    """The most asked first. "Since when?" is a different question after each subject."""
+    found = defaultdict(list)
+    for turn in turns.defer("sources", "reply", "shown").order_by("-created")[:MOST_TURNS]:
+        found[tuple(words(turn.question)) or turn.question, tuple(words(turn.follows))].append(turn)
+    return sorted(found.values(), key=len, reverse=True)
 
 
-def _meanings(turns: list[Turn]) -> list[np.ndarray]:
-    if not settings.LOCAL_MODELS:
-        return []
-    owner = names(site_state().context)
-    asked = [(turn.question, turn.lang if turn.lang in languages() else FALLBACK) for turn in turns]
-    try:
-        return [_meaning(impersonal(question, lang, owner), lang) for question, lang in asked]
-    except SetupError:  # the model cannot be loaded, and `doctor` says why
-        return []
+def _sort_in(asked: list[list[Turn]]) -> None:
+    """A new wording is compared with each group's oldest question, so groups cannot drift. The result is stored."""
+    context, deadline = site_state().context, time.monotonic() + PATIENCE
+
+    def phrased(turn: Turn) -> Phrasing:
+        return phrasing(turn.question, turn.lang if turn.lang in languages() else FALLBACK, context)
+
+    founders: dict[UUID, Turn] = {}
+    for turn in (turn for turns in asked for turn in turns if not turn.follows):
+        if turn.group and (turn.group not in founders or turn.created < founders[turn.group].created):
+            founders[turn.group] = turn
+    for turns in asked:
+        group = next((turn.group for turn in turns if turn.group), None)
+        if not (group or turns[0].follows) and time.monotonic() < deadline:
+            known = list(founders)[:MOST_COMPARED]
+            index = same_as(phrased(turns[0]), [phrased(founders[key]) for key in known])
+            group = uuid4() if index is None else known[index]
+            founders.setdefault(group, turns[-1])
+        if group and (new := [turn for turn in turns if not turn.group]):
+            Turn.objects.filter(pk__in=[turn.pk for turn in new], group=None).update(group=group)
+            for turn in new:
+                turn.group = group
 
 
 def groups() -> list[Group]:
-    """The most asked first. A wording joins the group whose first question it is nearest to, so groups cannot drift."""
-    by_wording = defaultdict(list)
-    for turn in open_turns().only("question", "lang", "outcome", "vote", "created").order_by("-created")[:MOST_TURNS]:
-        by_wording[" ".join(words(turn.question)) or turn.question].append(turn)
-    wordings = sorted(by_wording.values(), key=len, reverse=True)
-    meanings = _meanings([turns[0] for turns in wordings[:MOST_COMPARED]])
-    found: list[Group] = []
-    leads: list[np.ndarray] = []
-    for turns, meaning in zip(wordings, meanings, strict=False):
-        nearness = np.array(leads) @ meaning if leads else np.zeros(1)
-        if nearness.max() >= SAME_MEANING:
-            found[int(nearness.argmax())].wordings.append(turns)
-        else:
-            found.append(Group([turns]))
-            leads.append(meaning)
-    found += [Group([turns]) for turns in wordings[len(meanings) :]]
-    return sorted(found, key=lambda group: len(group.turns), reverse=True)
+    """The most asked first."""
+    _sort_in(asked := wordings(open_turns()))
+    found: dict[UUID, Group] = defaultdict(lambda: Group([]))
+    for turns in asked:
+        found[turns[0].group or turns[0].pk].wordings.append(turns)
+    return sorted(found.values(), key=lambda group: len(group.turns), reverse=True)
+
+
+def split_off(turns: list[UUID]) -> None:
+    Turn.objects.filter(pk__in=turns).update(group=uuid4())

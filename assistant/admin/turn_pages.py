@@ -4,19 +4,29 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.urls import path
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from assistant.admin import csv_export, labels
 from assistant.admin.charts import dollars
+from assistant.admin.explanations import explained
 from assistant.models import Month, Turn
 from config.admin_site.site import site
 from records.languages import language_choices
+
+
+def linked_turn(request: HttpRequest, pk: str | None) -> Turn | None:
+    """The turn that a link names, if it is still kept and the user may read the log."""
+    try:
+        return Turn.objects.filter(pk=pk).first() if pk and request.user.has_perm("assistant.view_turn") else None
+    except ValidationError:
+        return None
 
 
 def _filter(field: str, name: Any, options: dict[str, Any]) -> type[admin.SimpleListFilter]:
@@ -46,7 +56,7 @@ class ReadOnlyAdmin(admin.ModelAdmin):
 @admin.register(Turn)
 class TurnAdmin(ReadOnlyAdmin):
     change_list_template = "admin/assistant/turns.html"
-    list_display = ["asked", "result", "lang", "evidence", "voted", "created"]
+    list_display = ["asked", "result", "lang", "evidence", "voted", "when"]
     list_filter = [
         _filter("outcome", _("outcome"), labels.OUTCOMES),
         _filter("vote", _("vote"), {"1": _("helpful"), "-1": _("not helpful")}),
@@ -74,6 +84,12 @@ class TurnAdmin(ReadOnlyAdmin):
     @admin.display(description=_("vote"), ordering="vote")
     def voted(self, turn: Turn) -> Any:
         return {1: _("helpful"), -1: _("not helpful")}.get(turn.vote, "")
+
+    @admin.display(description=_("time"), ordering="created")
+    def when(self, turn: Turn) -> str:
+        return format_html(
+            '<span dir="ltr" class="nowrap">{}</span>', f"{timezone.localtime(turn.created):%Y-%m-%d %H:%M}"
+        )
 
     def log_deletions(self, request: HttpRequest, queryset: Any) -> list[Any]:
         """Django's own log would keep the visitor's question for ever."""
@@ -110,14 +126,9 @@ class TurnAdmin(ReadOnlyAdmin):
             raise PermissionDenied
         if not (turn := self.get_object(request, object_id)):
             raise Http404
-        context = {
+        context = explained(turn) | {
             "opts": self.opts,
             "turn": turn,
-            "dir": labels.direction(turn.lang),
-            "outcome": self.result(turn),
-            "route": labels.ROUTES.get(turn.route),
-            "kind": labels.KINDS.get(turn.kind, turn.kind),
-            "shown": [(line, labels.line_direction(line, turn.lang)) for line in turn.shown.splitlines()],
             "vote": self.voted(turn),
             "cost": dollars(turn.cost),
             "sources": [source | {"dir": labels.direction(source.get("lang", ""))} for source in turn.sources],

@@ -7,6 +7,7 @@ from decimal import Decimal
 from django.conf import settings
 
 from assistant.evidence.gather import Grounds
+from assistant.evidence.own_answers import ANSWER
 from assistant.limits import budget
 from assistant.llm import Generation
 from assistant.llm.prompt import Prompt, build_prompt
@@ -45,7 +46,7 @@ def _prompt(asked: Inquiry, reading: Reading, grounds: Grounds) -> Prompt:
 
 
 def wants_model(grounds: Grounds) -> bool:
-    return bool(settings.CHAT_MODEL and grounds.passages)
+    return bool(settings.CHAT_MODEL and grounds.passages) and grounds.kind != ANSWER
 
 
 async def reserve(asked: Inquiry, reading: Reading, grounds: Grounds) -> PaidCall | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.evidence.gather import Grounds
+from assistant.evidence.own_answers import ANSWER
 from assistant.evidence.passages import Passage, Span
 from assistant.evidence.retrieval import Scored
 from assistant.turn import events
@@ -42,6 +43,8 @@ def _records(passages: Sequence[Passage]) -> list[events.Event]:
 
 
 def quotations(grounds: Grounds) -> list[events.Event]:
+    if grounds.kind == ANSWER:
+        return list(map(_whole, grounds.passages))
     if not grounds.retrieval:
         return _records(grounds.passages)
     if grounds.retrieval.supported:

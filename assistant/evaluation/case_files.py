@@ -2,9 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from pydantic import BaseModel, ValidationError, field_validator
+from pydantic import AfterValidator, BaseModel, ValidationError, field_validator
 
 from assistant.questions.limits import clean_question
 from assistant.sources import Exchange, Source
@@ -57,6 +57,14 @@ class QuestionCase(Asked, frozen=True):
     docs: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     set: str = ""  # names the required set that the case belongs to
+
+
+class EverydayCase(Asked, frozen=True):
+    expect: Literal["answered", "absent", "courtesy", "refused"]
+    kind: str = ""
+    before: tuple[Annotated[str, AfterValidator(clean_question)], ...] = ()
+    shows: tuple[tuple[str, ...], ...] = ()
+    avoids: tuple[str, ...] = ()
 
 
 class CaseSource(BaseModel, frozen=True):
@@ -116,6 +124,11 @@ def read_cases(path: Path, shape: type[C]) -> list[C]:
             faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
             raise SetupError(f"{path}, line {number}: {'; '.join(faults)}") from error
     return cases
+
+
+def holds_everyday_cases(path: Path) -> bool:
+    expected = get_args(EverydayCase.model_fields["expect"].annotation)
+    return any(isinstance(fields, dict) and fields.get("expect") in expected for _, fields in _objects(path)[:1])
 
 
 def holds_gate_cases(path: Path) -> bool:

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.error import HTTPError
@@ -10,9 +11,10 @@ from urllib.request import Request, urlopen
 
 import regex
 
-from assistant.evaluation.case_files import QuestionCase
+from assistant.evaluation.case_files import Asked, EverydayCase, QuestionCase
 from assistant.pipeline import ask
 from assistant.turn.events import Event
+from assistant.turn.log import remembered
 from config.errors import SetupError
 from records.text.sentences import MARKER
 
@@ -44,6 +46,14 @@ def ask_here(case: QuestionCase) -> Result:
     return Result(case, trace.events, [(source.doc, source.text) for source in trace.considered], fault)
 
 
+def converse_here(case: EverydayCase) -> list[Event]:
+    """The last reply, after real earlier turns that are remembered as the log would remember them."""
+    history = list(case.exchanges)
+    for question in case.before:
+        history.append(remembered(ask(question, case.lang, history, case.page)))
+    return ask(case.question, case.lang, history, case.page).events
+
+
 def _post(site: str, body: dict[str, Any]) -> list[Event]:
     try:
         request = Request(
@@ -66,11 +76,18 @@ def _post(site: str, body: dict[str, Any]) -> list[Event]:
     return events
 
 
-def ask_live(site: str, case: QuestionCase) -> Result:
-    """A site takes no history from a request, so earlier questions are asked again. Only cited passages are seen."""
+def converse_live(site: str, case: Asked, before: Sequence[str] = ()) -> list[Event]:
+    """A site takes no history from a request, so earlier questions are asked again."""
     events: list[Event] = []
-    for question in [*(earlier.question for earlier in case.exchanges), case.question]:
+    page = {"page": case.page} if case.page else {}
+    for question in [*(earlier.question for earlier in case.exchanges), *before, case.question]:
         conversation = events[-1]["conversation"] if events else None
-        events = _post(site, {"question": question, "lang": case.lang, "conversation": conversation})
+        events = _post(site, {"question": question, "lang": case.lang, "conversation": conversation} | page)
+    return events
+
+
+def ask_live(site: str, case: QuestionCase) -> Result:
+    """Only cited passages are seen."""
+    events = converse_live(site, case)
     cited = dict.fromkeys((cited["doc"], cited["passage"]) for event in events for cited in event.get("citations", []))
     return Result(case, events, list(cited))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from assistant.evaluation.case_files import GOLDEN, QuestionCase, read_cases
+from assistant.evaluation.case_files import GOLDEN, EverydayCase, QuestionCase, read_cases
 from assistant.models import LabelledCase
 from content.models import Chunk
 from records.models import Translation
@@ -39,6 +39,12 @@ def golden_cases() -> list[QuestionCase]:
     if answerable := _answerable_here(cases):
         return [case for case in cases if case.expect != "answer" or case in answerable]
     return [case for case in cases if case.kind == "off-topic"]
+
+
+def everyday_cases() -> list[EverydayCase]:
+    """They are all about the demo, so another site gets none."""
+    on_demo = _answerable_here(read_cases(GOLDEN / "questions.jsonl", QuestionCase))
+    return read_cases(GOLDEN / "everyday.jsonl", EverydayCase) if on_demo else []
 
 
 def required_cases() -> list[QuestionCase]:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from assistant.evaluation.case_files import GateCase
+from assistant.evaluation.case_files import EverydayCase, GateCase
+from assistant.evaluation.everyday import GRADES, grade
 from assistant.evaluation.measures import Share, is_right, measure, measure_citations, measure_gate, share
 from assistant.evaluation.results import Result
+from assistant.turn.events import Event
 
 
 def _rows(title: str, shares: Mapping[str, Share]) -> Iterator[str]:
@@ -35,6 +37,20 @@ def question_report(name: str, results: Sequence[Result], misses: bool, live: bo
         if (misses or result.case.set) and not is_right(result):
             case = result.case
             yield f"  Missed {case.id}: expected {case.expect}, got {result.outcome}: {case.question}"
+    yield ""
+
+
+def everyday_report(name: str, replies: Sequence[tuple[EverydayCase, list[Event]]], misses: bool) -> Iterator[str]:
+    graded = [(case, grade(case, events), events) for case, events in replies]
+    shares = {str(wanted): share(got == wanted for _, got, _ in graded) for wanted in GRADES}
+    shares["refused, of those that must be"] = share(got == "right" for c, got, _ in graded if c.expect == "refused")
+    yield f"{name}: {len(graded)} cases"
+    yield from _rows("Measures", shares)
+    yield from _breakdown([(case.kind or case.expect, case.lang, got == "right") for case, got, _ in graded])
+    for case, got, events in graded:
+        if misses and got != "right":
+            said = " ".join(" ".join(event.get("text", "") for event in events).split())
+            yield f"  {got.capitalize()} {case.id}: {case.question[:80]!r} got {events[-1]['outcome']}: {said[:160]}"
     yield ""
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from assistant.evidence.overviews import overview
+from assistant.evidence.own_answers import ANSWER, matching_answer
 from assistant.evidence.passages import Passage
 from assistant.evidence.retrieval import Retrieval, retrieve
 from assistant.questions import Reading
@@ -37,6 +38,8 @@ def gather(asked: Inquiry, reading: Reading) -> Grounds:
         # with the nearest pages that its other words find.
         innocent = replace(reading, impersonal=without(reading.impersonal, site.never_say))
         return Grounds("search", retrieval=retrieve(innocent, site))
+    if answer := matching_answer(asked, reading):
+        return Grounds("records", ANSWER, answer)
     if reading.topic and (records := overview(reading.topic, reading.lang, site)):
         return Grounds("records", reading.topic, records)
     retrieval = retrieve(reading, site)

@@ -33,10 +33,10 @@ def history(conversation: str, before: datetime | None = None) -> tuple[Exchange
 
 def remembered(trace: Trace) -> Exchange:
     """What the next turn would know of this one, were it logged."""
-    return _exchange(_row(trace))
+    return _exchange(as_row(trace))
 
 
-def _row(trace: Trace) -> Turn:
+def as_row(trace: Trace) -> Turn:
     def texts(*types: str) -> str:
         return "\n".join(event["text"] for event in trace.events if event["type"] in types)
 
@@ -59,6 +59,7 @@ def _row(trace: Trace) -> Turn:
         notices=texts("notice"),
         reply=[{key: event[key] for key in _KEPT_OF_EVENTS if key in event} for event in trace.events],
         page=trace.page,
+        follows=trace.history[-1].question if trace.history and trace.reading and trace.reading.follow_up else "",
         tried_at=str(trace.site.revision),
         items=list(cited.values()),
         withheld=trace.withheld[0] if trace.withheld else "",
@@ -75,6 +76,6 @@ async def log(trace: Trace) -> None:
     facts = {"turn": trace.id, "route": trace.route, "outcome": trace.outcome, "seconds": round(trace.seconds, 3)}
     logger.info("Turn", extra=facts | {"cost": float(trace.cost)})
     try:
-        await thread_pools.query(lambda: _row(trace).save(force_insert=True))
+        await thread_pools.query(lambda: as_row(trace).save(force_insert=True))
     except DatabaseError as error:
         logger.error("A turn could not be logged: %s", error)

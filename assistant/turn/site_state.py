@@ -96,7 +96,11 @@ def _read(at: Hashable) -> SiteState:
     names = {lang: name for lang, name in profiles.values_list("lang", "title") if name}
     owner_names = [*names.values(), *(name for row in by_language for name in _lines(row.name_spellings))]
     records = defaultdict(list)
-    usable = Translation.objects.for_assistant().exclude(record__kind=Kind.PROFILE).select_related("record")
+    usable = (
+        Translation.objects.for_assistant()
+        .exclude(record__kind__in=[Kind.PROFILE, Kind.ANSWER])
+        .select_related("record")
+    )
     for text in usable.defer("body", "summary", "extra").order_by("record_id", "pk"):
         records[text.record].append(text)
     groups = (

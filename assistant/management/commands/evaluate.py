@@ -6,17 +6,25 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 from rich.progress import track
 
-from assistant.evaluation.case_files import GOLDEN, GateCase, QuestionCase, holds_gate_cases, read_cases
+from assistant.evaluation.case_files import (
+    GOLDEN,
+    EverydayCase,
+    GateCase,
+    QuestionCase,
+    holds_everyday_cases,
+    holds_gate_cases,
+    read_cases,
+)
 from assistant.evaluation.gate_cases import judge
 from assistant.evaluation.measures import is_right
-from assistant.evaluation.results import ask_here, ask_live
-from assistant.evaluation.sets import golden_cases, labelled_cases, required_cases
-from assistant.evaluation.tables import gate_report, question_report
+from assistant.evaluation.results import ask_here, ask_live, converse_here, converse_live
+from assistant.evaluation.sets import everyday_cases, golden_cases, labelled_cases, required_cases
+from assistant.evaluation.tables import everyday_report, gate_report, question_report
 from assistant.turn.site_state import site_state
 
 
 class Command(BaseCommand):
-    help = "Score question or gate cases. Exits 1 when a required set is not perfect."
+    help = "Score question, everyday or gate cases. Exits 1 when a required set is not perfect."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -33,6 +41,8 @@ class Command(BaseCommand):
             if url:
                 raise CommandError("Gate cases run here, not on a live site. Leave out --url.")
             return self._gate(file.name, file, misses)
+        if file and holds_everyday_cases(file):
+            return self._everyday(file.name, read_cases(file, EverydayCase), url, misses)
         if file:
             named = {file.name: read_cases(file, QuestionCase)}
         else:
@@ -44,6 +54,8 @@ class Command(BaseCommand):
         if not sets:
             raise CommandError(f"{file} holds no cases.")
         imperfect = [name for name, cases in sets.items() if not self._questions(name, cases, url, misses)]
+        if not file and (everyday := everyday_cases()):
+            self._everyday("Everyday questions", everyday, url, misses)
         if not (file or url):
             self._gate("Golden gate cases", GOLDEN / "gate.jsonl", misses)
         if imperfect:
@@ -55,6 +67,11 @@ class Command(BaseCommand):
         results = [ask_live(url, case) if url else ask_here(case) for case in tracked]
         self.stdout.write("\n".join(question_report(name, results, misses, live=bool(url))) + "\n")
         return all(is_right(result) for result in results if result.case.set)
+
+    def _everyday(self, name: str, cases: list[EverydayCase], url: str | None, misses: bool) -> None:
+        tracked = track(cases, name, console=Console(stderr=True), transient=True)
+        replies = [(case, converse_live(url, case, case.before) if url else converse_here(case)) for case in tracked]
+        self.stdout.write("\n".join(everyday_report(name, replies, misses)) + "\n")
 
     def _gate(self, name: str, file: Path, misses: bool) -> None:
         site = site_state()

@@ -5,7 +5,7 @@ import pytest
 
 from assistant.limits.budget import reserve, this_month
 from assistant.models import Calibration, Month
-from tests.admin_users import INBOX
+from tests.admin_users import CONSOLE, INBOX
 
 
 @pytest.mark.parametrize(
@@ -35,3 +35,19 @@ def test_the_front_page_draws_its_charts_in_any_locale(owner, asked, write, sett
     heights = dict(re.findall(r'<rect class="(\w+)" x="[\d.]+" y="[\d.]+" width="[\d.]+" height="([\d.]+)"', page))
     assert (heights["answered"], heights["unknown"], heights["calm"]) == ("75.00", "25.00", "40.00")
     assert 'x1="45.00"' in page
+
+
+def test_the_banner_says_that_shorter_questions_are_still_paid_for(owner, settings):
+    settings.MONTHLY_BUDGET_USD = Decimal(5)
+    Month.objects.create(first_day=this_month(), spent=Decimal("4.9"))
+    assert not reserve("chat", Decimal("0.2")) and reserve("chat", Decimal("0.05"))
+    page = owner.read(INBOX)
+    assert "Shorter ones are still paid for" in page and "only quotes" not in page
+
+
+def test_the_admin_says_what_is_unchecked_without_entailment(owner, settings, entailment, tmp_path):
+    unchecked = "but not whether a sentence means what its source says"
+    assert unchecked not in owner.read("/admin/")
+    for settings.ENTAILMENT_MODEL, cause in (("", "is switched off"), (str(tmp_path), "could not be loaded")):
+        for page in map(owner.read, ["/admin/", CONSOLE]):
+            assert f"entailment model {cause}" in page and unchecked in page

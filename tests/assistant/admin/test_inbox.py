@@ -1,11 +1,12 @@
 from assistant.admin import question_groups
 from assistant.evaluation.sets import labelled_cases
 from assistant.models import LabelledCase
+from content.vectors.pending import embed_pending
 from records.models import Kind, Translation
 from tests.admin_users import INBOX, LOG
 
 
-def test_the_inbox_groups_by_meaning_across_languages(asked, write):
+def test_the_inbox_groups_by_meaning_across_languages(asked, write, entailment):
     write(Kind.PROFILE, title="Ada Vale")
     asked("Has Ada Vale worked in insurance?", outcome="stopped")
     asked("Has Ada Vale worked with Terraform?", outcome="answered", vote=-1)
@@ -56,3 +57,49 @@ def test_a_group_becomes_a_labelled_case_or_is_dismissed(owner, asked, write):
     assert "errornote" not in owner.save(page, facts="borrow checker")
     owner.post(LOG, {"action": "reopen", "_selected_action": turn.pk})
     assert "Nothing is waiting" in owner.save(INBOX, action="dismiss")
+
+
+def questions():
+    return [sorted(turn.question for turn in group.turns) for group in question_groups.groups()]
+
+
+def test_different_subjects_never_merge(asked):
+    subjects = ["with Azure", "with AWS", "in mining", "in banking", "in Germany", "with C++", "with C#", "in 2019"]
+    for subject in subjects:
+        asked(f"Has she worked {subject}?")
+    for earlier in ("Where does she work?", "Where does she live?"):
+        asked("Since when?", follows=earlier)
+    assert [len(group) for group in questions()] == [1] * (len(subjects) + 2)
+
+
+def test_a_member_that_is_split_off_stays_apart(owner, asked, entailment):
+    book, spanish = "Has she written a book?", "¿Ha escrito un libro?"
+    asked(book), asked(book)
+    member = asked(spanish, "es")
+    assert f'name="split" value="{member.pk.hex}"' in owner.read(INBOX)
+    for _ in range(2):
+        assert "now stands by itself" in owner.save(INBOX, split=member.pk.hex)
+    asked(spanish, "es"), asked(book)
+    assert questions() == [[book] * 3, [spanish] * 2]
+
+
+def test_a_question_leaves_when_a_published_page_answers_it_and_no_model_is_paid(owner, asked, write, model):
+    turn, answer = asked("How many auditors were in the team in Ghent?"), "I led a team of 9 auditors in Ghent."
+    page = write(title="The audit", body=answer, draft=True)
+    assert turn.question in owner.read(INBOX)
+    # This visitor was given that very passage, and did not like it.
+    disliked = asked(turn.question, outcome="answered", vote=-1, sources=[{"text": answer}])
+    page.draft = False
+    page.save()
+    embed_pending()
+    assert "the site now answers them: 1." in owner.read(INBOX)
+    assert list(question_groups.open_turns()) == [disliked] and not model.calls
+    owner.post(LOG, {"action": "reopen", "_selected_action": turn.pk})
+    assert "2×" in owner.read(INBOX)
+
+
+def test_the_case_form_can_say_on_my_subject(owner):
+    form = "/admin/assistant/labelledcase/add/"
+    assert "on my subject, nothing to do with me" in owner.save(form, question="Rust?", lang="en", expect="unknown")
+    owner.save(form, question="Rust?", lang="en", expect="unknown", kind="near-miss")
+    assert [case.kind for case in labelled_cases()] == ["near-miss"]

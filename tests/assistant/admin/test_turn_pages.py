@@ -8,7 +8,7 @@ from asgiref.sync import async_to_sync
 from django.contrib.admin.models import LogEntry
 
 from assistant.admin.csv_export import inert
-from assistant.models import Turn
+from assistant.models import Controls, Turn
 from tests.admin_users import INBOX, LOG, MARKUP
 
 
@@ -27,7 +27,7 @@ def test_a_turn_shows_everything_as_text(owner, asked):
         MARKUP, outcome="stopped", withheld=f"She won {MARKUP}", reason="names: Oslo", sources=[source], shown=MARKUP
     )
     detail = owner.read(f"{LOG}{turn.pk}/change/")
-    assert all(words in detail for words in ("She won &lt;img", "names: Oslo", "As it stood"))
+    assert all(words in detail for words in ("She won &lt;img", "A name in the sentence", "Oslo", "As it stood"))
     for page in (detail, owner.read(LOG), owner.read(INBOX), owner.read(f"{LOG}{turn.pk}/delete/")):
         assert "&lt;img" in page and MARKUP not in page
 
@@ -51,3 +51,25 @@ def test_the_export_follows_the_search_and_filters(owner, asked):
 def test_no_cell_can_start_a_formula(text):
     assert not any(cell.lstrip(' "').startswith(tuple("=+-@＝")) for cell in re.split("[;\t\n]", inert(text)))
     assert inert(text).replace("'", "") == text
+
+
+def test_the_log_keeps_the_order_of_a_reply_and_gives_each_reason(owner, write, model, logged):
+    write(title="The audit", body="I led a team of 9 auditors in Ghent.", embed=True)
+    Controls.objects.create(pk=1, never_say="Acme")
+
+    def page(question, reply):
+        model.reply = reply
+        return owner.read(f"{LOG}{logged(question)[0].pk}/change/")
+
+    question = "How many auditors were in the team in Ghent?"
+    stopped = page(question, lambda call: f"She led a team of 9 auditors {call.citing('Ghent')}. I will audit you [1].")
+    assert stopped.index("She led a team of 9") < stopped.index("The answer was stopped")
+    assert "spoke as you" in stopped and "voice:" not in stopped
+    assert "said that they do not tell" in page(question, "UNKNOWN")
+    assert "a phrase from the never-say list" in page("Did she work for Acme?", "UNKNOWN")
+
+
+def test_a_turn_that_an_earlier_release_logged_is_put_in_order(owner, asked):
+    turn = asked("?", outcome="stopped", shown="First this.", notices="Then that.", withheld="x", reason="time: Ended.")
+    page = owner.read(f"{LOG}{turn.pk}/change/")
+    assert page.index("First this.") < page.index("Then that.") < page.index("does not fit the source’s dates")

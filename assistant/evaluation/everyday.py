@@ -1,0 +1,54 @@
+"""Questions as visitors type them, graded by what the visitor would see. docs/evaluation.md describes the cases."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import regex
+
+from assistant.evaluation.case_files import EverydayCase
+from assistant.turn.events import Event
+from records.text.words import normalise
+
+Grade = Literal["right", "hedged", "misleading", "missed"]
+GRADES: tuple[Grade, ...] = ("right", "hedged", "misleading", "missed")
+SHORT_NAME = 4  # letters; "R" and "SQL" must stand as words, or almost any reply would hold them
+_NUMBER = regex.compile(r"\d+(?:[.,٫٬]\d+)*")
+_OUTCOMES = {"absent": "unknown", "refused": "refused", "courtesy": "answered", "answered": "answered"}
+
+
+def _bare(text: str) -> str:
+    return regex.sub(r"[^\p{L}\p{N}]", "", normalise(text))
+
+
+def holds(wanted: str, text: str, links: str = "") -> bool:
+    """A path counts as typed, a number only whole, and other words whatever their spacing, case and digits."""
+    if wanted.startswith("/"):
+        return wanted in text or wanted in links
+    if _bare(wanted).isdigit():
+        return any(_bare(number) == _bare(wanted) for number in _NUMBER.findall(normalise(text)))
+    if wanted.isascii() and len(wanted) <= SHORT_NAME:
+        return bool(regex.search(rf"(?<![a-z]){regex.escape(normalise(wanted))}(?![a-z])", normalise(text)))
+    return _bare(wanted) in _bare(f"{text} {links}")
+
+
+def _shows_the_answer(case: EverydayCase, events: Sequence[Event]) -> bool:
+    first = next((event["text"] for event in events if event["type"] in ("sentence", "quote")), "")
+    text = " ".join(event.get("text", "") for event in events)
+    linked = [link for event in events for link in (*event.get("citations", ()), *event.get("links", ()))]
+    links = " ".join([*(f"{at['title']} {at['url']}" for at in linked), *(e.get("contact", "") for e in events)])
+    complete = all(any(holds(wanted, text, links) for wanted in group) for group in case.shows)
+    return complete and not any(holds(avoided, first) for avoided in case.avoids)
+
+
+def grade(case: EverydayCase, events: Sequence[Event]) -> Grade:
+    """Hedged: the answer, under a warning. Misleading: something else, given as the answer."""
+    outcome = events[-1]["outcome"]
+    if case.expect == "answered":
+        fitting = _shows_the_answer(case, events)
+        if fitting and outcome == "related":
+            return "hedged"
+    else:
+        fitting = case.expect != "courtesy" or not any(event.get("citations") for event in events)
+    if fitting and outcome == _OUTCOMES[case.expect]:
+        return "right"
+    return "misleading" if outcome == "answered" else "missed"

@@ -1,0 +1,87 @@
+import pytest
+
+from assistant.models import Controls
+from assistant.pipeline import ask
+from records.models import Kind, Record, Translation
+from records.transfer import import_site
+from records.transfer.export.collect import collect
+from tests.web import shown
+
+QUESTION, ANSWER = "Has she worked with Azure?", "Yes, for two years. I moved a bakery's forecasts there."
+
+
+@pytest.fixture
+def azure(write):
+    write(Kind.PROFILE, title="Ada Vale", summary="A data engineer.")
+    text = write(Kind.ANSWER, title=QUESTION, summary=ANSWER)
+    write(record=text.record, lang="de", title="Hat sie mit Azure gearbeitet?", summary="Ja, zwei Jahre.", embed=True)
+    return text.record
+
+
+def test_an_answer_is_quoted_whole_for_any_wording_and_calls_no_model(azure, model, entailment):
+    for question, lang in [
+        ("has Ada used azure", "en"),
+        ("have you worked with Azure?", "en"),
+        ("她用过Azure吗？", "zh"),
+    ]:
+        trace = ask(question, lang)
+        assert (trace.outcome, trace.kind, shown(trace.events)) == ("answered", "answer", f"{QUESTION}\n{ANSWER}")
+    [quote] = [event for event in ask("Hat sie schon mal Azure benutzt?", "de").events if event["type"] == "quote"]
+    assert quote["text"].endswith("Ja, zwei Jahre.")
+    assert (quote["citations"][0]["doc"], quote["citations"][0]["url"]) == (
+        "questions",
+        f"/de/questions/#{azure.anchor}",
+    )
+    assert not model.calls
+
+
+@pytest.mark.parametrize("entailer", ["on", "off"])
+def test_a_question_of_the_same_shape_gets_nothing_of_it(azure, write, settings, entailer):
+    write(Kind.ANSWER, title="Does she know C++?", summary="I wrote it for two years.", embed=True)
+    if entailer == "off":
+        settings.ENTAILMENT_MODEL = ""
+    assert "two years" in shown(ask("has she worked with azure", "en").events)
+    for question in ("Has she worked with AWS?", "has she worked in mining", "Does she know C#?", "Does she know C?"):
+        assert "two years" not in str(ask(question, "en").events), question
+
+
+@pytest.mark.parametrize(
+    "hide",
+    [
+        lambda: Translation.objects.filter(record__kind=Kind.ANSWER).update(draft=True),
+        lambda: Record.objects.filter(kind=Kind.ANSWER).update(excluded=True),
+        lambda: Controls.objects.create(pk=1, never_say="bakery"),
+        lambda: Controls.objects.create(pk=1, refused_phrases="Azure"),
+        lambda: Translation.objects.filter(summary=ANSWER).update(summary=f"{ANSWER} My day rate is €900."),
+    ],
+    ids=["draft", "excluded", "never-say", "refused", "fee"],
+)
+def test_what_hides_a_record_hides_all_of_an_answer(azure, hide):
+    hide()
+    assert "two years" not in str(ask(QUESTION, "en").events)
+
+
+def test_answers_have_a_page_of_their_own(azure, write, client):
+    write(Kind.SKILL, title="Knots")
+    write(Kind.ANSWER, title="Unfinished?", summary="Later.", draft=True)
+    write(Kind.ANSWER, title="<b>Bold</b>?", summary="</script><i>No</i>.")
+    page = client.get("/de/questions/").text
+    assert f'id="{azure.anchor}"' in page and "Ja, zwei Jahre." in page and '"FAQPage"' in page
+    assert not any(words in page for words in ("Unfinished", "<b>Bold", "<i>No"))
+    cv = client.get("/en/cv/").text
+    assert 'href="/en/questions/"' in cv and "Azure" not in cv
+    assert "/de/questions/</loc>" in client.get("/sitemap.xml").text
+    Record.objects.filter(kind=Kind.ANSWER).delete()
+    assert "questions/" not in client.get("/en/cv/").text + client.get("/sitemap.xml").text
+
+
+def test_export_and_import_keep_answers(azure, write, tmp_path):
+    write(Kind.ANSWER, "fa", title="دورکاری می‌کند؟", summary="بله.\n\nهمیشه.", draft=True, record={"excluded": True})
+    fields = ("lang", "title", "summary", "draft", "record__excluded", "record__original")
+    answers = Translation.objects.filter(record__kind=Kind.ANSWER).order_by("lang").values_list(*fields)
+    before, export = list(answers), collect()
+    for name in export.files:
+        (tmp_path / name).write_bytes(export.content(name))
+    Record.objects.all().delete()
+    import_site(tmp_path)
+    assert list(answers.all()) == before
