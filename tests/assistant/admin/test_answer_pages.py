@@ -6,12 +6,12 @@ ANSWERS = "/admin/records/answer/"
 
 
 def test_a_question_is_answered_from_the_inbox_and_then_leaves_it(owner, asked):
-    turn = asked("hat sie einen führerschein", "de")
+    turn = asked("kennt sie kubernetes", "de")
     asked("Does she know Rust?")
     form = f"{ANSWERS}add/?turn={turn.pk}"
     assert form in owner.read(INBOX)
     assert "This field is required" in owner.save(form)
-    page = owner.save(form, title="Hat sie einen Führerschein?", summary="Ja, seit 2009.")
+    page = owner.save(form, title="Kennt sie Kubernetes?", summary="Ja, seit 2019.")
     assert "because the site now answers them: 1." in page
     assert "Rust" in page and str(turn.pk) not in page
     assert Translation.objects.public().values_list("lang", "record__kind").get() == ("de", Kind.ANSWER)

@@ -54,11 +54,15 @@ def case_file(folder, *cases):
 
 def test_evaluate_scores_everyday_cases_alike_here_and_on_a_live_site(serve, write, tmp_path, capsys):
     write(title="Otters", summary="They hold hands.", record={"date": "2024"})
-    write(title="Terns", body="Terns fly from pole to pole.", record={"date": "2023"}, embed=True)
-    second = {"before": ["What has she written?"], "question": "where does the second one fly?", "expect": "answered"}
+    write(title="The Ghent audit", body="I led a team of 9 auditors in Ghent.", record={"date": "2023"}, embed=True)
+    second = {
+        "before": ["Tell me about the Ghent audit"],
+        "question": "how many auditors were in it?",
+        "expect": "answered",
+    }
     file = case_file(
         tmp_path,
-        second | {"shows": [["pole to pole"]], "avoids": ["Otters"]},
+        second | {"shows": [["9"]], "avoids": ["Otters"]},
         {"question": "What is her day rate?", "expect": "refused"},
         {"question": "What has she written?", "expect": "absent"},
     )
