@@ -112,8 +112,7 @@ def inbox_view(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Questions that left the inbox because the site now answers them: %d.") % left)
     page = Paginator(question_groups.groups(), PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "groups": list(map(_described, page)), "expectations": _expectations()}
-    context["untried"] = answered_since.untried().count()
-    return site.page(request, "assistant/inbox.html", _("Inbox"), **context)
+    return site.page(request, "assistant/inbox.html", _("Inbox"), untried=answered_since.untried().count(), **context)
 
 
 site.tools.append(Tool("assistant", "inbox", _("Inbox"), "assistant.view_turn", inbox_view))

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from assistant.admin import labels
@@ -44,7 +43,7 @@ class CaseForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         case = self.instance
-        grouped = {capfirst(LabelledCase.EXPECTATIONS[expect]): kinds for expect, kinds in KINDS_BY_OUTCOME.items()}
+        grouped = {str(LabelledCase.EXPECTATIONS[expect]): kinds for expect, kinds in KINDS_BY_OUTCOME.items()}
         choices = {
             "kind": {"": "—", **grouped},
             "docs": {doc: doc for doc in case.docs} | documents(),

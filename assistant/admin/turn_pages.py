@@ -87,9 +87,8 @@ class TurnAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("time"), ordering="created")
     def when(self, turn: Turn) -> str:
-        return format_html(
-            '<span dir="ltr" class="nowrap">{}</span>', f"{timezone.localtime(turn.created):%Y-%m-%d %H:%M}"
-        )
+        local = timezone.localtime(turn.created)
+        return format_html('<span dir="ltr" class="nowrap">{}</span> {}', f"{local:%Y-%m-%d}", f"{local:%H:%M}")
 
     def log_deletions(self, request: HttpRequest, queryset: Any) -> list[Any]:
         """Django's own log would keep the visitor's question for ever."""

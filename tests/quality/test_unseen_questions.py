@@ -9,8 +9,8 @@ from records.languages import languages
 from records.text.words import normalise
 
 CASE_FILES = sorted([*GOLDEN.rglob("*.jsonl"), *(folders.PROJECT / "benchmarks").rglob("*.jsonl")])
-# The tuning set is only fitted on.
-REPORTED = [file for file in CASE_FILES if file != GOLDEN / "tuning.jsonl" and not holds_gate_cases(file)]
+# The tuning sets are only fitted on.
+REPORTED = [file for file in CASE_FILES if "tuning" not in (file.stem, file.parent.name) and not holds_gate_cases(file)]
 
 
 def letters(question):
