@@ -41,7 +41,7 @@ def _stand(trace: Trace, site: SiteState) -> bool:
     missing = _missing(trace.sources, site)
     if missing and trace.reading:  # a computed fact is in no text, and stands if it comes out the same again
         missing -= set(gather(replace(trace.inquiry(), site=site), trace.reading).sources)
-    return site.enabled and not missing and not mentions(trace.question, site.never_say)
+    return site.enabled and not missing
 
 
 class Outbox:

@@ -205,4 +205,6 @@ def test_what_is_retracted_while_the_model_thinks_is_not_said(site, editor, mode
             retract(site, editor, "chough")
         finally:
             go_on.set()
-    assert types(turn.result()) == "notice done"
+    # After the notice come the closest passages of the site as it now stands.
+    assert types(turn.result()).startswith("notice") and "sentence" not in types(turn.result())
+    assert "chough" not in str(turn.result())
