@@ -16,10 +16,11 @@ REASONS = {
     "length": _("The sentence was too long to check."),
     "markers": _("The sentence cited no source, or one that does not exist."),
     "voice": _("The sentence spoke as you, or made a promise in your name."),
-    "values": _("A figure, date, price or address in the sentence is not in the source that it cites."),
+    "values": _("A figure, date, price or address in the sentence does not agree with the source that it cites."),
     "names": _("A name in the sentence is not in the source that it cites."),
     "time": _("The sentence’s “now”, “before” or “after” does not fit the source’s dates."),
     "support": _("The cited source does not bear the sentence out."),
+    "reply": _("The cited source does not bear out the “Yes” or “No”."),
     "never-say": _("The sentence held a private detail, or a phrase from the never-say list."),
     "never-say-asked": _(
         "The question holds a private detail, or a phrase from the never-say list. It got the same reply as a wrong"

@@ -37,7 +37,22 @@ TOPICS = {
     "skills": _("skills"),
     "services": _("services"),
 }
-KINDS = {**REFUSALS, **TOPICS, "custom": _("your own phrases"), "answer": _("your own answer")}
+REQUESTS = {
+    "answer": _("your own answer"),
+    "courtesy": _("a greeting, thanks, or a question about the assistant"),
+    "contact": _("how to reach you, or the CV"),
+    "about": _("who you are, or where you are based"),
+    "languages": _("the languages that you speak"),
+    "has": _("whether the site mentions a skill, employer or subject"),
+    "count": _("how many there are"),
+    "period": _("what you did at a certain time"),
+    "neighbour": _("what came first, last, before or after"),
+    "duration": _("how long something lasted"),
+    "detail": _("a detail of one record"),
+    "advert": _("a job advert’s requirements"),
+    "several": _("several questions in one"),
+}
+KINDS = {**REFUSALS, **TOPICS, **REQUESTS, "custom": _("your own phrases")}
 
 
 def notice_label(code: str) -> Any:
