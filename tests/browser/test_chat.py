@@ -85,7 +85,7 @@ def test_a_written_answer_by_keyboard_from_question_to_highlighted_passage(page,
     # Leaving the page cuts the stream.
     page.goto(f"{url}/en/articles/")
     expect(page.locator(".turn")).to_have_count(1)
-    expect(page.locator(".turn")).to_contain_text(re.compile(f"{FELL}.*This answer is incomplete"))
+    expect(page.locator(".turn")).to_contain_text(re.compile(f"{FELL}.*You left the page"))
 
     def without_its_end(route):
         route.fulfill(body=route.fetch().text().rpartition("data:")[0], content_type="text/event-stream")

@@ -26,7 +26,7 @@ def test_no_page_type_has_a_serious_violation(new_page, demo, live_server, viola
     for path in PAGE_TYPES:
         page.goto(f"{live_server}/{lang}/{path}")
         if path == "lab/":
-            page.locator("input[name=question]").fill("Who built the fraud detection pipeline on Kafka?")
+            page.locator(".query [name=question]").fill("Who built the fraud detection pipeline on Kafka?")
             page.keyboard.press("Enter")
             page.wait_for_selector(".scores")
         assert (path, violations(page), too_wide(page)) == (path, [], False)
