@@ -151,6 +151,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "config.admin_site.unsaved_words.UnsavedWords",
     "axes.middleware.AxesMiddleware",
 ]
 TEMPLATES = [

@@ -4,17 +4,18 @@ from collections import defaultdict
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models.signals import post_save
+from django.db.models.signals import post_migrate, post_save
 from django.dispatch import receiver
 
 from config.celery import nudge
+from config.postgres.schema_and_locks import pending_migrations
 from content.bm25 import term_weights
 from content.chunking import chunk_card, chunk_markdown
 from content.models import Chunk, Posting
 from records.cards import card
 from records.languages import language
 from records.models import Record, Translation
-from records.text.markdown_plain import plain
+from records.text.markdown_plain import plain, template_tags
 
 
 def section_of_card(text: Translation) -> str:
@@ -83,3 +84,13 @@ def follow_save(instance: object, **_: Any) -> None:
     elif isinstance(instance, Record):
         for pk in Translation.objects.filter(record_id=instance.pk).values_list("pk", flat=True):
             index(pk)
+
+
+@receiver(post_migrate)
+def follow_upgrade(app_config: Any, plan: Any = None, **_: Any) -> None:
+    """The first release indexed nothing that looked like a template tag, and a migration has moved the real ones."""
+    applied = {migration.name for migration, _backwards in plan or ()}
+    if app_config.label == "content" and "0007_template_tags" in applied and not pending_migrations():
+        for text in Translation.objects.select_related("record"):
+            if template_tags(f"{card(text)}\n\n{text.body}".replace("<!--", "\n")):
+                index(text.pk)

@@ -14,7 +14,9 @@ from content.bm25 import MOST_QUERY_WORDS
 from content.models import Chunk
 from content.search import fuse, visitor_scope
 from records.models import Translation
+from records.pages.excerpts import teaser
 from records.revision import revision
+from records.superseded import public_original
 from records.text.loose_words import LooseWord, fold, loose_words
 from records.text.markdown_plain import plain
 
@@ -62,6 +64,13 @@ def _snippet(chunk: Chunk) -> str:
     return plain(under_heading)
 
 
+def _result(chunk: Chunk) -> tuple[Translation, str]:
+    """A superseded translation still finds its page, but the words shown are the original's."""
+    if chunk.translation.superseded and (original := public_original(chunk.translation)):
+        return original, teaser(original)
+    return chunk.translation, _snippet(chunk)
+
+
 def find_pages(query: str, lang: str, limit: int = MOST_PAGES) -> list[tuple[Translation, str]]:
     """Public pages, best first, each with its best passage. It calls no model."""
     at, most = revision(), limit * CHUNKS_A_PAGE
@@ -74,5 +83,5 @@ def find_pages(query: str, lang: str, limit: int = MOST_PAGES) -> list[tuple[Tra
     pages: dict[int, tuple[Translation, str]] = {}
     for chunk in (chunks[pk] for pk in best if pk in chunks):
         if chunk.translation.record_id not in pages:
-            pages[chunk.translation.record_id] = chunk.translation, _snippet(chunk)
+            pages[chunk.translation.record_id] = _result(chunk)
     return list(pages.values())[:limit]

@@ -87,9 +87,9 @@ class Hit:
 
 
 def _scope(allowed: TranslationQuerySet, lang: str, for_assistant: bool = True) -> Scope:
-    """Each record once, in the reader's language where it has one. An abridged text brings its original along."""
+    """Each record once, in the reader's language if it can. An abridged or superseded text brings its original along."""
     sentences = Func("chunks__sentences", function="jsonb_array_length", output_field=IntegerField())
-    rows = allowed.values("pk", "lang", "record_id", "record__original").annotate(
+    rows = allowed.values("pk", "lang", "record_id", "record__original", "superseded").annotate(
         size=Count("chunks"), length=Sum(sentences, default=0)
     )
     by_record = defaultdict(list)
@@ -99,7 +99,7 @@ def _scope(allowed: TranslationQuerySet, lang: str, for_assistant: bool = True) 
     for texts in by_record.values():
         fullest = max(texts, key=lambda text: (text["lang"] == text["record__original"], text["length"], text["lang"]))
         own = next((text for text in texts if text["lang"] == lang), fullest)
-        chosen += [own, fullest] if own["length"] < ABRIDGED * fullest["length"] else [own]
+        chosen += [own, fullest] if own["length"] < ABRIDGED * fullest["length"] or own["superseded"] else [own]
     return Scope(tuple(text["pk"] for text in chosen), sum(text["size"] for text in chosen), for_assistant)
 
 

@@ -68,6 +68,8 @@ def snapshot(version: Version) -> Snapshot:
 
 def deleted(kinds: list[str]) -> QuerySet[Version]:
     found: QuerySet[Version] = Version.objects.get_deleted(Record)
+    # What the demo's removal deleted is nobody's work, unless someone had changed it.
+    found = found.exclude(serialized_data__contains='"demo": true', revision__user=None)
     return found.filter(serialized_data__regex=f'"kind": "({"|".join(kinds)})"').select_related("revision__user")
 
 

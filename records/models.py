@@ -128,7 +128,7 @@ class TranslationQuerySet(models.QuerySet["Translation"]):
         return self.filter(*(~Q(**reason) for reason in reasons_to_withhold(FOLDERS)))
 
     def for_assistant(self) -> Self:
-        return self.public().filter(record__excluded=False)
+        return self.public().filter(record__excluded=False, superseded=False)
 
     def for_reader(self, lang: str) -> Self:
         """One translation a record: the reader's language, else the original, else English, else any.
@@ -183,8 +183,10 @@ class Translation(Importable):
     extra = models.JSONField(default=dict, blank=True, editable=False)
     draft = models.BooleanField(_("draft"), default=False)
     publish_at = models.DateTimeField(_("publish at"), null=True, blank=True)
+    follows = models.BooleanField(default=False, db_default=False, editable=False)  # see records/following.py
     # The original's digest when this text was last brought in line with it. Another digest means "outdated".
     original_digest = models.CharField(max_length=64, blank=True, editable=False)
+    superseded = models.BooleanField(default=False, db_default=False, editable=False)  # see records/superseded.py
     updated = models.DateTimeField(auto_now=True)
 
     objects = TranslationQuerySet.as_manager()

@@ -1,11 +1,12 @@
-"""A changed slug leaves a redirect behind."""
+"""A changed slug leaves a redirect behind, and a changed figure marks the translations that lack it."""
 
 from typing import Any
 
-from django.db.models.signals import pre_save
+from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 
-from records.models import FOLDERS, FormerSlug, Record
+from records.models import FOLDERS, FormerSlug, Record, Translation
+from records.superseded import mark_superseded
 
 
 @receiver(pre_save)  # no sender: a proxy model sends its own class
@@ -14,3 +15,11 @@ def remember_former_slug(instance: object, **_: Any) -> None:
         stored = Record.objects.filter(pk=instance.pk, kind__in=FOLDERS).values_list("kind", "slug").first()
         if stored and stored != (instance.kind, instance.slug):
             FormerSlug.objects.update_or_create(kind=stored[0], slug=stored[1], defaults={"record_id": instance.pk})
+
+
+@receiver(post_save)
+def compare_figures(instance: object, **_: Any) -> None:
+    if isinstance(instance, Translation):
+        mark_superseded(instance.record_id, instance.lang)
+    elif isinstance(instance, Record):
+        mark_superseded(instance.pk)

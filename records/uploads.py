@@ -13,6 +13,8 @@ from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
+from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from PIL import Image, ImageOps
 
@@ -149,9 +151,29 @@ def store_image(upload: UploadedFile) -> str:
     return image.name
 
 
+class ImageInput(forms.ClearableFileInput):
+    """No page can fill in a file input, so a form that comes back carries the name of the picture that it stored."""
+
+    chosen = ""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        sent, earlier = super().value_from_datadict(data, files, name), data.get(f"{name}-chosen", "")
+        return earlier if sent is None and uploaded(earlier) else sent
+
+    def format_value(self, value: Any) -> Any:
+        return super().format_value(value) or (value and str(value))
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> Any:
+        chosen = render_to_string("admin/records/chosen.html", {"name": name, "file": self.chosen})
+        return format_html("{}{}", super().render(name, value, attrs, renderer), chosen)
+
+
 class ImageField(forms.FileField):
-    widget = forms.ClearableFileInput({"accept": ",".join(f"image/{form.lower()}" for form in SUFFIXES)})
+    widget = ImageInput({"accept": ",".join(f"image/{form.lower()}" for form in SUFFIXES)})
 
     def clean(self, data: Any, initial: Any = None) -> Any:
-        cleaned = super().clean(data, initial)
-        return store_image(cleaned) if isinstance(cleaned, UploadedFile) else cleaned
+        cleaned = data if data and isinstance(data, str) else super().clean(data, initial)
+        if isinstance(cleaned, UploadedFile):
+            cleaned = store_image(cleaned)
+        self.widget.chosen = cleaned if isinstance(cleaned, str) else ""
+        return cleaned

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
+from django.utils.decorators import method_decorator
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -17,7 +18,10 @@ from assistant.admin.labels import notice_label
 from assistant.models import Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording, notice_choices
 from assistant.questions.limits import MAX_QUESTION
+from config.admin_site.merging import MergingForm
+from config.admin_site.saving import EDITING, saves_once, sign_save
 from config.admin_site.site import site
+from config.postgres.schema_and_locks import exclusively
 from records.admin.fields import TextField, written_in
 from records.languages import FALLBACK, languages
 from records.models import Kind, Record
@@ -43,6 +47,14 @@ class PhrasesField(TextField):
             if not any(map(str.isalnum, line)):
                 raise ValidationError(_("“%(line)s” has no letter or digit."), params={"line": line})
         return "\n".join(lines)
+
+    def merge(self, opened: str, stored: str, sent: str) -> str:
+        """Two people's changes to a list both hold."""
+        before, theirs, mine = (
+            list(filter(None, map(str.strip, text.splitlines()))) for text in (opened, stored, sent)
+        )
+        kept = [line for line in theirs if line in mine or line not in before]
+        return "\n".join(dict.fromkeys(kept + [line for line in mine if line not in before]))
 
 
 class ControlsForm(forms.ModelForm):
@@ -91,15 +103,17 @@ class ControlsAdmin(admin.ModelAdmin):
     def get_urls(self) -> list[Any]:
         return [path("switch/", site.admin_view(require_POST(self.switch_view)), name="switch"), *super().get_urls()]
 
+    @transaction.atomic
     def switch_view(self, request: HttpRequest) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        controls, _created = Controls.objects.update_or_create(pk=1, defaults={"enabled": "on" in request.POST})
+        with exclusively(EDITING):
+            controls, _created = Controls.objects.update_or_create(pk=1, defaults={"enabled": "on" in request.POST})
         self.log_change(request, controls, [{"changed": {"fields": ["enabled"]}}])
         return redirect("admin:index")
 
 
-class WordingForm(forms.Form):
+class WordingForm(MergingForm, forms.Form):
     name_spellings = PhrasesField(
         rows=3,
         label=_("Other spellings of your name"),
@@ -115,7 +129,7 @@ class WordingForm(forms.Form):
         stored = LanguageControls.objects.filter(lang=lang).values(*self.base_fields).first() or {}
         notices = dict(NoticeWording.objects.filter(lang=lang).values_list("code", "text"))
         super().__init__(data, initial={**stored, **notices})
-        self.lang = lang
+        self.lang = self.subject = lang
         for code, _label in notice_choices():
             hint = _("{when} becomes the waiting time.") if "{when}" in default_wording(code, lang) else ""
             self.fields[code] = TextField(
@@ -149,6 +163,7 @@ class WordingAdmin(admin.ModelAdmin):
     def get_urls(self) -> list[Any]:
         return [path("", site.admin_view(self.changelist_view), name="assistant_languagecontrols_changelist")]
 
+    @method_decorator(saves_once)
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
@@ -159,6 +174,7 @@ class WordingAdmin(admin.ModelAdmin):
         form = WordingForm(lang, request.POST if request.method == "POST" else None)
         if form.is_valid():
             form.save()
+            sign_save(request, form)
             messages.success(request, _("Saved. It holds from the next question."))
             return redirect(f"{request.path}?lang={lang}")
         context = {"form": form, "language": languages()[lang], "languages": languages().values()}

@@ -13,6 +13,8 @@ from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
+from config.admin_site.saving import SharedEditing
+
 _MENU = (
     *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Answer", "Message", "transfer"),
     *("inbox", "Turn", "console", "Controls", "LanguageControls", "LabelledCase", "Month"),
@@ -71,6 +73,12 @@ class OwnerSite(admin.AdminSite):
         # Each returns None for a user who may not see it.
         self.panels: list[Callable[[HttpRequest], Panel | None]] = []
         self.banners: list[Callable[[HttpRequest], Banner | None]] = []
+
+    def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
+        """Every model's form saves only what its user changed, whichever app registers it."""
+        own = admin_class or admin.ModelAdmin
+        shared = type(own.__name__, (SharedEditing, own), {"__module__": own.__module__})
+        super().register(model_or_iterable, shared, **options)
 
     def get_urls(self) -> list[Any]:
         tools = [

@@ -1,18 +1,18 @@
 """Inputs that take what people really type. A value that was only shown and sent back counts as unchanged."""
 
 import re
+from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.core.validators import URLValidator
 from django.template.loader import render_to_string
-from django.utils.translation import gettext_lazy as _
 
 from records.languages import language
-from records.text.dates import parse_partial
 from records.text.words import storable
+from records.transfer import field_parsers
+from records.transfer.report import Invalid
 
 _TAG = re.compile(r'\s*+(?:"([^"]*+)"\s*+(?=[,،，、]|$)|([^,،，、]*+))[,،，、]?')
 _COMMA = re.compile("[,،，、]")
@@ -20,6 +20,18 @@ _COMMA = re.compile("[,،，、]")
 
 def written_in(field: forms.Field, lang: str) -> None:
     field.widget.attrs |= {"lang": lang, "dir": language(lang).direction}
+
+
+def _as_imported(read: Callable[[Any], Any], typed: Any) -> Any:
+    """A form takes what the importer takes, and refuses the rest in the same words."""
+    try:
+        return read(typed)
+    except Invalid as error:
+        raise ValidationError(str(error)) from None
+
+
+def check_size(typed: Any) -> None:
+    _as_imported(field_parsers.check_size, typed if isinstance(typed, str) else "\n".join(typed))
 
 
 class LineField(forms.CharField):
@@ -32,6 +44,8 @@ class LineField(forms.CharField):
 
 
 class TextField(LineField):
+    default_validators = [check_size]
+
     def __init__(self, rows: int = 3, **options: Any) -> None:
         super().__init__(**{"required": False, "widget": forms.Textarea({"rows": rows}), **options})
 
@@ -64,17 +78,13 @@ class TagsField(LineField):
 
 
 class PartialDateField(LineField):
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, read: Callable[[Any], str] = field_parsers.date, **options: Any) -> None:
         widget = forms.TextInput({"dir": "ltr", "class": "short", "placeholder": "2021-03"})
         super().__init__(required=False, widget=widget, **options)
+        self.read = read
 
     def clean(self, value: Any) -> str:
-        text = super().clean(value)
-        try:
-            return text and parse_partial(text)
-        except ValueError:
-            message = _("“%(text)s” is not a Gregorian date. Write the year first: 2021, 2021-03 or 2021-03-15.")
-            raise ValidationError(message, params={"text": text}) from None
+        return str(_as_imported(self.read, super().clean(value)))
 
 
 class MomentField(forms.DateTimeField):
@@ -94,6 +104,9 @@ class LinksWidget(forms.Widget):
     def value_omitted_from_data(self, data: Any, files: Any, name: str) -> bool:
         return False
 
+    def format_value(self, value: Any) -> str:
+        return "\n".join(" ".join(filter(None, map(link.get, self.KEYS))) for link in value or [])
+
     def id_for_label(self, id_: str) -> str:
         return ""
 
@@ -108,8 +121,5 @@ class LinksField(forms.Field):
         return bool([{key: link.get(key, "") for key in LinksWidget.KEYS} for link in initial or []] != data)
 
     def clean(self, value: list[dict[str, str]]) -> list[dict[str, str]]:
-        message = _("“%(value)s” is not a web address. Begin it with https://")
-        for link in value:
-            if link["url"]:
-                URLValidator(["http", "https"], message=message)(link["url"])
-        return [{key: text for key, text in link.items() if text} for link in value]
+        links = [link | {"url": _as_imported(field_parsers.profile_link, link["url"])} for link in value]
+        return [{key: text for key, text in link.items() if text} for link in links]

@@ -6,33 +6,36 @@ from anyascii import anyascii
 from django import forms
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from records import uploads
+from config.admin_site.merging import MergingForm
+from records import following, history, uploads
 from records.admin import fields
 from records.admin.fields_by_kind import SHARED_FIELDS, shared_fields, text_labels
 from records.admin.states import text_in
 from records.languages import language_choices
 from records.models import Kind, Record, Translation
+from records.transfer import field_parsers
+from records.transfer.schema import LENT_NAMES
 
-LONGEST_BODY = 300_000
-LONGEST_SUMMARY = 20_000
 PUBLISHING_FIELDS = ("status", "publish_at")
 LONGEST_SLUG = 80  # of one that is made from the title
 
 
-class TextForm(forms.Form):
+class TextForm(MergingForm, forms.Form):
     """One language's words, and when the public may read them."""
+
+    together = PUBLISHING_FIELDS
 
     title = fields.LineField(max_length=500)
     subtitle = fields.LineField(max_length=1000, required=False)
     organisation = fields.LineField(max_length=500, required=False)
     location = fields.LineField(max_length=500, required=False)
-    summary = fields.TextField(max_length=LONGEST_SUMMARY)
+    summary = fields.TextField()
     highlights = fields.LinesField(rows=5, help_text=_("One on each line."))
     tags = fields.TagsField(required=False, help_text=_("Separate them with commas."))
     body = fields.TextField(
-        max_length=LONGEST_BODY,
         widget=forms.Textarea({"rows": 22, "class": "markdown"}),
         help_text=_("Markdown: ## Heading, **bold**, - list item, [words](https://example.com)."),
     )
@@ -40,15 +43,15 @@ class TextForm(forms.Form):
         label=_("Status"),
         choices={"draft": _("Draft"), "published": _("Published"), "scheduled": _("Scheduled")},
         widget=forms.RadioSelect({"class": "choices"}),
-        help_text=_("For this language only. Visitors and the assistant see nothing until it is published."),
+        help_text=_(
+            "Visitors and the assistant see nothing until it is published. A translation follows its original until"
+            " you give it another status."
+        ),
     )
     publish_at = fields.MomentField(label=_("Publish at"), required=False)
-    opened = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def edit(self, text: Translation, record: Record) -> None:
         self.text = text
-        # A form left open must not undo a later edit, or lift a later exclusion.
-        self.stamp = f"{text.updated.isoformat()} {record.excluded}" if text.pk else ""
         labels = text_labels(record)
         for name in Translation.TEXT_FIELDS:
             if name not in labels:
@@ -60,10 +63,14 @@ class TextForm(forms.Form):
         # An imported entry may have an employer and no job title.
         self.fields["title"].required = bool(text.title) or not text.pk
         self.fields["publish_at"].help_text = _("Time zone: %s.") % timezone.get_current_timezone_name()
-        when = text.publish_at if text.publish_at and text.publish_at > timezone.now() else None
+        draft, when = following.status_of(text)
         # The form shows this text's own settings. Its record's date may still keep a "published" text from the public.
-        status = "draft" if text.draft else "scheduled" if when else "published"
-        self.initial = {**self.initial, "status": status, "publish_at": when, "opened": self.stamp}
+        status = "draft" if draft else "scheduled" if when else "published"
+        self.initial = {**self.initial, "status": status, "publish_at": when}
+
+    def last_editor(self) -> str:
+        version = history.versions_of(self.text.record_id).first()
+        return str(version.revision.user or version.revision.get_comment()) if version else ""
 
     def clean(self) -> dict[str, Any]:
         super().clean()
@@ -75,12 +82,6 @@ class TextForm(forms.Form):
             self.add_error("publish_at", _("Choose a time in the future, or set the status to Published."))
         if status == "published" and when and when > timezone.now() and "publish_at" in self.changed_data:
             self.add_error("status", _("You have set a time. Choose Scheduled, or clear the time."))
-        if data.get("opened", "") != self.stamp:
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["opened"] = self.stamp
-            self.add_error(
-                None, _("This text was changed after you opened it: see its history. Save again to replace it.")
-            )
         return data
 
     def fill_text(self) -> Translation:
@@ -92,6 +93,7 @@ class TextForm(forms.Form):
         if set(PUBLISHING_FIELDS) & set(self.changed_data):
             text.draft = data["status"] == "draft"
             text.publish_at = None if data["status"] == "published" else data["publish_at"]
+            text.follows = False
         return text
 
 
@@ -105,15 +107,23 @@ class TranslationForm(TextForm):
         self.original = text_in(record, record.original)
         # A new translation goes public no sooner than its original.
         timing = {"draft": self.original.draft, "publish_at": self.original.publish_at} if self.original else {}
-        self.edit(text_in(record, lang) or Translation(record=record, lang=lang, **timing), record)
+        self.edit(text_in(record, lang) or Translation(record=record, lang=lang, follows=True, **timing), record)
+        self.subject = lang if self.text.pk else ""
         digest = self.original.digest() if self.original else ""
         self.initial = {**self.initial, "compared": digest}
         self.outdated = bool(self.text.pk and digest and self.text.original_digest != digest)
         if not self.outdated:
             del self.fields["matches"]
 
+    def why_gone(self) -> str:
+        return gettext("This translation was deleted after you opened it. The record’s history can restore it.")
+
     def save(self) -> Translation:
         text = self.fill_text()
+        # As in an import, a name that is left out is the original's, unless that would publish it early.
+        if self.original and self.changed_data and not following.is_ahead(text, self.original):
+            for name in LENT_NAMES:
+                setattr(text, name, getattr(text, name) or getattr(self.original, name))
         if not text.pk or self.cleaned_data.get("matches"):
             text.original_digest = self.cleaned_data["compared"]
         text.save()
@@ -140,7 +150,9 @@ class RecordForm(TextForm, forms.ModelForm):
     )
     date = fields.PartialDateField(label=_("Date"), help_text=_("As exact as you like: 2021, 2021-03 or 2021-03-15."))
     start = fields.PartialDateField(label=_("Start"), help_text=_("As exact as you like: 2021, 2021-03 or 2021-03-15."))
-    end = fields.PartialDateField(label=_("End"), help_text=_("Leave it empty while this is still going on."))
+    end = fields.PartialDateField(
+        field_parsers.end_date, label=_("End"), help_text=_("Leave it empty while this is still going on.")
+    )
     url = forms.URLField(label=_("Link"), max_length=1000, required=False, assume_scheme="https")
     links = fields.LinksField(label=_("Profiles elsewhere"), required=False)
     image = uploads.ImageField(
@@ -163,6 +175,7 @@ class RecordForm(TextForm, forms.ModelForm):
         for name in set(SHARED_FIELDS) - set(shared_fields(record)):
             self.fields.pop(name, None)
         text = text_in(record, record.original) or Translation(lang=record.original, draft=record.is_document)
+        self.subject = text.lang if text.pk else ""
         # Choosing another language relabels the original text, so languages that have a translation are not offered.
         free = [choice for choice in language_choices() if text_in(record, choice[0]) in (None, text)]
         self.fields["original"].choices = free  # type: ignore[attr-defined]
@@ -173,13 +186,14 @@ class RecordForm(TextForm, forms.ModelForm):
         if record.is_document and "date" in self.fields:
             self.fields["date"].help_text = _("2021, 2021-03 or 2021-03-15. A future date hides the page until then.")
 
+    def why_gone(self) -> str:
+        return gettext("Another language became the original after you opened this one. Its tab leads to your text.")
+
     def clean(self) -> dict[str, Any]:
         data = super().clean()
         start, end = data.get("start", ""), data.get("end", "")
-        if start and end and end < start[: len(end)]:
+        if start and end and end < start[: len(end)] and {"start", "end"} & set(self.changed_data):
             self.add_error("end", _("The end is before the start."))
-        if "links" in data and "links" not in self.changed_data:
-            data["links"] = self.instance.links
         if "slug" in data and data.get("title") is not None:
             self._clean_slug(data["slug"] or slug_for(data["title"]))
         if self.instance.kind == Kind.PROFILE and self._others().exists():
@@ -197,7 +211,9 @@ class RecordForm(TextForm, forms.ModelForm):
             self.add_error("slug", _("Another page already has the address “%s”.") % slug)
 
     def save_text(self) -> Translation:
+        self.text.record = self.instance
+        self.followers = following.followers(self.text) if set(PUBLISHING_FIELDS) & set(self.changed_data) else []
         text = self.fill_text()
-        text.record = self.instance
         text.save()
+        following.follow(text, self.followers)
         return text

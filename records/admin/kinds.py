@@ -43,8 +43,8 @@ class ProfileAdmin(RecordAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Record | None = None) -> bool:
         return False
 
-    def public_path(self, record: Record) -> str:
-        return f"/{record.original}/"
+    def public_path(self, record: Record, lang: str = "") -> str:
+        return f"/{lang or record.original}/"
 
     def get_urls(self) -> list[Any]:
         return [self.route("remove-demo/", remove_demo_view, "demo"), *super().get_urls()]

@@ -17,7 +17,7 @@ from records.admin import demo, states
 from records.admin.fields_by_kind import shared_fields, text_labels
 from records.admin.figure_warnings import figure_warnings
 from records.admin.forms import PUBLISHING_FIELDS, RecordForm
-from records.admin.translation_pages import TranslationPages
+from records.admin.translation_pages import TranslationPages, names_of_languages, offer_to_hold_back
 from records.languages import languages
 from records.models import Kind, Record, Translation
 from records.revision import lock_for_edit
@@ -86,7 +86,8 @@ class RecordAdmin(TranslationPages):
 
     def _change_each(self, request: HttpRequest, records: QuerySet[Record], what: str, **change: bool) -> None:
         with transaction.atomic():
-            for record in records:
+            lock_for_edit()
+            for record in records.all():
                 history.remember_first_state(record.pk)
                 for row in record.translations.all() if "draft" in change else [record]:
                     vars(row).update(change)
@@ -124,7 +125,7 @@ class RecordAdmin(TranslationPages):
         if obj and not self.has_change_permission(request, obj):
             return [(None, {"fields": ["name", "excluded"]})]
         return [
-            (None, {"fields": ["original", *text_labels(record), *PUBLISHING_FIELDS, "opened"]}),
+            (None, {"fields": ["original", *text_labels(record), *PUBLISHING_FIELDS]}),
             (_("The same in every language"), {"fields": shared}),
         ]
 
@@ -144,6 +145,7 @@ class RecordAdmin(TranslationPages):
         context["directions"] = {code: found.direction for code, found in languages().items()}
         if kwargs.get("obj"):
             record = self.get_queryset(request).get(pk=kwargs["obj"].pk)  # as stored: a refused form has altered `obj`
+            original = states.text_in(record, record.original)
             context |= {
                 "title": str(record),
                 "subtitle": None,
@@ -151,12 +153,10 @@ class RecordAdmin(TranslationPages):
                 "lang": record.original,
                 "states": states.language_states(record),
                 "index_badge": badge(states.index_state(record, states.index.waiting([record.pk]))),
-                "page_url": states.is_public(record) and self.public_path(record),
+                "page_link": original and self.page_link(original),
+                "offer": original and offer_to_hold_back(original),
             }
         return super().render_change_form(request, context, **kwargs)
-
-    def public_path(self, record: Record) -> str:
-        return record.path(record.original)
 
     def save_model(self, request: HttpRequest, obj: Record, form: RecordForm, change: bool) -> None:
         if change:
@@ -168,7 +168,7 @@ class RecordAdmin(TranslationPages):
         super().save_related(request, form, formsets, change)
         if form.instance.demo and "title" in form.changed_data:
             demo.adopt(request, form.instance.pk)
-        edited = [str(form.fields[name].label) for name in form.changed_data if name != "opened"]
+        edited = [str(form.fields[name].label) for name in form.changed_data]
         if edited or not change:
             comment = gettext("Edited: %s.") % ", ".join(edited) if change else gettext("Created.")
             history.remember(form.instance.pk, request.user, comment)
@@ -176,14 +176,15 @@ class RecordAdmin(TranslationPages):
 
     def _warn_about_translations(self, request: HttpRequest, record: Record, form: RecordForm) -> None:
         others = [text for text in record.translations.all() if text.lang != record.original]
-        live = [text for text in others if text.is_public]
 
         def warn(message: str, texts: list[Translation]) -> None:
             if texts:
-                messages.warning(request, message % ", ".join(languages()[text.lang].name for text in texts))
+                messages.warning(request, message % names_of_languages(texts))
 
-        if not form.text.is_public:
-            warn(gettext("Still public in: %s."), live)
+        if form.followers:
+            messages.info(request, gettext("The status also holds for: %s.") % names_of_languages(form.followers))
+        if offer := offer_to_hold_back(form.text):
+            messages.warning(request, offer)
         if set(Translation.TEXT_FIELDS) & set(form.changed_data):
             warn(gettext("Now outdated: %s."), [text for text in others if text.original_digest != form.text.digest()])
             warn(gettext("The figures differ in: %s."), [text for text in others if figure_warnings(text, form.text)])

@@ -8,11 +8,15 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.decorators import method_decorator
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from config.admin_site.merging import OPENED, Gone
+from config.admin_site.saving import saves_once, sign_save
 from config.admin_site.site import site
-from records import history
+from records import following, history
 from records.admin.fields_by_kind import text_labels
 from records.admin.figure_warnings import figure_warnings
 from records.admin.forms import TextForm, TranslationForm
@@ -20,6 +24,7 @@ from records.admin.history_pages import HistoryPages
 from records.admin.states import admin_url, language_states, text_in
 from records.languages import languages
 from records.models import Record, Translation
+from records.pages.previews import preview_path
 from records.revision import lock_for_edit
 from records.text.markdown_html import render
 from records.uploads import store_image
@@ -37,6 +42,20 @@ def make_original(record: Record, text: Translation) -> None:
     record.save()
 
 
+def names_of_languages(texts: list[Translation]) -> str:
+    return ", ".join(languages()[text.lang].name for text in texts)
+
+
+def offer_to_hold_back(original: Translation) -> str:
+    if not (ahead := following.ahead_of(original)):
+        return ""
+    public, due = ([text for text in ahead if text.is_public == wanted] for wanted in (True, False))
+    notes = [(_("Still public in: %s."), public), (_("Going public before the original: %s."), due)]
+    warning = " ".join(note % names_of_languages(texts) for note, texts in notes if texts)
+    url = admin_url(original.record.kind, "hold", original.record_id)
+    return format_html('{} <a href="{}">{}</a>', warning, url, _("Hold back the other languages too"))
+
+
 class TranslationPages(HistoryPages):
     def get_urls(self) -> list[Any]:
         return [
@@ -44,8 +63,17 @@ class TranslationPages(HistoryPages):
             self.route("image/", require_POST(self.image_view), "image"),
             self.route("<int:pk>/in/<str:lang>/", self.translate_view, "translate"),
             self.route("<int:pk>/in/<str:lang>/<slug:action>/", self.confirm_view, "confirm"),
+            self.route("<int:pk>/hold/", self.hold_view, "hold"),
             *super().get_urls(),
         ]
+
+    def public_path(self, record: Record, lang: str = "") -> str:
+        return record.path(lang or record.original)
+
+    def page_link(self, text: Translation) -> str:
+        path = self.public_path(text.record, text.lang)
+        link = (path, _("View on site")) if text.is_public else (preview_path(path), _("View as a page"))
+        return format_html('<a href="{}">{}</a>', *link)
 
     def _may_write(self, request: HttpRequest) -> None:
         if not (self.has_change_permission(request) or self.has_add_permission(request)):
@@ -67,26 +95,29 @@ class TranslationPages(HistoryPages):
         except ValidationError as error:
             return JsonResponse({"error": " ".join(error.messages)}, status=400)
 
-    def _record(self, request: HttpRequest, pk: int, lang: str) -> Record:
+    def _record(self, request: HttpRequest, pk: int, lang: str = "") -> Record:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        if lang not in languages():
+        if lang and lang not in languages():
             raise Http404
         if request.method == "POST":
             lock_for_edit()
         record: Record = get_object_or_404(self.get_queryset(request), pk=pk)
         return record
 
-    @transaction.atomic
+    @method_decorator(saves_once)
     def translate_view(self, request: HttpRequest, pk: int, lang: str) -> HttpResponse:
         record = self._record(request, pk, lang)
         if lang == record.original:
+            if OPENED in request.POST:
+                raise Gone(_("This translation was made the original after you opened it."))
             return redirect(admin_url(record.kind, "change", pk))
         form = TranslationForm(record, lang, request.POST if request.method == "POST" else None)
         name = languages()[lang].name
         if form.is_valid():
             history.remember_first_state(pk)
             form.save()
+            sign_save(request, form)
             self._note(request, record, _("Saved the translation: %s.") % name)
             return redirect(request.path)
         original = form.original
@@ -95,6 +126,7 @@ class TranslationPages(HistoryPages):
             "record": record,
             "form": form,
             "lang": lang,
+            "page_link": form.text.pk and self.page_link(form.text),
             "source": languages()[record.original],
             "rows": [(form[field], original and getattr(original, field)) for field in text_labels(record)],
             "states": language_states(record),
@@ -123,6 +155,23 @@ class TranslationPages(HistoryPages):
             make_original(record, text)
             self._note(request, record, _("The original is now: %s.") % name)
         return redirect(admin_url(record.kind, "change", pk))
+
+    @transaction.atomic
+    def hold_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        record = self._record(request, pk)
+        original, back = text_in(record, record.original), admin_url(record.kind, "change", pk)
+        if not (original and (ahead := following.ahead_of(original))):
+            messages.info(request, _("No translation is ahead of the original."))
+            return redirect(back)
+        names = names_of_languages(ahead)
+        if request.method != "POST":
+            question = _("Give the original’s status to: %s? They will follow it from now on.") % names
+            context = {"opts": self.opts, "record": record, "back": back}
+            return site.page(request, "confirm.html", record, question=question, **context)
+        history.remember_first_state(pk)
+        following.follow(original, ahead)
+        self._note(request, record, _("Held back: %s.") % names)
+        return redirect(back)
 
     def _note(self, request: HttpRequest, record: Record, what: str) -> None:
         self.log_change(request, record, what)

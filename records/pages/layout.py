@@ -15,6 +15,7 @@ from django.views.decorators.cache import cache_control
 from records.languages import FALLBACK, language, languages
 from records.models import CV_KINDS, FOLDERS, QUESTIONS, Kind, Translation, TranslationQuerySet
 from records.pages.interface_text import wording
+from records.pages.previews import previewing, shown_texts
 
 # For a page that a form posts to. It is asked for anew at each visit, but the browser may keep it: Back to a posted
 # page that it was told not to store ends in an error.
@@ -22,7 +23,7 @@ kept_for_back = cache_control(private=True, max_age=0)
 
 
 def readable(lang: str, *kinds: str) -> TranslationQuerySet:
-    return Translation.objects.public().filter(record__kind__in=kinds).for_reader(lang).defer("extra").newest_first()
+    return shown_texts().filter(record__kind__in=kinds).for_reader(lang).defer("extra").newest_first()
 
 
 def absolute(request: HttpRequest, path: str) -> str:
@@ -111,6 +112,7 @@ def render_page(
         "site": site,
         "lang": site.lang,
         "reader": reader,
+        "previewing": previewing.get(),
         "t": wording(site.lang),
         # Tags are translated too, so a tag does not follow the reader into another language.
         "switches": [

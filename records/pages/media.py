@@ -12,12 +12,19 @@ from django.views.decorators.http import require_safe
 from django.views.static import serve
 
 from records.models import Translation
+from records.text.markdown_plain import visible
 
 
-def _only_in_drafts(path: str) -> bool:
-    used = Q(record__image=path) | Q(body__contains=path) | Q(body__contains=filepath_to_uri(path))
-    texts = Translation.objects.filter(used)
-    return not texts.public().exists() and texts.exists()
+def _used_in_public(path: str) -> bool:
+    """By a cover, a link or a text. A mention inside a comment is not public."""
+    addresses = {settings.MEDIA_URL + spelling for spelling in (path, filepath_to_uri(path))}
+    texts = Translation.objects.public()
+    linked, mentioned = Q(record__image=path), Q()
+    for address in addresses:
+        linked |= Q(record__url__endswith=address) | Q(record__links__icontains=f'{address}"')
+        mentioned |= Q(body__contains=address)
+    bodies = texts.filter(mentioned).values_list("body", flat=True)
+    return texts.filter(linked).exists() or any(address in visible(body) for body in bodies for address in addresses)
 
 
 def _whole(file: FileResponse) -> HttpResponse:
@@ -31,7 +38,7 @@ def upload(request: HttpRequest, path: str) -> HttpResponseBase:
     # One spelling a file, so that no other spelling gets round the check for drafts.
     if "\0" in path or "\\" in path or {"", ".", ".."} & set(path.split("/")):
         raise Http404
-    hidden = _only_in_drafts(path)
+    hidden = not _used_in_public(path)
     if hidden and not request.user.is_staff:
         raise Http404
     try:

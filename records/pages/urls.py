@@ -7,6 +7,7 @@ from records.contact.views import contact
 from records.languages import languages
 from records.models import FOLDERS, QUESTIONS
 from records.pages import feeds, media, questions_page, views
+from records.pages.previews import with_preview
 
 
 class LanguageConverter(StringConverter):
@@ -16,14 +17,14 @@ class LanguageConverter(StringConverter):
 register_converter(LanguageConverter, "lang")
 
 _in_a_language = [
-    path("", views.home),
-    path("cv/", views.cv),
-    path(f"{QUESTIONS}/", questions_page.questions),
+    path("", with_preview(views.home)),
+    path("cv/", with_preview(views.cv)),
+    path(f"{QUESTIONS}/", with_preview(questions_page.questions)),
     path("contact/", contact),
     path("feed.xml", feeds.feed),
     path("icon.svg", feeds.icon),
     *(path(f"{folder}/", views.listing, {"kind": kind}) for kind, folder in FOLDERS.items()),
-    *(path(f"{folder}/<str:slug>/", views.document, {"kind": kind}) for kind, folder in FOLDERS.items()),
+    *(path(f"{folder}/<str:slug>/", with_preview(views.document), {"kind": kind}) for kind, folder in FOLDERS.items()),
 ]
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", views.choose_language),

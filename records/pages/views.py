@@ -15,6 +15,7 @@ from records.models import CV_KINDS, FOLDERS, Kind, Translation
 from records.pages import json_ld
 from records.pages.interface_text import preferred_language
 from records.pages.layout import PublicSite, absolute, readable, render_page
+from records.pages.previews import shown_texts
 from records.text.markdown_html import outline, render
 from records.text.words import storable
 
@@ -112,7 +113,7 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
     if not text:
         return _moved(lang, kind, storable(slug))
     site = PublicSite.load(lang)
-    public = set(Translation.objects.public().filter(record=text.record).values_list("lang", flat=True))
+    public = set(shown_texts().filter(record=text.record).values_list("lang", flat=True))
     body = render(text.body)
     others = readable(lang, kind).exclude(record=text.record)
     unrelated = Case(When(tags__overlap=text.tags, then=0), default=1)

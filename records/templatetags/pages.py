@@ -14,6 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from records.languages import language
 from records.models import Record
 from records.pages import excerpts, interface_text, layout
+from records.superseded import public_original
 from records.text import markdown_html
 from records.text.dates import format_partial, format_period, local_digits
 
@@ -24,6 +25,7 @@ register.filter("short_address", excerpts.short_address)
 register.filter("profile_links", excerpts.profile_links)
 register.filter("language_name", interface_text.language_name)
 register.filter("names", excerpts.names)
+register.filter("public_original", public_original)
 register.filter("day", format_partial)
 register.filter("path", Record.path)
 

@@ -16,7 +16,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
-from records.text.markdown_plain import visible
+from records.text.markdown_plain import markdown_parser, visible
 
 _ELSEWHERE = regex.compile(r"(?:https?:)?//", regex.I)
 # An address ends before Chinese text or another script's punctuation, where no space need follow it.
@@ -98,7 +98,7 @@ def _code(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 
 def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).use(footnote_plugin)
+    parser = markdown_parser().use(footnote_plugin)
     parser.core.ruler.push("name_headings", _name_headings)
     parser.core.ruler.push("make_links", _make_links)
     parser.core.ruler.push("align_cells", _align_cells)

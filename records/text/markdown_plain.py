@@ -8,8 +8,8 @@ from itertools import accumulate
 import nh3
 import regex
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 
-_parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 CODE = r"(?:^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ \t]*(?P=fence)|\Z)|(?P<ticks>`++)[^\n]{1,500}?(?P=ticks))"
 _TAGS = (
     r"\{%-?\s*comment\b.*?(?:\{%-?\s*endcomment\s*-?%\}|\Z)",  # Liquid
@@ -23,18 +23,43 @@ _TAGS = (
     r"^:{2,}+\w*+(?:[\[{][^\n]*)?$",  # remark directives
 )
 _UNSEEN = r"<!--.*?(?:-->|\Z)|<(?P<element>script|style|template)\b.*?(?:</(?P=element)>|\Z)"
-_HIDDEN = regex.compile(rf"{CODE}(*SKIP)(*FAIL)|(?P<tag>{'|'.join(_TAGS)})|{_UNSEEN}", regex.S | regex.M)
+_HIDDEN = regex.compile(rf"{CODE}(*SKIP)(*FAIL)|{_UNSEEN}", regex.S | regex.M)
+_TAG = regex.compile(rf"(?:{CODE}|{_UNSEEN})(*SKIP)(*FAIL)|{'|'.join(_TAGS)}", regex.S | regex.M)
+_NAME_IN_BRACKETS = regex.compile(r"<(?=/?([A-Z][a-z]\w*+))")
 _LINE = regex.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _MARKER = regex.compile(r"(?:[ \t]*+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*+\s*+")
 
 
+def _show_names_in_brackets(state: StateCore) -> None:
+    """`List<String>` holds no HTML element, and the sanitiser would drop the name."""
+    for token in (inner for outer in state.tokens for inner in [outer, *(outer.children or [])]):
+        if token.type in ("html_inline", "html_block"):
+            token.content = _NAME_IN_BRACKETS.sub(
+                lambda found: "<" if found[1].lower() in nh3.ALLOWED_TAGS else "&lt;", token.content
+            )
+
+
+def markdown_parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser.core.ruler.push("show_names_in_brackets", _show_names_in_brackets)
+    return parser
+
+
+_parser = markdown_parser()
+
+
 def template_tags(markdown: str) -> list[str]:
-    """Another generator's tags, outside code. The site can neither show nor index them."""
-    return [found[0] for found in _HIDDEN.finditer(markdown) if found["tag"]]
+    """What a site generator would take for its own tags, outside code and comments."""
+    return [found[0] for found in _TAG.finditer(markdown)]
+
+
+def comment_out_tags(markdown: str) -> str:
+    """A generator's tags become comments, which the owner can still read, and which are neither shown nor indexed."""
+    return _TAG.sub(lambda found: f"<!--{found[0].replace('-->', '--&gt;')}-->", markdown)
 
 
 def visible(markdown: str, blank: str = " ") -> str:
-    """With template tags, comments and scripts blanked character for character, so that offsets still fit."""
+    """With comments and scripts blanked character for character, so that offsets still fit."""
     return _HIDDEN.sub(lambda found: regex.sub(r"[^\r\n]", blank, found[0]), markdown)
 
 

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from records.languages import FALLBACK
 from records.models import FOLDERS, Record, Translation
-from records.text.markdown_plain import template_tags
+from records.text.markdown_plain import comment_out_tags, template_tags
 from records.transfer import field_parsers
 from records.transfer.report import Invalid, Report, quoted
-from records.transfer.schema import DATES, PLACE, READERS, WHOLE_RESUME, Names, folded
+from records.transfer.schema import DATES, PLACE, READERS, SHOW_BRACES, WHOLE_RESUME, Names, folded
 
 TAGS_SHOWN = 8
 BLANKS: tuple[Any, ...] = (None, "", [], {})
@@ -98,9 +98,9 @@ def read_links(value: Any) -> list[dict[str, Any]]:
     for link in value if isinstance(value, list) else [value]:
         given = link if isinstance(link, dict) else {"url": link}
         link = {key: written for key in sorted(given) if (written := field_parsers.joined(given[key]))}
-        if "url" in link and not link["url"].startswith("mailto:"):
+        if "url" in link:
             try:
-                link["url"] = field_parsers.url(link["url"])
+                link["url"] = field_parsers.profile_link(link["url"])
             except field_parsers.Unusable:
                 link["unusable url"] = link.pop("url")
         links.append(link)
@@ -137,7 +137,15 @@ def read_text(fields: Fields, lang: str, names: Names) -> Text:
 def report_tags(text: Text, report: Report) -> None:
     if tags := list(dict.fromkeys(template_tags(text.own.get("body", "")))):
         shown = ", ".join(map(quoted, tags[:TAGS_SHOWN])) + (", …" if tags[TAGS_SHOWN:] else "")
-        report.warn(text.file, "", _("Template tags are neither shown nor indexed: %s") % shown)
+        message = _("Template tags are neither shown nor indexed: %s") % shown
+        report.warn(text.file, "", " ".join([message, _("To show them as text, add “%s: true”.") % SHOW_BRACES]))
+
+
+def hide_tags(fields: Fields, text: Text) -> None:
+    """Call it once the images are found, since a tag may be part of an image's address."""
+    if not fields.take([SHOW_BRACES], field_parsers.flag) and text.own.get("body"):
+        report_tags(text, fields.report)
+        text.own["body"] = comment_out_tags(text.own["body"])
 
 
 def _essence(value: Any) -> Any:

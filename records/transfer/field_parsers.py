@@ -1,4 +1,4 @@
-"""One value as people type it, in the form that the site keeps."""
+"""One value as people type it, in a file or in the admin, in the form that the site keeps."""
 
 import datetime
 import warnings
@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from records.languages import languages
 from records.text.dates import EARLIEST_YEAR, parse_partial
 from records.text.words import normalise
+from records.transfer.read.files import MB, TEXT_LIMIT
 from records.transfer.report import Invalid, quoted
 
 ONGOING = {"current", "currently", "now", "ongoing", "today", "to date", "till date", "in progress", "-", "–", "n/a"}
@@ -33,6 +34,12 @@ def text(value: Any) -> str:
         raise Invalid(_("Expected text. Put quotes around a value that starts with a bracket."))
     written = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
     return written.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def check_size(written: str) -> None:
+    """A text may be as long as a file that can be imported."""
+    if len(written.encode()) > TEXT_LIMIT:
+        raise Invalid(_("The text is longer than the limit of %d MB.") % (TEXT_LIMIT // MB))
 
 
 def joined(value: Any) -> str:
@@ -140,6 +147,11 @@ def url(value: Any) -> str:
     except ValidationError as error:
         raise Unusable(_("%s is not a web address.") % quoted(value)) from error
     return address
+
+
+def profile_link(value: Any) -> str:
+    written = joined(value)
+    return written if written.startswith("mailto:") else url(written)
 
 
 def email(value: Any) -> str:

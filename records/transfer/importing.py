@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from config.aliases import forwarding
 from config.postgres.schema_and_locks import exclusively
 from records.models import Kind, Record
+from records.revision import lock_for_edit
 from records.transfer.field_parsers import Unusable
 from records.transfer.read.files import open_files
 from records.transfer.read.parsed_site import ParsedSite, Progress, read_site
@@ -63,6 +64,7 @@ def import_site(
         try:
             # The images outlast the transaction, so that a failed commit takes them away too.
             with ExitStack() as uploads, transaction.atomic(), exclusively(LOCK):
+                lock_for_edit()
                 _check_against_site(site, demo, report)
                 if replaces_demo:
                     retire_demo(report, keep_demo)

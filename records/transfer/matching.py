@@ -9,12 +9,13 @@ from records.text.words import normalise
 Clues = set[tuple[str, str]]
 
 WEIGHTS = {"organisation": 3, "title": 3, "start": 3, "date": 3, "summary": 4, "url": 2, "end": 2, "highlights": 2}
+FIELDS = (*WEIGHTS, "subtitle", "tags")
 ENOUGH = 3  # what one shared name or one shared date is worth
 
 
 def clues(fields: Mapping[str, Any]) -> Clues:
     found = set()
-    for name in (*WEIGHTS, "subtitle", "tags"):
+    for name in FIELDS:
         value = fields.get(name) or []
         found |= {(name, normalise(item)) for item in (value if isinstance(value, list) else [value])}
     return found | {("year", fields[name][:4]) for name in ("start", "date") if fields.get(name)}

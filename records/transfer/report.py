@@ -67,9 +67,12 @@ class Report:
     def summary(self) -> list[str]:
         counts = {name: len(getattr(self, name)) for name in ("added", "updated", "removed", "unchanged")}
         totals = _("%(added)d added, %(updated)d updated, %(removed)d removed, %(unchanged)d unchanged.") % counts
+        demo = _("The demo is removed, so that two people's facts never mix.")
+        if self.dry_run:
+            demo = _("The demo would be removed, so that two people's facts never mix.")
         lines = [
             self.dry_run and _("This was a dry run: nothing was saved."),
-            self.demo_removed and _("The demo is removed, so that two people's facts never mix."),
+            self.demo_removed and demo,
             self.new_images and _("New images: %d.") % self.new_images,
             totals,
             not self.changed and _("Nothing changed."),

@@ -31,9 +31,11 @@ SECTION_ALIASES: Names = {
 # Keys of a translation's `extra` that are not fields of its entry.
 WHOLE_RESUME = "/"
 PLACE = "/location"
+SHOW_BRACES = "show_braces"  # a file's word that what looks like a template tag is text
 
 DATES = ("date", "start", "end")
 SHARED = (*DATES, "url", "email", "links", "image")
+LENT_NAMES = ("title", "organisation")  # a translation that leaves one out has the original's
 PRIVATE: Names = {
     "phone": ("phone", "phoneNumber", "phones", "telephone", "tel", "mobile", "mobilePhone", "mobileNumber", "cell",
               "cellPhone", "homePhone", "workPhone", "contactNumber", "fax"),

@@ -12,6 +12,7 @@ from django.db import transaction
 from config.postgres.schema_and_locks import exclusively
 from records.languages import FALLBACK, languages
 from records.models import FOLDERS, Kind, Record, Translation
+from records.text.markdown_plain import template_tags
 from records.transfer import field_parsers
 from records.transfer.entries import BLANKS, read_links
 from records.transfer.formats import write_json, write_markdown
@@ -19,7 +20,17 @@ from records.transfer.images import replace_addresses
 from records.transfer.importing import LOCK
 from records.transfer.read.generators import DATED
 from records.transfer.read.private_details import place_name
-from records.transfer.schema import PLACE, PRIVATE, SECTIONS, SHARED, WHOLE_RESUME, folded, names_of
+from records.transfer.schema import (
+    LENT_NAMES,
+    PLACE,
+    PRIVATE,
+    SECTIONS,
+    SHARED,
+    SHOW_BRACES,
+    WHOLE_RESUME,
+    folded,
+    names_of,
+)
 from records.transfer.store.edit_tracking import value_of
 from records.uploads import extension_of, hashed_name, uploaded
 
@@ -79,6 +90,7 @@ class Export:
             "excluded": record.excluded,
             "original_language": record.original != usual and record.original,
             "translation_outdated": bool(original and original != text and text.original_digest != original.digest()),
+            SHOW_BRACES: bool(template_tags(text.body)),
             "weight": record.is_document and record.position,
             "former_slugs": sorted(
                 old.slug for old in record.former_slugs.all() if old.kind == record.kind and old.slug != record.slug
@@ -98,7 +110,7 @@ class Export:
         ):
             held["subtitle"] = list(filter(None, roles))
         # Left out, a name would be taken from the original, and a date from the file's name.
-        lent = [] if record.is_document else ["title", "organisation"]
+        lent = [] if record.is_document else list(LENT_NAMES)
         lent = [name for name in lent if any(value_of(other, name) for other in _texts(record).values())]
         lent += ["date"] if DATED.fullmatch(record.slug) else []
         fields = {keys[0]: held[name] for name, keys in names.items() if held[name] or name in lent}

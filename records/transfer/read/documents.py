@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from records.models import FOLDERS, Record
 from records.transfer import field_parsers
-from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, limited, read_text, report_tags
+from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, hide_tags, limited, read_text
 from records.transfer.images import Images
 from records.transfer.read.generators import Location
 from records.transfer.report import Invalid, Report, quoted
@@ -117,7 +117,7 @@ def read_document(fields: Fields, body: str, location: Location, default: str, i
         return None
     _schedule(fields, text)
     _take_images(fields, text, location, images)
-    report_tags(text, fields.report)
+    hide_tags(fields, text)
     if (position := fields.take(["weight", "order", "importance"], field_parsers.position)) is not None:
         text.shared["position"] = position
     name, key = location.name, location.key

@@ -7,12 +7,12 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from records.models import Kind, Translation
-from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, read_text
+from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, hide_tags, read_text
 from records.transfer.images import Images
 from records.transfer.matching import Clues, clues, pair
 from records.transfer.read.private_details import place_name, take_private
 from records.transfer.report import Report
-from records.transfer.schema import DATES, PLACE, SECTION_ALIASES, SECTIONS, WHOLE_RESUME, names_of
+from records.transfer.schema import DATES, LENT_NAMES, PLACE, SECTION_ALIASES, SECTIONS, WHOLE_RESUME, names_of
 
 ENTRIES_LIMIT = 1000  # in one section
 BOOKKEEPING = {"$schema", "meta"}
@@ -44,6 +44,7 @@ def _entry(kind: str, data: dict[str, Any], fields: Fields, lang: str, images: I
         text.shared["image"] = image
     if text.own.get("body"):
         text.own["body"] = images.rewrite(text.own["body"], fields.file)
+    hide_tags(fields, text)
     text.own["extra"] = fields.extra() | extra
     return text
 
@@ -132,7 +133,7 @@ def _borrow_names(entry: Entry) -> None:
     original, *others = entry.texts.values()
     if not (original.own.get("draft") or original.own.get("publish_at")):
         for text in others:
-            text.own = {name: original.own.get(name, "") for name in ("title", "organisation")} | text.own
+            text.own = {name: original.own.get(name, "") for name in LENT_NAMES} | text.own
 
 
 def cv_entries(resumes: list[Resume], report: Report) -> list[Entry]:

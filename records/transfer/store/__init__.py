@@ -1,26 +1,56 @@
 """Entries become rows. The caller holds the transaction."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from records import history
+from records import following, history
 from records.models import FOLDERS, FormerSlug, Kind, PrivateDetails, Record, Translation
 from records.transfer.entries import Entry, Text
-from records.transfer.matching import Clues, clues, pair
+from records.transfer.matching import FIELDS, Clues, clues, pair
 from records.transfer.read.parsed_site import ParsedSite, Progress
 from records.transfer.report import Report, quoted
 from records.transfer.schema import SECTIONS
-from records.transfer.store.edit_tracking import Row, differences, edited, label, value_of, write
+from records.transfer.store.edit_tracking import (
+    Row,
+    differences,
+    edited,
+    fingerprint,
+    from_files,
+    hashes,
+    is_edited,
+    label,
+    write,
+)
 
+PUBLISHED = {"draft": False, "publish_at": None}
 OUTDATED = "0" * 64  # matches no original's digest, so the translation shows as outdated
 
-Change = tuple[Row, dict[str, Any]]
+
+@dataclass(frozen=True)
+class Change:
+    row: Row
+    values: dict[str, Any]  # to write
+    imported: dict[str, str]  # the hashes of all that the files give
 
 
-def _stored_clues(record: Record) -> Clues:
+def _change(row: Row, given: dict[str, Any]) -> Change:
+    return Change(row, differences(row, given), hashes(row, given))
+
+
+def _stored_clues(record: Record, given: dict[str, Any]) -> Clues:
+    """What it says now, and what it said when imported: `given` has the files' values by their hashes."""
     texts = sorted(record.translations.all(), key=lambda text: text.lang != record.original)
-    return clues(vars(record) | (vars(texts[0]) if texts else {}))
+    found = clues(vars(record) | (vars(texts[0]) if texts else {}))
+    rows: list[Row] = [record, *texts]
+    for row in rows:
+        found |= clues({name: given.get(row.imported.get(name, "")) for name in FIELDS})
+    return found
+
+
+def _holds_own_work(record: Record) -> bool:
+    return any(map(edited, [record, *record.translations.all()]))
 
 
 def _match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:
@@ -42,8 +72,9 @@ def _match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:
     for kind in SECTIONS:
         indexes = [index for index, entry in enumerate(entries) if entry.kind == kind]
         records = [record for record in stored if record.kind == kind]
-        given = [clues(entries[i].shared | next(iter(entries[i].texts.values())).own) for i in indexes]
-        pairs = pair(given, list(map(_stored_clues, records)))
+        given = [entries[i].shared | next(iter(entries[i].texts.values())).own for i in indexes]
+        values = {fingerprint(fields[name]): fields[name] for fields in given for name in FIELDS if name in fields}
+        pairs = pair(list(map(clues, given)), [_stored_clues(record, values) for record in records])
         if kind == Kind.PROFILE and indexes and records:
             pairs = {0: 0}
         matches |= {indexes[i]: records[j] for i, j in pairs.items()}
@@ -59,53 +90,60 @@ class Store:
         self.site, self.report, self.demo, self.prune, self.user = site, report, demo, prune, user
         self.cv_languages = {resume.lang for resume in site.resumes}
 
-    def _record_changes(self, record: Record, entry: Entry) -> dict[str, Any]:
-        given = entry.shared | {"original": entry.original, "demo": self.demo}
-        if not record.pk or record.slug in entry.former_slugs:
-            given["slug"] = entry.slug
-        if "image" in edited(record):
-            given.setdefault("image", value_of(record, "image"))
-        return differences(record, given)
+    def _record_change(self, record: Record, entry: Entry) -> Change:
+        change = _change(record, entry.shared | {"original": entry.original})
+        if not record.pk:
+            change.values["demo"] = self.demo
+        if not record.pk or record.slug in set(entry.former_slugs) - {entry.slug}:
+            change.values["slug"] = entry.slug
+        return change
 
-    def _text_changes(self, record: Record, entry: Entry) -> list[Change]:
+    def _text_changes(self, record: Record, entry: Entry, original: str) -> dict[str, Change]:
+        """By the files' languages. `original` is the record's original language after the import."""
         stored = {text.lang: text for text in record.translations.all()} if record.pk else {}
-        changes: list[Change] = []
-        digest = stored[entry.original].digest() if entry.original in stored else ""
+        if original in stored and original not in entry.texts and from_files(stored[original]):
+            stored.setdefault(entry.original, stored[original])  # its language was corrected in the admin
+        changes = {}
         for lang, text in entry.texts.items():
             row = stored.get(lang) or Translation(record=record, lang=lang)
+            changes[lang] = change = _change(row, text.own)
             # JSON Resume has no draft flag, so the stored one is kept, unless the profile now has another name.
-            renamed = record.kind == Kind.PROFILE and row.title != text.own.get("title")
-            settings = {"draft": False, "publish_at": None} if renamed else {}
-            changed = differences(row, settings | text.own)
-            reworded = not row.pk or bool(changed.keys() & Translation.TEXT_FIELDS)
-            if lang == entry.original and changed:
-                digest = Translation(**{n: changed.get(n, getattr(row, n)) for n in Translation.TEXT_FIELDS}).digest()
-            elif lang != entry.original and text.outdated:
-                changed |= {"original_digest": OUTDATED} if not row.pk or row.original_digest == digest else {}
-            elif lang != entry.original and reworded:
-                changed["original_digest"] = digest
-            if changed or not row.pk:
-                changes.append((row, changed))
+            if record.kind == Kind.PROFILE and "title" in change.values and (row.draft or row.publish_at):
+                change.values.update({name: text.own.get(name, off) for name, off in PUBLISHED.items()})
         return changes
+
+    def _compare_with_original(self, entry: Entry, changes: dict[str, Change]) -> None:
+        """A translation in the files matches the files' original, which an edit in the admin may have left behind."""
+        digest = ""
+        if (source := entry.texts.get(entry.original)) and (first := changes[entry.original]):
+            after = {name: first.values.get(name, getattr(first.row, name)) for name in Translation.TEXT_FIELDS}
+            ahead = set(edited(first.row)) & after.keys() - first.values.keys()
+            digest = _digest(source) if ahead else Translation(**after).digest()
+        for lang, change in changes.items():
+            row, outdated = change.row, entry.texts[lang].outdated
+            if lang == entry.original or not isinstance(row, Translation):
+                continue
+            reworded = not row.pk or bool(change.values.keys() & Translation.TEXT_FIELDS)
+            if outdated:
+                change.imported["outdated"] = ""
+                newly = "outdated" not in row.imported and row.original_digest == digest
+                change.values.update({"original_digest": OUTDATED} if reworded or newly else {})
+            elif reworded:
+                change.values["original_digest"] = digest
 
     def _private_changes(self, record: Record, entry: Entry) -> list[Change]:
         stored = {row.lang: row for row in record.private_details.all()} if record.pk else {}
-        changes: list[Change] = []
-        for lang, given in entry.private.items():
-            row = stored.get(lang) or PrivateDetails(record=record, lang=lang)
-            typed = {name: getattr(row, name) for name in edited(row) if not given[name]}
-            if changed := differences(row, given | typed):
-                changes.append((row, changed))
-        return changes
+        rows = {lang: stored.get(lang) or PrivateDetails(record=record, lang=lang) for lang in entry.private}
+        return [_change(rows[lang], given) for lang, given in entry.private.items()]
 
-    def _leftovers(self, record: Record, entry: Entry) -> list[Row]:
+    def _leftovers(self, record: Record, entry: Entry, matched: list[Row]) -> list[Row]:
         """The rows to delete. Other languages that the import lacks are kept, and listed."""
         covered = set() if record.is_document else self.cv_languages
         digests = set(map(_digest, entry.texts.values()))
         gone: list[Row] = []
-        for text in (text for text in record.translations.all() if text.lang not in entry.texts):
+        for text in (text for text in record.translations.all() if text not in matched):
             relabelled = text.lang == record.original != entry.original and text.digest() in digests
-            if self.prune or relabelled or (text.lang in covered and text.imported):
+            if self.prune or relabelled or (text.lang in covered and from_files(text) and not edited(text)):
                 gone.append(text)
                 self.report.removed.append(f"{label(record)} ({text.lang})")
             else:
@@ -115,26 +153,42 @@ class Store:
 
     def _warn_of_overwriting(self, record: Record, entry: Entry, changes: list[Change]) -> None:
         first = next(iter(entry.texts.values()))
-        for row, changed in changes:
+        for row, changed in ((change.row, change.values) for change in changes):
             text = entry.texts.get(getattr(row, "lang", ""), first)
-            if row.pk and changed.keys() & edited(row):
+            if row.pk and (lost := [name for name in changed if is_edited(row, name)]):
                 message = _("It replaces an edit made in the admin. The record's history has the earlier text.")
                 if isinstance(row, PrivateDetails):
                     message = _("It replaces private details that were typed in the admin.")
-                self.report.warn(text.file, text.place[:-1], message)
-            if isinstance(row, Translation) and row.draft and "draft" in changed:
-                self.report.warn(text.file, text.place[:-1], _("It was a draft on the site, and is now published."))
-            elif isinstance(row, Translation) and row.draft and "draft" not in text.own:
+                fields = ", ".join(str(row._meta.get_field(name).verbose_name) for name in lost)  # type: ignore[union-attr]
+                self.report.warn(text.file, text.place[:-1], " ".join([message, _("Both changed: %s.") % fields]))
+            if isinstance(row, Translation) and row.draft and changed.get("draft") is False:
+                self.report.warn(text.file, text.place[:-1], _("The file publishes a draft of the site."))
+            elif isinstance(row, Translation) and row.draft and not text.own.get("draft"):
                 self.report.warn(text.file, text.place[:-1], _("It is a draft on the site, and stays one."))
             if isinstance(row, Translation) and record.kind == Kind.PROFILE and row.title and "title" in changed:
                 message = _("The site's owner was %s. Check that what is kept from before is this person's.")
                 self.report.warn(text.file, "basics.name", message % quoted(row.title))
 
+    def _write(self, change: Change, record: Record, entry: Entry) -> None:
+        """A translation that was written in the admin follows the original, as it would there."""
+        row = change.row
+        if isinstance(row, Translation) and row.pk and row.lang == record.original and change.values.keys() & PUBLISHED:
+            followers = [text for text in following.followers(row) if text.lang not in entry.texts]
+            write(row, change.values, change.imported)
+            following.follow(row, followers)
+        else:
+            write(row, change.values, change.imported)
+
     def _save(self, entry: Entry, record: Record) -> None:
-        new, shared = not record.pk, self._record_changes(record, entry)
-        changes: list[Change] = [(record, shared)] if new or shared else []
-        changes += self._text_changes(record, entry) + self._private_changes(record, entry)
-        gone = [] if new else self._leftovers(record, entry)
+        new, shared = not record.pk, self._record_change(record, entry)
+        texts = self._text_changes(record, entry, shared.values.get("original", record.original))
+        self._compare_with_original(entry, texts)
+        every = [shared, *texts.values(), *self._private_changes(record, entry)]
+        changes = [change for change in every if change.values or not change.row.pk]
+        for change in every:
+            if change not in changes and change.imported != change.row.imported:
+                type(change.row).objects.filter(pk=change.row.pk).update(imported=change.imported)
+        gone = [] if new else self._leftovers(record, entry, [change.row for change in texts.values()])
         known = set() if new else {old.slug for old in record.former_slugs.all()}
         former = set(entry.former_slugs) - known - {entry.slug}
         if not (changes or gone or former):
@@ -145,13 +199,13 @@ class Store:
             history.remember_first_state(record.pk)
         for row in gone:
             row.delete()
-        for row, changed in changes:
-            write(row, changed)
+        for change in changes:
+            self._write(change, record, entry)
         for slug in former:
             FormerSlug.objects.update_or_create(kind=record.kind, slug=slug, defaults={"record": record})
         saved = Record.objects.get(pk=record.pk)
         history.remember(record.pk, self.user, _("Imported."))
-        moved = not (new or gone or former) and [list(changed) for _row, changed in changes] == [["position"]]
+        moved = not (new or gone or former) and [list(change.values) for change in changes] == [["position"]]
         listing = self.report.added if new else self.report.unchanged if moved else self.report.updated
         listing.append(label(saved))
         self.report.reordered |= moved
@@ -160,11 +214,15 @@ class Store:
         """A resume is the whole CV, but a folder may hold only some of the documents."""
         if record.kind not in FOLDERS and not self.site.resumes:
             return
-        if self.prune or (record.kind not in (*FOLDERS, Kind.PROFILE) and record.imported):
+        dropped = record.kind not in (*FOLDERS, Kind.PROFILE) and from_files(record)
+        if self.prune or (dropped and not _holds_own_work(record)):
             self.report.removed.append(label(record))
             history.discard(Record.objects.filter(pk=record.pk), self.user)
         else:
             self.report.kept.append(label(record))
+            if dropped:
+                message = _("The resume no longer has this entry. It stays, because it was edited in the admin.")
+                self.report.warn(self.site.resumes[0].file, label(record), message)
 
     def run(self, progress: Progress) -> None:
         records = Record.objects.filter(demo=self.demo).order_by("position", "pk")

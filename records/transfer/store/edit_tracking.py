@@ -1,7 +1,11 @@
-"""Rows that are written only when they change, and that know which of their fields the owner has edited."""
+"""A row remembers a hash of each field as the files last gave it.
+
+So an import can tell what the files have changed since from what the owner has, and writes only the former.
+"""
 
 import hashlib
 import json
+from datetime import datetime
 from typing import Any
 
 from records.models import PrivateDetails, Record, Translation
@@ -15,6 +19,7 @@ CONTENT: dict[type, tuple[str, ...]] = {
     Translation: (*Translation.TEXT_FIELDS, "extra"),
     PrivateDetails: tuple(PRIVATE),
 }
+RETIRED = "retired"  # a key among a row's hashes: they are the demo's, and not those of the owner's files
 
 
 def value_of(row: Row, name: str) -> Any:
@@ -29,29 +34,51 @@ def blank(row: Row, name: str) -> Any:
     return type(value_of(row, name))()
 
 
-def _fingerprint(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+def fingerprint(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=datetime.timestamp).encode()).hexdigest()[:12]
+
+
+def _last_given(row: Row, name: str) -> str | None:
+    """None for a setting that no file has given."""
+    return row.imported.get(name, fingerprint(blank(row, name)) if name in CONTENT[type(row)] else None)
+
+
+def is_edited(row: Row, name: str) -> bool:
+    return _last_given(row, name) not in (None, fingerprint(value_of(row, name)))
 
 
 def edited(row: Row) -> list[str]:
-    """The fields that hold something other than the last import gave them."""
-    return [
-        name
-        for name in CONTENT[type(row)]
-        if _fingerprint(value_of(row, name)) != row.imported.get(name, _fingerprint(blank(row, name)))
-    ]
+    """The content that is something other than the last import gave."""
+    return [name for name in CONTENT[type(row)] if is_edited(row, name)]
+
+
+def from_files(row: Row) -> bool:
+    return bool(row.imported) and RETIRED not in row.imported
+
+
+def _whole(row: Row, given: dict[str, Any]) -> dict[str, Any]:
+    """Content that is not given is blank; a setting that is not given stays."""
+    return {name: blank(row, name) for name in CONTENT[type(row)]} | given
+
+
+def hashes(row: Row, given: dict[str, Any]) -> dict[str, str]:
+    return {name: fingerprint(value) for name, value in _whole(row, given).items()}
 
 
 def differences(row: Row, given: dict[str, Any]) -> dict[str, Any]:
-    """What would change. Content that is not given is blank; a setting that is not given stays."""
-    wanted = {name: blank(row, name) for name in CONTENT[type(row)]} | given
-    return {name: value for name, value in wanted.items() if value_of(row, name) != value}
+    """What the files have changed since the last import, and the row does not hold already."""
+    return {
+        name: value
+        for name, value in _whole(row, given).items()
+        if value_of(row, name) != value and fingerprint(value) != _last_given(row, name)
+    }
 
 
-def write(row: Row, changes: dict[str, Any]) -> None:
+def write(row: Row, changes: dict[str, Any], imported: dict[str, str] | None = None) -> None:
+    """`imported` is the hashes of what the files give. Without it, they give what the row then holds."""
     for name, value in changes.items():
         setattr(row, name, value)
-    row.imported = {name: _fingerprint(value_of(row, name)) for name in CONTENT[type(row)]}
+    row.imported = imported or hashes(row, {name: value_of(row, name) for name in CONTENT[type(row)]})
     row.save()
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from records import history
 from records.models import Kind, Record
 from records.transfer.report import Report
-from records.transfer.store.edit_tracking import CONTENT, Row, blank, edited, label
+from records.transfer.store.edit_tracking import CONTENT, RETIRED, Row, blank, edited, label
 
 
 def demo_records() -> QuerySet[Record]:
@@ -14,7 +14,8 @@ def demo_records() -> QuerySet[Record]:
 
 
 def _own(row: Row) -> None:
-    row.imported = {}
+    """Its hashes stay, so that a file which comes to match the row replaces all that is left of the demo."""
+    row.imported = {name: row.imported[name] for name in CONTENT[type(row)] if name in row.imported} | {RETIRED: ""}
     row.save()
 
 
@@ -22,6 +23,7 @@ def _keep_edits_only(row: Row) -> None:
     """The profile is one record, which the real one will share, so it is cleared field by field."""
     for name in set(CONTENT[type(row)]) - set(edited(row)):
         setattr(row, name, blank(row, name))
+    row.imported = {}
 
 
 def retire_demo(report: Report, keep: bool) -> None:

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.html import escape
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -98,7 +99,8 @@ def test_dates_keep_their_precision_in_any_digits(editor):
     ("typed", "message"),
     [
         ({"start": "۱۴۰۲"}, "not a Gregorian date"),
-        ({"start": "2021-02-30"}, "not a Gregorian date"),
+        ({"start": "2021-02-30"}, "is not a date"),
+        ({"start": "01/02/2024"}, "the day or the month first"),
         ({"start": "2021", "end": "2020-12"}, "end is before the start"),
         ({"slug": "taken"}, "already has the address"),
         ({"title": "???"}, "give the page an address"),
@@ -154,21 +156,36 @@ def test_a_translation_matches_the_original_that_its_writer_saw(editor, owner, w
     assert state(text) == "outdated"
 
 
-def test_two_editors_do_not_overwrite_each_other_unawares(editor, owner, write):
-    text = write(title="Terns")
-    opened = editor.open(page_of(text))
-    owner.save(page_of(text), body="The owner's words")
-    page = editor.save(page_of(text), opened, body="Later words")
-    assert "changed after you opened it" in page and "Later words" in page
-    assert Translation.objects.get().body == "The owner's words"
+def test_the_forms_read_the_dates_that_the_importer_reads(editor):
+    editor.save("/admin/records/cventry/add/?kind=work", title="Analyst", start="March 2018", end="Present")
+    assert Record.objects.values_list("start", "end").get() == ("2018-03", "")
 
 
-def test_a_form_left_open_does_not_lift_an_exclusion(editor, owner, write):
-    text = write(title="Terns")
-    opened = editor.open(page_of(text))
-    owner.post(ARTICLES, {"action": "exclude_records", "_selected_action": text.record_id})
-    assert "changed after you opened it" in editor.save(page_of(text), opened, body="Later words")
-    assert Record.objects.get().excluded
+def test_whatever_was_imported_can_be_edited_and_unpublished(owner, load):
+    links = [{"network": "Mail", "url": "mailto:ada@example.com"}]
+    job = {"name": "Tidewell", "startDate": "2021", "endDate": "2019"}
+    long = f"---\ntitle: Long\n---\n{'<!-- ' + 'x' * 300_000} -->"
+    load({"resume.json": {"basics": {"name": "Ada", "profiles": links}, "work": [job]}, "articles/a.md": long})
+    for text in Translation.objects.all():
+        owner.save(page_of(text), status="draft")
+    assert not Translation.objects.public()
+    article, profile = (Translation.objects.get(title=title) for title in ("Long", "Ada"))
+    assert "errornote" not in owner.save(page_of(article), body=f"{article.body} More.")
+    assert "limit of 2 MB" in owner.save(page_of(article), body="é" * 1_100_000)
+    owner.save(page_of(profile), links_network=["Post", "", ""])
+    assert Record.objects.get(kind=Kind.PROFILE).links == [links[0] | {"network": "Post"}]
+
+
+def test_typed_braces_are_shown_and_indexed(editor, client):
+    typed = "Write {{ name }} or {% if x %} in a List<String>."
+    editor.save(NEW_ARTICLE, title="Tags", body=typed, status="published")
+    assert escape(typed) in client.get("/en/articles/tags/").text
+    assert Chunk.objects.get(part="body").embedded_text.endswith(typed)
+
+
+def test_translating_only_a_jobs_title_keeps_its_employer(editor, client, write):
+    editor.save(translation_of(write(Kind.WORK, title="Surveyor", organisation="Tidewell")), title="نقشه‌بردار")
+    assert "Tidewell" in client.get("/fa/cv/").text
 
 
 def test_a_figure_spelled_out_in_a_translation_is_the_same_figure(editor, write):

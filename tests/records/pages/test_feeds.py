@@ -96,7 +96,8 @@ def uploads(settings, tmp_path, db):
         (tmp_path / name).write_text("<svg/>")
 
 
-def test_uploads_cannot_run_as_pages(client, uploads):
+def test_uploads_cannot_run_as_pages(client, write, uploads):
+    write(body="![](/media/images/a%20b.svg) [Notes](/media/page.html)")
     picture = client.get("/media/images/a%20b.svg")
     assert (picture.content, picture["Content-Type"]) == (b"<svg/>", "image/svg+xml")
     assert picture["Content-Security-Policy"].startswith("sandbox;")

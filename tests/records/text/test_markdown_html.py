@@ -5,6 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from records.text.markdown_html import outline, render
+from records.text.markdown_plain import comment_out_tags
 from tests.site_visitor import Page
 
 
@@ -34,8 +35,10 @@ def test_tables_align_by_class_and_footnotes_link_both_ways():
     assert "Because." in page.one("li", id="fn1").text
 
 
-def test_template_tags_and_comments_never_show():
-    assert render("{% include x.html %}Kept <!-- secret --> {{< figure >}}").split() == ["<p>Kept</p>"]
+def test_comments_and_imported_tags_never_show():
+    assert render(comment_out_tags("{% include x.html %}Kept <!-- secret --> {{< figure --> >}}")).split() == [
+        "<p>Kept</p>"
+    ]
 
 
 @pytest.mark.parametrize(

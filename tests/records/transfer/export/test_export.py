@@ -61,6 +61,13 @@ def test_a_cleared_summary_stays_cleared(load, move):
     assert text().summary == ""
 
 
+@pytest.mark.parametrize("kind", ["article", "work"])
+def test_typed_braces_stay_text(write, move, kind):
+    write(kind, title="{{ a }}", body=(body := "Write {{ name }}. <!--{% include hidden.html %}-->"))
+    move()
+    assert (text().title, text().body) == ("{{ a }}", body)
+
+
 def test_what_only_the_admin_can_make(write, move, uploads):
     write_files(uploads, {"images/me.png": picture(), "images/bay.png": picture("blue")})
     profile = write("profile", lang="fa", title="عمر", location="برست", record={"image": "images/me.png"})

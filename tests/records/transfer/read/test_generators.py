@@ -2,6 +2,7 @@ import pytest
 
 from content.models import Chunk
 from records.models import Translation
+from records.text.markdown_html import render
 from records.transfer import import_site
 from tests.records.transfer.sites import page, text, warned
 
@@ -121,7 +122,16 @@ def test_two_posts_with_one_name_are_both_kept(load):
 def test_template_tags_are_reported_and_never_indexed(load):
     body = 'Depth {{ site.fathoms }} here.\n\n{% include chart.html id="shoal" %}\n\n`{{ example }}` is code.'
     report = load({"_posts/2020-01-01-tides.md": page(body=body)})
-    assert text().body == body
+    assert text().body.replace("<!--", "").replace("-->", "") == body
+    assert render(text().body).split() == [
+        "<p>Depth",
+        "here.</p>",
+        "<p><code>{{",
+        "example",
+        "}}</code>",
+        "is",
+        "code.</p>",
+    ]
     assert "site.fathoms" in warned(report) and "chart.html" in warned(report) and "example" not in warned(report)
     indexed = " ".join(Chunk.objects.values_list("embedded_text", flat=True))
     assert "Depth" in indexed and "fathoms" not in indexed and "shoal" not in indexed

@@ -76,8 +76,8 @@ def test_an_overwritten_edit_is_announced_and_can_be_restored(load):
     load(SITE)
     edit(found := text(slug="tides"), body="Written in the admin.")
     history.remember(found.record_id)
-    assert "articles/tides.md: It replaces an edit" in warned(load(SITE))
-    assert text(slug="tides").body == "The tide turns twice a day."
+    assert "articles/tides.md: It replaces an edit" in warned(load(SITE | {"articles/tides.md": page(body="Ebb.")}))
+    assert text(slug="tides").body == "Ebb."
     history.restore(history.snapshot(history.versions_of(found.record_id)[1]), None)
     assert text(slug="tides").body == "Written in the admin."
 

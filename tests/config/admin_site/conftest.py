@@ -1,0 +1,1 @@
+from tests.admin_users import editor, owner, uploads  # noqa: F401
