@@ -80,6 +80,7 @@ class Turn(models.Model):
     page = models.TextField(_("page"), blank=True)  # that the visitor was on
     follows = models.TextField(blank=True)  # for a follow-up, the question before it
     items = models.JSONField(default=list)  # titles of what the answer listed or quoted, for "the second one"
+    records = models.JSONField(default=list)  # ids of the records that a follow-up would be about
     withheld = models.TextField(_("withheld sentence"), blank=True)
     reason = models.TextField(_("reason"), blank=True)  # why the gate stopped, or what failed
     sources = models.JSONField(_("sources"), default=list)  # each Source's fields, as they then stood

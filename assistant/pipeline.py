@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from asgiref.sync import async_to_sync
-from django.conf import settings
 from django.db import DatabaseError
 
 from assistant.answers.closing import Closing, close, notice_alone
 from assistant.answers.generated import write
+from assistant.answers.next_questions import next_questions
 from assistant.answers.paid_call import reserve, wants_model
 from assistant.evidence.gather import gather
 from assistant.llm.client import close_client
@@ -29,7 +29,7 @@ MOST_ATTEMPTS = 4  # at one reply, while the site keeps changing under it
 
 def understand(asked: Inquiry) -> Reading:
     """Layer 1: the question's language, what it asks for, and whether to refuse it."""
-    return read(asked.question, asked.page_lang, asked.history, asked.site.context, classify=settings.LOCAL_MODELS)
+    return read(asked.question, asked.page_lang, asked.history, asked.site.context, asked.classify)
 
 
 async def _layers(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing | None:
@@ -76,7 +76,9 @@ async def run_turn(trace: Trace, deliver: Send = lambda event: None) -> None:
         if trace.channel:
             await asyncio.shield(log.log(trace))
     done = events.done(trace.outcome, trace.conversation, str(trace.id))
-    outbox.put(done | {"route": trace.route, "kind": trace.kind})
+    onward = trace.gathered.onward if trace.gathered and trace.outcome == "answered" else ()
+    offers = next_questions(trace.inquiry(), trace.lang, trace.kind, onward)
+    outbox.put(done | {"route": trace.route, "kind": trace.kind, "next": offers})
 
 
 def ask(question: str, lang: str, history: Sequence[Exchange] = (), page: str = "") -> Trace:

@@ -31,3 +31,4 @@ class Exchange:
     answer: str
     items: tuple[str, ...] = ()  # titles of the records that the answer listed or quoted, in order, where known
     refused: bool = False
+    records: tuple[int, ...] = ()  # their ids, where known

@@ -1,18 +1,22 @@
 """A record as a few lines of text: what the index holds, the model reads and quote mode shows of a CV entry."""
 
 from records.languages import language
-from records.models import Kind, Translation
+from records.models import Kind, Record, Translation
 from records.text.dates import format_partial, format_period
 
 OPEN_END = "…"
 
 
+def period_of(record: Record, lang: str) -> str:
+    """From its start to its end, as the language writes them."""
+    return format_period(record.start, record.end, record.open and record.current, lang, record.expected)
+
+
 def _dates(text: Translation, reader: str | None) -> str:
     record = text.record
-    current = record.current and bool(record.start)
     if reader:
-        return format_period(record.start, record.end, current, reader) or format_partial(record.date, reader)
-    return " – ".join(filter(None, [record.start, OPEN_END if current else record.end])) or record.date
+        return period_of(record, reader) or format_partial(record.date, reader)
+    return " – ".join(filter(None, [record.start, OPEN_END if record.open else record.end])) or record.date
 
 
 def _labelled(text: Translation, label: str, value: str) -> str:

@@ -9,6 +9,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models, transaction
 from django.db.models import Case, F, Q, Value, When
 from django.db.models.functions import Coalesce, NullIf
+from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext_lazy as _
 
@@ -42,6 +43,7 @@ class Kind(models.TextChoices):
 FOLDERS: dict[str, str] = {Kind.CASE_STUDY: "case-studies", Kind.ARTICLE: "articles", Kind.SERVICE: "services"}
 CV_KINDS = [kind for kind in Kind if kind not in FOLDERS and kind not in (Kind.PROFILE, Kind.ANSWER)]
 QUESTIONS = "questions"
+OCCUPATIONS = (Kind.WORK, Kind.EDUCATION, Kind.VOLUNTEER)
 
 
 def _partial_date(label: Any) -> Any:
@@ -106,10 +108,20 @@ class Record(Importable):
         return f"{FOLDERS[self.kind]}/{self.slug}" if self.is_document else "resume"
 
     @property
+    def open(self) -> bool:
+        """Work, study or volunteering with a start and no end."""
+        return self.kind in OCCUPATIONS and bool(self.start) and not self.end
+
+    @property
+    def expected(self) -> bool:
+        """Whether its end is still to come. An end in this very year or month is taken to have come."""
+        return self.end > timezone.localdate().isoformat()
+
+    @property
     def current(self) -> bool:
-        """Work or education with no end. It follows from the dates, so the two cannot disagree."""
-        ongoing = self.kind in (Kind.WORK, Kind.EDUCATION) or (self.kind == Kind.VOLUNTEER and bool(self.start))
-        return ongoing and not self.end
+        """It follows from the dates, so the two cannot disagree, and an entry with no dates is not current."""
+        begun = self.start <= timezone.localdate().isoformat()
+        return begun and (self.open or (self.kind in OCCUPATIONS and self.expected))
 
     @property
     def anchor(self) -> str:

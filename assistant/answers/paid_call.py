@@ -12,6 +12,7 @@ from assistant.limits import budget
 from assistant.llm import Generation
 from assistant.llm.prompt import Prompt, build_prompt
 from assistant.questions import Reading
+from assistant.questions.routing import TOPICS
 from assistant.turn import thread_pools
 from assistant.turn.inquiry import Inquiry
 
@@ -39,14 +40,15 @@ def _prompt(asked: Inquiry, reading: Reading, grounds: Grounds) -> Prompt:
         reading.lang,
         grounds.sources,
         asked.site.owner(reading.lang),
-        listing=grounds.route == "records",
+        listing=grounds.kind in TOPICS,
         earlier=asked.history[-1].question if follows else "",
         item=reading.item or "",
+        today=asked.today,
     )
 
 
 def wants_model(grounds: Grounds) -> bool:
-    return bool(settings.CHAT_MODEL and grounds.passages) and grounds.kind != ANSWER
+    return bool(settings.CHAT_MODEL and grounds.passages and not grounds.fixed) and grounds.kind != ANSWER
 
 
 async def reserve(asked: Inquiry, reading: Reading, grounds: Grounds) -> PaidCall | None:

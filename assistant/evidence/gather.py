@@ -1,23 +1,36 @@
 """Layer 2: find what an answer may rest on. No chat model takes part."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assistant.evidence.overviews import overview
 from assistant.evidence.own_answers import ANSWER, matching_answer
 from assistant.evidence.passages import Passage
 from assistant.evidence.retrieval import Retrieval, retrieve
-from assistant.questions import Reading
+from assistant.lookup import focus
+from assistant.lookup.catalogue import Catalogue, Entry, catalogue
+from assistant.lookup.dispatch import look_up, onward
+from assistant.lookup.replies import Reply
+from assistant.questions import Reading, read
+from assistant.questions.request import COURTESIES, DETAILS
 from assistant.sources import Source
 from assistant.turn.inquiry import Inquiry
 from records.text.mentions import mentions, without
+
+NEAR_THRESHOLD = 0.5  # a passage with this share of the threshold goes to a chat model with the brief overview
+MOST_NEAR = 3
+_STRANGER = "Vostrel"  # is searched for in place of a never-say phrase
 
 
 @dataclass(frozen=True)
 class Grounds:
     route: str  # "refusal", "records" or "search"
-    kind: str | None = None  # a refusal's category, or an overview's topic
+    kind: str | None = None  # a refusal's category, an overview's topic, or what was looked up
     passages: tuple[Passage, ...] = ()  # what the answer may rest on
     retrieval: Retrieval | None = None
+    reply: Reply | None = None  # what a lookup found, ready to be shown
+    parts: tuple["Grounds", ...] = ()  # one for each question of the message
+    onward: tuple[str, ...] = ()  # the follow-ups that the records in focus are sure to answer
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -28,21 +41,97 @@ class Grounds:
         """Best first, also when under the threshold."""
         return tuple(scored.passage.source for scored in self.retrieval.found) if self.retrieval else self.sources
 
+    @property
+    def fixed(self) -> bool:
+        """Whether it is shown as it is, even when there is a chat model."""
+        return all(part.fixed for part in self.parts) if self.parts else bool(self.reply and self.reply.fixed)
 
-def gather(asked: Inquiry, reading: Reading) -> Grounds:
-    site = asked.site
-    if reading.refusal:
-        return Grounds("refusal", reading.refusal)
-    if any(mentions(text, site.never_say) for text in (asked.question, reading.query, reading.item or "")):
-        # An answer would confirm the guess, and so would a refusal. It looks like any other unknown question,
-        # with the nearest pages that its other words find.
-        innocent = replace(reading, impersonal=without(reading.impersonal, site.never_say))
-        return Grounds("search", retrieval=retrieve(innocent, site))
-    if answer := matching_answer(asked, reading):
-        return Grounds("records", ANSWER, answer)
-    if reading.topic and (records := overview(reading.topic, reading.lang, site)):
-        return Grounds("records", reading.topic, records)
-    retrieval = retrieve(reading, site)
+    @property
+    def focus(self) -> tuple[int, ...]:
+        """The ids of the records that a follow-up would be about."""
+        if self.parts:
+            return self.parts[-1].focus
+        sources = self.considered[:1] if self.retrieval and self.passages else self.sources
+        about = not self.reply or self.reply.found
+        return tuple(dict.fromkeys(source.record for source in sources if source.record and about))
+
+
+def _last_answered(asked: Inquiry, records: Catalogue) -> list[Entry]:
+    """The records of the last answer. If that showed none, as when it was stopped, its question is put again."""
+    if not asked.history or (last := asked.history[-1]).refused:
+        return []
+    if found := focus.of_answer(records, last):
+        return found
+    earlier = replace(asked, question=last.question, history=asked.history[:-1])
+    reading = read(last.question, asked.page_lang, earlier.history, asked.site.context, asked.classify)
+    if reading.request and reading.request.intent in COURTESIES:
+        return _last_answered(earlier, records)
+    return records.with_ids(gather(earlier, reading).focus)
+
+
+def _leans(reading: Reading) -> bool:
+    request = reading.request
+    return reading.follow_up or bool(request and request.intent in DETAILS and not reading.topic)
+
+
+def _in_view(asked: Inquiry, reading: Reading, records: Catalogue) -> list[Entry]:
+    if reading.item:
+        return focus.titled(records, reading.item)[:1]
+    page = focus.on_page(records, asked.page)
+    if page and reading.here:
+        return page
+    return (_last_answered(asked, records) or page) if _leans(reading) else []
+
+
+def _searched(asked: Inquiry, reading: Reading, in_view: Sequence[Entry]) -> Grounds:
+    site, query = asked.site, reading.impersonal
+    own_subject = reading.request and reading.request.subjects and not reading.follow_up
+    if len(in_view) == 1 and in_view[0].card(reading.lang) and not (reading.item or own_subject):
+        own = reading.own or reading.impersonal
+        reading = replace(reading, own=own, about_owner=True)
+        query = f"{in_view[0].title(reading.lang)}: {query}"
+    if mentions(query, site.never_say):
+        # The phrase would find the pages that hold it, which confirms the guess. A wrong guess finds nothing.
+        query = without(query, site.never_say, _STRANGER)
+        reading = replace(reading, own=without(reading.own, site.never_say, _STRANGER))
+    retrieval = retrieve(replace(reading, impersonal=query), site)
     if retrieval.supported:
         return Grounds("search", None, tuple(scored.passage for scored in retrieval.found), retrieval)
-    return Grounds("search", None, overview("brief", reading.lang, site) if reading.about_owner else (), retrieval)
+    if not reading.about_owner:
+        return Grounds("search", retrieval=retrieval)
+    near = [one.passage for one in retrieval.found if one.signals.score >= NEAR_THRESHOLD * retrieval.threshold]
+    passages = dict.fromkeys([*overview("brief", reading.lang, site), *near[:MOST_NEAR]])
+    return Grounds("search", None, tuple(passages), retrieval)
+
+
+def _one_question(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequence[Entry]) -> Grounds:
+    if answer := matching_answer(asked, reading):
+        return Grounds("records", ANSWER, answer)
+    if reply := look_up(reading, records, in_view, asked.today):
+        return Grounds("records", reply.kind, reply.passages, reply=reply)
+    if reading.topic and (listed := overview(reading.topic, reading.lang, asked.site)):
+        return Grounds("records", reading.topic, listed)
+    return _searched(asked, reading, in_view)
+
+
+def _several(asked: Inquiry, reading: Reading, records: Catalogue) -> Grounds:
+    if answer := matching_answer(asked, reading):
+        return Grounds("records", ANSWER, answer)
+    parts: list[Grounds] = []
+    for part in reading.parts:
+        before = records.with_ids(parts[-1].focus) if parts and _leans(part) else []
+        alone = replace(asked, question=part.own or part.query)
+        parts.append(_one_question(alone, part, records, before or _in_view(asked, part, records)))
+    passages = dict.fromkeys(passage for part in parts if not part.fixed for passage in part.passages)
+    route = "search" if any(part.route == "search" for part in parts) else "records"
+    return Grounds(route, "several", tuple(passages), parts=tuple(parts))
+
+
+def gather(asked: Inquiry, reading: Reading) -> Grounds:
+    if reading.refusal:
+        return Grounds("refusal", reading.refusal)
+    records = catalogue(asked.site)
+    if reading.parts:
+        return _several(asked, reading, records)
+    grounds = _one_question(asked, reading, records, _in_view(asked, reading, records))
+    return replace(grounds, onward=onward(reading, records.with_ids(grounds.focus), records))

@@ -30,7 +30,8 @@ def _present_work(lang: str) -> list[Translation]:
     """What is current, or else the job that ended last."""
     dated = _newest(lang, [Kind.WORK, Kind.EDUCATION, Kind.VOLUNTEER], None)
     jobs = sorted((text for text in dated if text.record.kind == Kind.WORK), key=lambda text: text.record.end)
-    return [text for text in dated if text.record.current] or jobs[-1:]
+    current = sorted((text for text in dated if text.record.current), key=lambda text: text.record.kind != Kind.WORK)
+    return current or jobs[-1:]
 
 
 def _records(topic: str, lang: str) -> list[Translation]:
@@ -44,14 +45,13 @@ def _records(topic: str, lang: str) -> list[Translation]:
     return [text for kinds in _KINDS[topic] for text in _newest(lang, kinds)]
 
 
+def card_passages(text: Translation, never_say: tuple[str, ...]) -> list[Passage]:
+    words = card(text)
+    spans = [(piece.start + a, piece.start + b) for piece in chunk_card(words, text.lang) for a, b in piece.sentences]
+    return passages_of(text, "card", 0, section_of_card(text), visible(words), spans, never_say)
+
+
 @lru_cache(maxsize=100)
 def overview(topic: str, lang: str, site: SiteState) -> tuple[Passage, ...]:
     """A topic's records, newest first. The topic "brief" is a little of each, for any question about the owner."""
-    found: list[Passage] = []
-    for text in _records(topic, lang):
-        words = card(text)
-        spans = [
-            (piece.start + a, piece.start + b) for piece in chunk_card(words, text.lang) for a, b in piece.sentences
-        ]
-        found += passages_of(text, "card", 0, section_of_card(text), visible(words), spans, site.never_say)
-    return tuple(found)
+    return tuple(passage for text in _records(topic, lang) for passage in card_passages(text, site.never_say))

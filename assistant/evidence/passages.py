@@ -21,6 +21,8 @@ class Passage:
     source: Source
     sentences: tuple[Span, ...]  # offsets in the source's text
     heading: str = ""  # for a passage that opens a card: its first line, with dates as people write them
+    highlights: tuple[str, ...] = ()  # those of the card's that it holds
+    rests_on: tuple[tuple["Passage", Span], ...] = ()  # for a computed fact: where its records are cited
 
 
 @lru_cache(maxsize=20_000)
@@ -44,7 +46,7 @@ def passages_of(
     if mentions(f"{text.heading} | {record.slug}", never_say):
         return []  # a citation would give it away by its title or its address
     title = text.heading if _sayable(text.heading, service, ()) else language(text.lang).phrase("records", record.kind)
-    dated = bool(record.start or record.end or record.date or record.current)
+    dated = bool(record.start or record.end or record.date)
     found = []
     for sayable, group in groupby(spans, lambda span: _sayable(words[span[0] : span[1]], service, never_say)):
         if not sayable:
@@ -67,5 +69,6 @@ def passages_of(
         )
         opens_card = part == "card" and source.text[: run[0][1] - first] == card_heading(text)
         heading = card_heading(text, reader=text.lang) if opens_card else ""
-        found.append(Passage(source, tuple((a - first, b - first) for a, b in run), heading))
+        highlights = tuple(one for one in map(str.strip, text.highlights) if part == "card" and one in source.text)
+        found.append(Passage(source, tuple((a - first, b - first) for a, b in run), heading, highlights))
     return found

@@ -1,3 +1,4 @@
-from assistant.questions.classifier import fit_once
+from assistant.questions import classifier, intent_classifier
 
-fit_once()
+for model in (classifier.QUESTIONS, intent_classifier.MODEL):
+    classifier.fit_once(model)

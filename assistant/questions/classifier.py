@@ -1,11 +1,12 @@
-"""The local classifier behind the patterns: fitted once on the language files' examples, then kept in the cache."""
+"""The local classifiers: each is fitted once on the language files' examples, then kept in the cache."""
 
 import hashlib
 import logging
 import subprocess
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -31,11 +32,27 @@ def plain(text: str, lang: str) -> str:
     return joined(spaced(text), lang).replace(" ,", "").strip().translate(letters)
 
 
-def cues(text: str, lang: str) -> np.ndarray:
+def cues(text: str, lang: str, keys: Sequence[tuple[str, str]] = ()) -> np.ndarray:
     """Which kinds of word a question has. The kinds are the same in every language, so each teaches the others."""
     words = joined(spaced(text), lang)
-    keys = [("owner", "mention"), *(("cues", key) for key in language(FALLBACK).table("cues"))]
+    keys = keys or [("owner", "mention"), *(("cues", key) for key in language(FALLBACK).table("cues"))]
     return np.array([phrases(lang, *key).search(words) is not None for key in keys], dtype=np.float32)
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a classifier is shown of a question."""
+
+    meaning: str  # to be embedded
+    spelling: str  # to be cut into n-grams
+    cues: np.ndarray
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str  # its folder in the cache
+    examples: Callable[[], Iterable[tuple[Seen, str]]]
+    recipe: Callable[[], object]  # all that the examples are made from
 
 
 def _save(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
@@ -58,37 +75,47 @@ def _embeddings(texts: list[str], path: Path) -> np.ndarray:
     return vectors
 
 
-def _fit(labelled: list[tuple[str, str, str]], folder: Path) -> regression.Weights:
-    texts = [plain(text, lang) for text, lang, _ in labelled]
-    found = np.array([cues(text, lang) for text, lang, _ in labelled])
-    return regression.fit(texts, _embeddings(texts, folder / "examples.npz"), found, [label for *_, label in labelled])
+def _seen(text: str, lang: str) -> Seen:
+    return Seen(plain(text, lang), plain(text, lang), cues(text, lang))
 
 
 def _labelled() -> list[tuple[str, str, str]]:
     return [(text, lang, label) for lang in languages() for label, text in examples(lang)]
 
 
-def _weights_file() -> Path:
-    rules = [language(lang).table(table) for lang in languages() for table in ("phrases", "owner", "cues")]
+def _recipe() -> object:
+    return _labelled(), [language(lang).table(table) for lang in languages() for table in ("phrases", "owner", "cues")]
+
+
+QUESTIONS = Model("questions", lambda: ((_seen(text, lang), label) for text, lang, label in _labelled()), _recipe)
+
+
+def _fit(model: Model, folder: Path) -> regression.Weights:
+    seen, labels = zip(*model.examples(), strict=True)
+    vectors = _embeddings([example.meaning for example in seen], folder / "examples.npz")
+    return regression.fit([one.spelling for one in seen], vectors, np.array([one.cues for one in seen]), labels)
+
+
+def _weights_file(model: Model) -> Path:
     # The fitting code is part of the key, so that an upgrade never reads weights that mean something else.
     code = b"".join(Path(module).read_bytes() for module in (__file__, regression.__file__))
-    digest = hashlib.sha256(repr((_labelled(), rules)).encode() + code).hexdigest()[:20]
-    return folders.cache() / "questions" / EMBEDDER.replace("/", "--") / f"weights-{digest}.npz"
+    digest = hashlib.sha256(repr(model.recipe()).encode() + code).hexdigest()[:20]
+    return folders.cache() / model.name / EMBEDDER.replace("/", "--") / f"weights-{digest}.npz"
 
 
-def fit_once() -> None:
-    path = _weights_file()
+def fit_once(model: Model = QUESTIONS) -> None:
+    path = _weights_file(model)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.parent / "lock"):
         if not path.exists():
-            print("Fitting the question classifier (once)…", file=sys.stderr)
-            _save(path, vars(_fit(_labelled(), path.parent)))
+            print(f"Fitting the classifier of {model.name} (once)…", file=sys.stderr)
+            _save(path, vars(_fit(model, path.parent)))
             for old in sorted(path.parent.glob("weights-*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
                 old.unlink()
 
 
-def fitted() -> regression.Weights:
-    if not (path := _weights_file()).exists():
+def fitted(model: Model = QUESTIONS) -> regression.Weights:
+    if not (path := _weights_file(model)).exists():
         # In a child, so that a server does not keep the memory that fitting takes.
         subprocess.run(processes.python("assistant.questions"), env=processes.environment())
     with np.load(path) as stored:
@@ -96,21 +123,35 @@ def fitted() -> regression.Weights:
 
 
 @cache
-def _weights() -> regression.Weights | None:
+def _weights(model: Model) -> regression.Weights | None:
     try:
         sentence_encoder()
-        return fitted()
+        return fitted(model)
     except (SetupError, OSError) as error:
         logger.warning("Questions are judged by patterns alone until the next start: %s", error)
         return None
 
 
+def loaded(model: Model) -> regression.Weights | None:
+    """None when the local model cannot be loaded."""
+    with _loading:
+        return _weights(model)
+
+
+@lru_cache(maxsize=256)  # both classifiers often see the same words
+def _vector(text: str) -> np.ndarray:
+    vector: np.ndarray = sentence_encoder().embed([text])[0]
+    return vector
+
+
+def predicted(weights: regression.Weights, seen: Seen) -> dict[str, float]:
+    if not any(map(str.isalnum, seen.meaning)):
+        return {}
+    return weights.predict(seen.spelling, _vector(seen.meaning), seen.cues)
+
+
 @lru_cache(maxsize=256)  # each turn reads the earlier questions of its conversation again
 def beliefs(text: str, lang: str) -> Mapping[str, float]:
     """The probability of each label of the examples; empty when the local model cannot be loaded."""
-    with _loading:
-        weights = _weights()
-    spelled = plain(text, lang)
-    if not weights or not any(map(str.isalnum, spelled)):
-        return {}
-    return weights.predict(spelled, sentence_encoder().embed([spelled])[0], cues(text, lang))
+    weights = loaded(QUESTIONS)
+    return predicted(weights, _seen(text, lang)) if weights else {}

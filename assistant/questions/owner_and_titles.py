@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property, lru_cache
 
+from assistant.questions.tech_names import in_letters
 from assistant.questions.vocabulary import everyday_words
 from records.languages import FALLBACK
 from records.text.owner_name import owner_name
@@ -25,6 +27,8 @@ class Context:
     owner_names: tuple[str, ...] = ()  # the full name in each spelling
     titles: tuple[tuple[str, ...], ...] = ()  # for each public record, the names that it goes by
     refused_phrases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()  # the records' tags and keywords, in every language
+    today: date | None = None
 
 
 def _letters(text: str) -> str:
@@ -55,6 +59,17 @@ class Names:
             for title in dict.fromkeys(titles)
         ]
         self.refused_phrases = context.refused_phrases
+        self._context = context
+
+    @property
+    def today(self) -> date:
+        return self._context.today or date.today()
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Every title and tag without its spaces, and each word that tells a title from the others."""
+        whole = (*self._context.tags, *(title for _, title, _ in self._titles))
+        return frozenset({*(_letters(in_letters(name)) for name in whole), *self._records_by_word})
 
     def replace_owner(self, text: str, pronoun: str, possessive: str) -> str:
         """The text as typed, with each mention of the owner replaced."""

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assistant.questions.owner_and_titles import TITLE, Names
+from assistant.questions.tech_names import WELL_KNOWN
 from records.languages import FALLBACK, language
 from records.text.language_detection import detect_language
 from records.text.patterns import OWNER, joined, phrases, spaced
 from records.text.words import stop_words, words
+
+_FEW = 2  # words
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,13 @@ class Question:
 
     @cached_property
     def lang(self) -> str:
-        return detect_language(self.marked, self.page_lang, typed=True)
+        found = detect_language(self.marked, self.page_lang, typed=True)
+        typed = words(self.text)
+        # "C++?" and "Go?" are in no language, though "c" is a French word and "go" an English one.
+        names_only = len(typed) <= _FEW and all(
+            word.isascii() and (word in WELL_KNOWN or not word[2:]) for word in typed
+        )
+        return self.page_lang if names_only else found
 
     @cached_property
     def own(self) -> str:

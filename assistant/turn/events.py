@@ -58,7 +58,9 @@ def citation(passage: Passage, span: Span) -> dict[str, Any]:
 
 
 def sentence(text: str, lang: str, supports: Iterable[tuple[Passage, Span]], **extra: Any) -> Event:
-    citations = [citation(*support) for support in supports]
+    # A computed fact stands in no text, so a sentence that rests on one cites the fact's records.
+    places = (place for passage, span in supports for place in passage.rests_on or [(passage, span)])
+    citations = [citation(*place) for place in dict.fromkeys(places)]
     return {"type": "sentence", "text": text, **_in(lang), "citations": citations, **extra}
 
 

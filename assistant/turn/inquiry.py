@@ -2,6 +2,10 @@
 
 import time
 from dataclasses import dataclass, field
+from datetime import date
+
+from django.conf import settings
+from django.utils import timezone
 
 from assistant.sources import Exchange
 from assistant.turn.site_state import SiteState
@@ -15,3 +19,11 @@ class Inquiry:
     history: tuple[Exchange, ...] = ()
     began: float = field(default_factory=time.monotonic)
     page: str = ""  # the path or address of the page that the visitor is on
+
+    @property
+    def today(self) -> date:
+        return self.site.context.today or timezone.localdate()
+
+    @property
+    def classify(self) -> bool:
+        return bool(settings.LOCAL_MODELS)

@@ -23,7 +23,7 @@ def oldest_kept() -> datetime:
 
 
 def _exchange(turn: Turn) -> Exchange:
-    return Exchange(turn.question, turn.shown, tuple(turn.items), refused=turn.outcome == "refused")
+    return Exchange(turn.question, turn.shown, tuple(turn.items), turn.outcome == "refused", tuple(turn.records))
 
 
 def history(conversation: str, before: datetime | None = None) -> tuple[Exchange, ...]:
@@ -62,6 +62,7 @@ def as_row(trace: Trace) -> Turn:
         follows=trace.history[-1].question if trace.history and trace.reading and trace.reading.follow_up else "",
         tried_at=str(trace.site.revision),
         items=list(cited.values()),
+        records=list(trace.focus),
         withheld=trace.withheld[0] if trace.withheld else "",
         reason=reason(trace),
         sources=[vars(source) for source in trace.sources or trace.considered],

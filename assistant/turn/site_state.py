@@ -2,17 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 import regex
 from django.conf import settings
+from django.utils import timezone
 
 from assistant.evidence.score import DEFAULT_THRESHOLD, Evidence
 from assistant.gate import Rules
 from assistant.models import Calibration, Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording
 from assistant.questions import Context
+from assistant.questions.owner_and_titles import names
+from assistant.questions.question import Question
+from assistant.questions.refusal import pattern_refusal
+from assistant.turn.other_spellings import other_spellings
 from content.models import Space
 from content.vectors.embedder import embedder_name
 from records.languages import language
@@ -38,13 +44,20 @@ class SiteState:
     suggestions: Mapping[str, tuple[str, ...]]
     wordings: Mapping[tuple[str, str], str]
     calibration: Calibration | None
+    # For each listed name, the spellings that the site's translations give it. `never_say` holds these too.
+    other_spellings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def wording(self, code: str, lang: str) -> str:
         return self.wordings.get((lang, code)) or default_wording(code, lang)
 
     def suggested(self, lang: str) -> list[str]:
         defaults = (topic for topic, kind in _SUGGESTIONS.items() if kind in self.kinds)
-        return list(self.suggestions.get(lang) or (language(lang).phrase("suggestions", topic) for topic in defaults))
+        listed = self.suggestions.get(lang) or (language(lang).phrase("suggestions", topic) for topic in defaults)
+        return [question for question in listed if self.offers(question, lang)]
+
+    def offers(self, question: str, lang: str) -> bool:
+        """A question is not suggested if it would be refused, or if it shows a never-say phrase."""
+        return _may_offer(self, question, lang)
 
     def owner(self, lang: str) -> str:
         return self.names.get(lang) or next(iter(self.names.values()), "")
@@ -66,6 +79,12 @@ class SiteState:
         return Evidence(fitted or DEFAULT_THRESHOLD)
 
 
+@lru_cache(maxsize=512)
+def _may_offer(site: SiteState, question: str, lang: str) -> bool:
+    # By the patterns alone, since every page shows suggestions and no page waits for a model.
+    return not (mentions(question, site.never_say) or pattern_refusal(Question(question, lang, names(site.context))))
+
+
 def _lines(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.splitlines())))
 
@@ -83,7 +102,7 @@ def _private_values() -> tuple[str, ...]:
 
 
 def _names(texts: list[Translation], never_say: tuple[str, ...], *fields: str) -> tuple[str, ...]:
-    found = dict.fromkeys(getattr(text, field) for field in fields for text in texts)
+    found = dict.fromkeys(getattr(text, name) for name in fields for text in texts)
     return tuple(name for name in found if name and not mentions(name, never_say))
 
 
@@ -91,10 +110,11 @@ def _names(texts: list[Translation], never_say: tuple[str, ...], *fields: str) -
 def _read(at: Hashable) -> SiteState:
     controls = Controls.objects.first() or Controls()
     by_language = list(LanguageControls.objects.order_by("lang"))
-    never_say = _lines(controls.never_say) + _private_values()
+    respelled = other_spellings(_lines(controls.never_say))
+    never_say = (*_lines(controls.never_say), *chain(*respelled.values()), *_private_values())
     profiles = Translation.objects.public().filter(record__kind=Kind.PROFILE).order_by("pk")
-    names = {lang: name for lang, name in profiles.values_list("lang", "title") if name}
-    owner_names = [*names.values(), *(name for row in by_language for name in _lines(row.name_spellings))]
+    owner = {lang: name for lang, name in profiles.values_list("lang", "title") if name}
+    owner_names = [*owner.values(), *(name for row in by_language for name in _lines(row.name_spellings))]
     records = defaultdict(list)
     usable = (
         Translation.objects.for_assistant()
@@ -104,8 +124,10 @@ def _read(at: Hashable) -> SiteState:
     for text in usable.defer("body", "summary", "extra").order_by("record_id", "pk"):
         records[text.record].append(text)
     groups = (
-        _names(texts, never_say, field) for texts in records.values() for field in ("title", "organisation", "location")
+        _names(texts, never_say, name) for texts in records.values() for name in ("title", "organisation", "location")
     )
+    tags = dict.fromkeys(tag for texts in records.values() for text in texts for tag in text.tags)
+    wordings = (row for row in NoticeWording.objects.all() if not mentions(row.text, never_say))
     return SiteState(
         revision=at,
         enabled=controls.enabled,
@@ -118,13 +140,20 @@ def _read(at: Hashable) -> SiteState:
                 filter(None, (_names(texts, never_say, "title", "organisation") for texts in records.values()))
             ),
             refused_phrases=_lines(controls.refused_phrases),
+            tags=tuple(tag for tag in tags if not mentions(tag, never_say)),
+            today=timezone.localdate(),
         ),
-        names=names,
+        names=owner,
         spellings=tuple(dict.fromkeys(group for group in groups if len(group) > 1)),
-        kinds=frozenset(record.kind for record in records),
+        kinds=frozenset(
+            record.kind
+            for record, texts in records.items()
+            if not any(mentions(f"{text.heading} | {record.slug}", never_say) for text in texts)
+        ),
         suggestions={row.lang: _lines(row.suggested_questions) for row in by_language},
-        wordings={(row.lang, row.code): row.text for row in NoticeWording.objects.all()},
+        wordings={(row.lang, row.code): row.text for row in wordings},
         calibration=Calibration.objects.defer("corpus", "report").order_by("pk").last(),
+        other_spellings=respelled,
     )
 
 

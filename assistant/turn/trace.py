@@ -56,6 +56,7 @@ class Trace:
     call: PaidCall | None = None
     page: str = ""
     written: Written | None = None
+    gathered: Grounds | None = None
 
     def inquiry(self) -> Inquiry:
         return Inquiry(self.question, self.lang, self.site, self.history, self.began, self.page)
@@ -66,6 +67,7 @@ class Trace:
             case Reading():
                 self.reading, self.lang = result, result.lang
             case Grounds():
+                self.gathered = result
                 self.route, self.kind = result.route, result.kind
                 self.passages, self.retrieval = result.passages, result.retrieval
             case PaidCall():
@@ -84,6 +86,15 @@ class Trace:
     @property
     def grounds(self) -> Grounds:
         return Grounds(self.route, self.kind, self.passages, self.retrieval)
+
+    @property
+    def focus(self) -> tuple[int, ...]:
+        """The ids of the records that a follow-up would be about: those that a model cited, or else those found."""
+        by_address = {source.url: source.record for source in self.sources}
+        cited = [by_address.get(one["url"]) for event in self.events for one in event.get("citations", [])]
+        if self.written and any(cited):
+            return tuple(dict.fromkeys(filter(None, cited)))
+        return self.gathered.focus if self.gathered else ()
 
     @property
     def sources(self) -> tuple[Source, ...]:

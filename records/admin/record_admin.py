@@ -71,7 +71,7 @@ class RecordAdmin(TranslationPages):
 
     @admin.display(description=_("Title"))
     def name(self, record: Record) -> str:
-        period = " – ".join(filter(None, [record.start, "…" if record.start and record.current else record.end]))
+        period = " – ".join(filter(None, [record.start, "…" if record.open else record.end]))
         return render_to_string("admin/records/name.html", {"record": record, "when": record.date or period})
 
     @admin.display(description=_("Languages"))

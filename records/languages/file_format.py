@@ -151,12 +151,14 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
     **dict.fromkeys(
         ["records", "notices", "suggestions", "probes", "site", "chat", "contact", "lab"], LikeEnglish(WORDING)
     ),
+    "facts": LikeEnglish(WORDING),
     # How a question is read.
     "phrases": {"romanised": FLAG, **_keys(WORDS, "clitics joined_prefixes joined_suffixes")},
     "phrases.lists": AnyKey(NAMED_PATTERN),
     "names": _keys(TEXT, "pronoun possessive") | _keys(WORDS, "same_person prefixes endings dropped_letters"),
     **dict.fromkeys(["owner", "refusals", "overviews", "follow_ups", "cues", "fees"], LikeEnglish(SPACED_PATTERNS)),
-    "examples": LikeEnglish(TEXT),
+    **dict.fromkeys(["request_words", "kinds", "fields", "field_signs"], LikeEnglish(SPACED_PATTERNS)),
+    **dict.fromkeys(["examples", "requests"], LikeEnglish(TEXT)),
     # How a sentence is checked.
     "sentences": {**_keys(WORDS, "never_final abbreviations"), "ordinal_stop": FLAG},
     "affixes": _keys(WORDS, "prefixes endings replaced"),

@@ -11,12 +11,13 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from records.cards import period_of
 from records.languages import language
 from records.models import Record
 from records.pages import excerpts, interface_text, layout
 from records.superseded import public_original
 from records.text import markdown_html
-from records.text.dates import format_partial, format_period, local_digits
+from records.text.dates import format_partial, local_digits
 
 register = template.Library()
 register.filter("teaser", excerpts.teaser)
@@ -72,7 +73,7 @@ def digits(number: object, lang: str) -> str:
 
 @register.filter
 def period(record: Record, lang: str) -> str:
-    return format_period(record.start, record.end, record.current and bool(record.start), lang)
+    return period_of(record, lang)
 
 
 @register.filter

@@ -56,7 +56,7 @@ def format_partial(partial: str, lang: str) -> str:
     return local_digits(text, lang)
 
 
-def format_period(start: str, end: str, current: bool, lang: str) -> str:
+def format_period(start: str, end: str, current: bool, lang: str, expected: bool = False) -> str:
     """Where only one end changes calendar, it keeps its Gregorian year too, so that the two can be compared."""
     ends = [date for date in (start, "" if current else end) if date]
     mixed = language(lang).calendar != "gregorian" and len({is_full(date) for date in ends}) > 1
@@ -64,6 +64,8 @@ def format_period(start: str, end: str, current: bool, lang: str) -> str:
         format_partial(date, lang) + (f" ({local_digits(date[:4], lang)})" if mixed and is_full(date) else "")
         for date in ends
     ]
+    if expected:
+        texts[-1] = language(lang).phrase("records", "expected").format(date=texts[-1])
     return " – ".join(dict.fromkeys([*texts, language(lang).phrase("records", "present")] if current else texts))
 
 

@@ -79,9 +79,9 @@ def mentions(text: str, phrases: Iterable[str]) -> bool:
     return any(pattern.search(form) for pattern in patterns for form in forms)
 
 
-def without(text: str, phrases: Iterable[str]) -> str:
-    """The normalised text with every phrase taken out."""
+def without(text: str, phrases: Iterable[str], stand_in: str = " ") -> str:
+    """The normalised text with every phrase taken out, or replaced."""
     text = normalise(text.replace("\u200c", ""))
     for pattern in filter(None, map(_pattern, phrases)):
-        text = pattern.sub(" ", text)
+        text = pattern.sub(stand_in, text)
     return text

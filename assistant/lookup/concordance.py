@@ -1,0 +1,119 @@
+"""Where each word of the site stands, in every translation."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import regex
+
+from assistant.evidence.passages import Passage, Span
+from assistant.lookup.catalogue import Catalogue, Entry
+from assistant.questions.tech_names import in_letters
+from content.bm25 import spellings
+from content.models import Chunk
+from records.models import Kind, Translation
+from records.text.markdown_plain import plain
+from records.text.patterns import joined, spaced
+from records.text.words import normalise, stem, words
+
+MOST_BODY_CHUNKS = 3000  # the pages of a larger site are left to search
+TAG, NAME, CARD, BODY = range(4)  # where a line stands, from the most telling place to the least
+_ADDRESS = regex.compile(r"https?://\S+|\S+@\S+")
+_CAPITALISED = regex.compile(r"(?<![\p{Latin}\d])(?=[\p{Latin}\d]*\p{Lu})[\p{Latin}\d]+|\p{Lu}[\p{L}\p{M}]*")
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A tag, a name or a sentence."""
+
+    entry: Entry
+    text: Translation
+    place: int
+    written: str
+    chunk: Chunk | None = None  # None for a tag or a name
+    start: int = 0  # in the card or the body
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words(in_letters(self.written))
+
+    @cached_property
+    def spaced(self) -> str:
+        return joined(spaced(self.written), self.text.lang)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The words that are written as names are. A sentence's first word has its capital for another reason."""
+        if self.place == TAG:
+            return frozenset(self.words)
+        found = _CAPITALISED.finditer(in_letters(self.written))
+        return frozenset(
+            normalise(word[0]) for word in found if word.start() or self.place == NAME or word[0].isupper()
+        )
+
+    @cached_property
+    def evidence(self) -> tuple[Passage, Span] | None:
+        """What to quote for it. None where the assistant may not say it."""
+        if self.chunk:
+            passages, at = self.entry.passages(self.text, self.chunk), self.start
+            spans = ((passage, span) for passage in passages for span in passage.sentences)
+            return next(((passage, span) for passage, span in spans if passage.source.offset + span[0] == at), None)
+        card = self.entry.card(self.text.lang)
+        for passage in reversed(card) if self.place == TAG else card:
+            for start, end in reversed(passage.sentences) if self.place == TAG else passage.sentences:
+                if self.written in passage.source.text[start:end]:
+                    return passage, (start, end)
+        # A page's tags are not on its card.
+        tagged = self.place == TAG and self.entry.record.is_document and self.entry.sayable(self.written)
+        return (card[0], card[0].sentences[0]) if tagged and card else None
+
+
+def _lines(entry: Entry, text: Translation, chunks: list[Chunk]) -> Iterator[Line]:
+    listed = entry.kind in (Kind.SKILL, Kind.LANGUAGE)
+    yield from (Line(entry, text, TAG, tag) for tag in (*text.tags, *[text.title] * listed))
+    names = (text.title, text.subtitle * (not listed), text.organisation, text.location)
+    yield from (Line(entry, text, NAME, name) for name in names if name and entry.kind != Kind.PROFILE)
+    for chunk in chunks:
+        for start, end in chunk.sentences:
+            sentence = chunk.text[start:end]
+            heading = chunk.part == "card" and not chunk.start + start and entry.kind != Kind.PROFILE
+            if not heading and sentence != ", ".join(text.tags):
+                written = _ADDRESS.sub(" ", plain(sentence) if chunk.part == "body" else sentence)
+                yield Line(entry, text, BODY if chunk.part == "body" else CARD, written, chunk, chunk.start + start)
+
+
+class Concordance:
+    def __init__(self, catalogue: Catalogue) -> None:
+        chunks = Chunk.objects.for_assistant().defer("vector", "embedded_text").order_by("pk")
+        self.whole = chunks.filter(part="body").count() <= MOST_BODY_CHUNKS
+        by_text = defaultdict(list)
+        for chunk in chunks if self.whole else chunks.filter(part="card"):
+            by_text[chunk.translation_id].append(chunk)
+        self.lines = [
+            line
+            for entry in catalogue.entries
+            for text in entry.texts
+            for line in _lines(entry, text, by_text[text.pk])
+        ]
+        self.languages = {entry.record.original for entry in catalogue.entries}
+        self._places: dict[str, list[tuple[Line, int]]] = defaultdict(list)
+        for line in self.lines:
+            for at, word in enumerate(line.words):
+                together = "".join(line.words[at : at + 2])  # "Node.js" is also "nodejs"
+                for key in {word, stem(word, line.text.lang), together}:
+                    self._places[key].append((line, at))
+
+    def places(self, word: str, inflected: bool = True) -> list[tuple[Line, int]]:
+        return [place for key in (spellings(word) if inflected else [word]) for place in self._places.get(key, ())]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The words that a visitor may mistype, shorten or write in another script."""
+        of_names = (word for line in self.lines if line.place <= NAME for word in line.words)
+        return sorted({*of_names, *(word for line in self.lines for word in line.names)})
+
+
+@lru_cache(maxsize=1)
+def concordance(catalogue: Catalogue) -> Concordance:
+    return Concordance(catalogue)

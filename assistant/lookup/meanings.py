@@ -1,0 +1,53 @@
+"""The site's own terms that mean what a visitor's words do, in whatever language those are."""
+
+import logging
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+from django.conf import settings
+
+from assistant.lookup.concordance import BODY, TAG, Concordance
+from config.errors import SetupError
+from content.local_models.runtime import sentence_encoder
+from records.text.words import content_words
+
+logger = logging.getLogger(__name__)
+# Cosines between two words or short phrases, set by hand on benchmarks/tuning:
+SAME_MEANING = 0.8
+CLOSE_MEANING = 0.7  # from here up, "no mention" would be a guess
+MOST_TERMS = 1500  # each is embedded once in a process's life
+_NEAREST = 8
+
+
+@lru_cache(maxsize=4 * MOST_TERMS)
+def _vector(text: str) -> np.ndarray:
+    vector: np.ndarray = sentence_encoder().embed([text])[0]
+    return vector
+
+
+@lru_cache(maxsize=1)
+def _terms(index: Concordance) -> tuple[list[tuple[str, ...]], np.ndarray]:
+    """Tags, and the words and pairs of words on the cards, in each record's original language."""
+    found: dict[tuple[str, ...], None] = {}
+    for line in sorted(index.lines, key=lambda line: line.place):
+        if line.place < BODY and line.text.lang == line.entry.record.original:
+            telling = [word for word in content_words(" ".join(line.words), line.text.lang) if not word.isdigit()]
+            pairs = [pair for pair in pairwise(line.words) if set(pair) <= set(telling)]
+            whole = [tuple(line.words)] if line.place == TAG and line.words else []
+            found |= dict.fromkeys([*whole, *((word,) for word in telling), *pairs])
+    terms = list(found)[:MOST_TERMS]
+    return terms, np.array([_vector(" ".join(term)) for term in terms])
+
+
+def nearest_terms(index: Concordance, text: str) -> list[tuple[tuple[str, ...], float]]:
+    """The closest first, each with its cosine. Empty without the local embedder."""
+    if not settings.LOCAL_MODELS:
+        return []
+    try:
+        terms, vectors = _terms(index)
+        cosines = vectors @ _vector(text) if terms else np.zeros(0)
+    except SetupError as error:
+        logger.warning("Subjects are matched by their spelling alone: %s", error)
+        return []
+    return [(terms[at], float(cosines[at])) for at in np.argsort(-cosines)[:_NEAREST]]
