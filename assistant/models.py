@@ -83,6 +83,7 @@ class Turn(models.Model):
     records = models.JSONField(default=list)  # ids of the records that a follow-up would be about
     withheld = models.TextField(_("withheld sentence"), blank=True)
     reason = models.TextField(_("reason"), blank=True)  # why the gate stopped, or what failed
+    doubts = models.JSONField(_("doubts"), default=list)  # each: sentence, check, reason, and what `replaced` it
     sources = models.JSONField(_("sources"), default=list)  # each Source's fields, as they then stood
     input_tokens = models.PositiveIntegerField(_("input tokens"), default=0)
     output_tokens = models.PositiveIntegerField(_("output tokens"), default=0)

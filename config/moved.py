@@ -145,6 +145,8 @@ NAMES: dict[str, str] = {
     "assistant.writing.write_answer": "assistant.deprecated.trace_steps.write_answer",
     "assistant.gate.reading.Reading": "assistant.gate.parsing.parsed_text.ParsedText",
     "assistant.gate.sounds.heard_in": "assistant.gate.parsing.heard_names.heard_in",
+    "assistant.gate.support.said_words": "assistant.gate.alignment.said_words",
+    "assistant.gate.values.objection": "assistant.deprecated.value_check.objection",
     "assistant.gate.values.currency_words": "records.fees.currency_words",
     "assistant.questions.detection.typed_language": "records.deprecated.language_guesses.typed_language",
     "assistant.questions.vocabulary.letter_runs": "records.text.language_detection.letter_runs",

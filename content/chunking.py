@@ -1,12 +1,13 @@
 """Cut a text into runs of whole sentences that the embedder can read to the end."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
 from records.text.markdown_plain import Block, blocks, visible
 from records.text.sentences import sentence_spans
+from records.text.table_rows import header_at, table_rows
 
 CHUNK_TOKENS = 100  # the embedder reads 128, and the title and heading need the rest
 LONGEST_SENTENCE = 1000  # characters; text with no full stops is cut at a space
@@ -23,6 +24,7 @@ class Piece:
     start: int
     text: str
     sentences: tuple[tuple[int, int], ...]  # offsets in `text`
+    header: str = ""  # the header row of a table that it continues
 
 
 def estimated_tokens(text: str) -> float:
@@ -61,7 +63,9 @@ def _pack(text: str, groups: Iterable[tuple[str, list[tuple[int, int]]]]) -> Ite
 
 def chunk_markdown(markdown: str, lang: str) -> list[Piece]:
     text = visible(markdown)
-    return list(_pack(text, ((block.section, list(_sentences(text, block, lang))) for block in blocks(markdown))))
+    pieces = _pack(text, ((block.section, list(_sentences(text, block, lang))) for block in blocks(markdown)))
+    rows = list(table_rows(text))
+    return [replace(piece, header=header_at(piece.start, rows)) for piece in pieces]
 
 
 def chunk_card(card: str, lang: str) -> list[Piece]:

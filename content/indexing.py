@@ -23,10 +23,10 @@ def section_of_card(text: Translation) -> str:
     return "" if text.record.is_document else language(text.lang).phrase("records", text.record.kind)
 
 
-def embedded_text(title: str, section: str, text: str, opens_card: bool) -> str:
+def embedded_text(title: str, section: str, text: str, opens_card: bool, header: str = "") -> str:
     # A card begins with its own title.
     label = " › ".join(filter(None, ["" if opens_card else title, section]))
-    return f"{label}\n{plain(text)}".strip()
+    return "\n".join(filter(None, [label, plain(header), plain(text)])).strip()
 
 
 def chunks_of(text: Translation) -> list[Chunk]:
@@ -39,7 +39,10 @@ def chunks_of(text: Translation) -> list[Chunk]:
             section=(section := piece.section or section_of_card(text)),
             text=piece.text,
             sentences=[list(span) for span in piece.sentences],
-            embedded_text=embedded_text(text.heading, section, piece.text, part == "card" and not piece.start),
+            embedded_text=embedded_text(
+                text.heading, section, piece.text, part == "card" and not piece.start, piece.header
+            ),
+            header=piece.header,
         )
         for part, pieces in parts.items()
         for piece in pieces
@@ -71,7 +74,7 @@ def index(translation_id: int) -> None:
         chunk.pk = stored[chunk.embedded_text].pop() if stored[chunk.embedded_text] else None
     kept, new = [chunk for chunk in chunks if chunk.pk], [chunk for chunk in chunks if not chunk.pk]
     text.chunks.exclude(pk__in=[chunk.pk for chunk in kept]).only("pk").delete()
-    Chunk.objects.bulk_update(kept, ["part", "start", "section", "text", "sentences"], batch_size=100)
+    Chunk.objects.bulk_update(kept, ["part", "start", "section", "text", "sentences", "header"], batch_size=100)
     Chunk.objects.bulk_create(new, batch_size=500)
     _write_postings(chunks, text)
     nudge("content.tasks.embed")

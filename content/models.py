@@ -42,6 +42,7 @@ class Chunk(models.Model):
     section = models.TextField(blank=True)
     text = models.TextField()
     sentences = models.JSONField()  # [[start, end]] within `text`
+    header = models.TextField(blank=True, db_default="")  # the header row of a table that `text` continues
     embedded_text = models.TextField()  # with its title and heading, without markup
     space = models.ForeignKey(Space, models.PROTECT, null=True)
     vector = VectorField(null=True)

@@ -87,7 +87,7 @@ class Hit:
 
 
 def _scope(allowed: TranslationQuerySet, lang: str, for_assistant: bool = True) -> Scope:
-    """Each record once, in the reader's language if it can. An abridged or superseded text brings its original along."""
+    """Each record once, in the reader's language if it can. An abridged or superseded text brings its original."""
     sentences = Func("chunks__sentences", function="jsonb_array_length", output_field=IntegerField())
     rows = allowed.values("pk", "lang", "record_id", "record__original", "superseded").annotate(
         size=Count("chunks"), length=Sum(sentences, default=0)

@@ -63,6 +63,8 @@ async def close(asked: Inquiry, lang: str, grounds: Grounds, written: Written | 
     # The model was not asked the parts that have a fixed reply, or no sources.
     unasked = [part for part in grounds.parts if part.fixed or not part.passages]
     rest = tuple(event for part in unasked for event in _unwritten(asked, lang, part).events)
+    if written and written.noted and outcome == "unknown":
+        return Closing(outcome, rest)
     if outcome == "unknown":
         unknown = notice_alone(asked, lang, outcome, pages=events.nearest_pages(grounds.considered))
         return Closing(outcome, (*unknown.events, *rest))

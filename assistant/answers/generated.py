@@ -1,24 +1,39 @@
-"""Layer 4: run the model, and send on only the sentences that pass the gate."""
+"""Layer 4: run the model, and send on the sentences that pass the gate, or their sources' words in their place."""
 
 import asyncio
+from collections.abc import Iterator
 from contextlib import aclosing
 from dataclasses import dataclass
 
 from assistant.answers.paid_call import PaidCall
 from assistant.evidence.gather import Grounds
-from assistant.gate import Blocked, Passed, SentenceStream, Verdict, check
+from assistant.evidence.passages import Passage, Span
+from assistant.gate import Doubted, SentenceStream, Support, Verdict, check
+from assistant.gate.showing import Showing, Step
 from assistant.llm import Generation
 from assistant.turn import events, thread_pools
-from assistant.turn.events import Offer, Outcome
+from assistant.turn.events import Event, Offer, Outcome
 from assistant.turn.inquiry import Inquiry
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """For the owner's eyes: `sentence` was withheld, and `reason` may quote it."""
+
+    sentence: str
+    check: str
+    reason: str
+    replaced: list[str]  # the quotations that were sent in its place
 
 
 @dataclass(frozen=True)
 class Written:
     outcome: Outcome
-    verdicts: tuple[tuple[str, Verdict], ...]  # the last may be on a withheld sentence: never show it to a visitor
-    cited: bool  # a cited sentence was sent
+    verdicts: tuple[tuple[str, Verdict], ...]  # any may be on a withheld sentence: never show them to a visitor
+    cited: bool  # a cited sentence or a quotation was sent
     failure: str
+    doubts: tuple[Doubt, ...] = ()
+    noted: bool = False  # the "doesn't say" notice was sent
 
 
 class _Gatekeeper:
@@ -29,13 +44,15 @@ class _Gatekeeper:
         self._sources, self._rules = grounds.sources, asked.site.rules(lang)
         self._ahead: tuple[str, asyncio.Future[Verdict]] | None = None
         self._verdicts: list[tuple[str, Verdict]] = []
+        self._showing = Showing(self._sources)
+        self._doubts: list[Doubt] = []
         self._cited = False
         self._failure = ""
 
     def _look_ahead(self, sentence: str) -> asyncio.Future[Verdict]:
         if not self._ahead or self._ahead[0] != sentence:
             self._drop_look_ahead()
-            checking = thread_pools.checking(check, sentence, self._sources, self._rules)
+            checking = thread_pools.checking(check, sentence, self._sources, self._rules, self._asked.question)
             self._ahead = sentence, asyncio.ensure_future(checking)
         return self._ahead[1]
 
@@ -43,19 +60,32 @@ class _Gatekeeper:
         if self._ahead:
             self._ahead[1].cancel()
 
+    def _place(self, support: Support) -> tuple[Passage, Span]:
+        return self._grounds.passages[support.source], (support.start, support.end)
+
+    def _events(self, step: Step) -> Iterator[Event]:
+        if step.notice:
+            yield events.notice("unknown", self._asked.site.wording("unknown", self._lang), self._lang)
+        if step.sentence:
+            yield events.sentence(step.sentence.text, self._lang, map(self._place, step.sentence.supports))
+        yield from (events.quote(*self._place(support), in_place=True) for support in step.quotes)
+
     async def _release(self, sentences: list[str]) -> Outcome | None:
-        """Send those that pass. Returns the turn's outcome at the first that does not."""
+        """Send what each one earns. Returns the turn's outcome at the first that ends the answer."""
         for sentence in sentences:
             verdict = await self._look_ahead(sentence)
             self._verdicts.append((sentence, verdict))
-            if not isinstance(verdict, Passed):
-                return "stopped" if isinstance(verdict, Blocked) else "unknown"
-            if verdict.text:
-                supports = [(self._grounds.passages[at.source], (at.start, at.end)) for at in verdict.supports]
-                if not await self._send(events.sentence(verdict.text, self._lang, supports)):
+            step, replaced = self._showing.take(sentence, verdict), list[str]()
+            if isinstance(verdict, Doubted):
+                self._doubts.append(Doubt(sentence, verdict.check, verdict.reason, replaced))
+            for event in self._events(step):
+                if not await self._send(event):
                     self._failure = events.RETRACTED
                     return "truncated"
-                self._cited |= bool(supports)
+                self._cited |= bool(event.get("citations"))
+                replaced += [event["text"]] if event["type"] == "quote" else []
+            if step.ending:
+                return step.ending
         return None
 
     async def _outcome(self, generation: Generation) -> Outcome:
@@ -71,14 +101,18 @@ class _Gatekeeper:
             return ended
         if generation.failure:
             return "truncated" if generation.wrote or generation.ending == "cut-off" else "unavailable"
-        return "answered" if self._cited else "unknown"
+        if self._showing.opened_with_caveat or self._showing.owes_notice:
+            return "unknown"
+        return "answered" if self._cited else "stopped" if self._doubts else "unknown"
 
     async def watch(self, generation: Generation) -> Written:
         try:
             outcome = await self._outcome(generation)
         finally:
             self._drop_look_ahead()
-        return Written(outcome, tuple(self._verdicts), self._cited, self._failure)
+        return Written(
+            outcome, tuple(self._verdicts), self._cited, self._failure, tuple(self._doubts), self._showing.noted
+        )
 
 
 async def write(asked: Inquiry, lang: str, grounds: Grounds, call: PaidCall, send: Offer) -> Written:

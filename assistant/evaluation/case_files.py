@@ -72,6 +72,10 @@ class CaseSource(BaseModel, frozen=True):
     current: bool | None = None
     start: str | int | None = None
     end: str | int | None = None
+    lang: str | None = None
+    title: str | None = None
+    section: str | None = None
+    doc: str | None = None
 
     @field_validator("start", "end")
     @classmethod
@@ -79,7 +83,13 @@ class CaseSource(BaseModel, frozen=True):
         return parse_partial(str(date)) if date else ""
 
     def source(self) -> Source:
-        return Source(storable(self.text), current=self.current, start=str(self.start or ""), end=str(self.end or ""))
+        """A text may end with its own title and section, which are no sentences to quote."""
+        doc, title, section = (storable(name or "") for name in (self.doc, self.title, self.section))
+        text, lang = storable(self.text), self.lang if self.lang in languages() else None
+        for name in filter(None, [section, title]):
+            text = text.removesuffix(f"\n{name}")
+        start, end = str(self.start or ""), str(self.end or "")
+        return Source(text, doc, lang or "", title, section, current=self.current, start=start, end=end)
 
 
 class Answered(Case, frozen=True):
@@ -87,6 +97,7 @@ class Answered(Case, frozen=True):
 
     sources: tuple[CaseSource, ...]
     answer: str
+    question: str | None = None
 
 
 class GateCase(Answered, frozen=True):

@@ -1,21 +1,75 @@
 """A gate case's verdict, by the site's own splitter, gate and name spellings."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
-from assistant.evaluation.case_files import Answered
-from assistant.gate import Blocked, Passed, check_answer
+from assistant.evaluation.case_files import Answered, GateCase
+from assistant.gate import Blocked, Passed, Rules, Verdict, check, sentences_of
+from assistant.gate.parsing.parsed_text import heading_of
+from assistant.gate.showing import Showing
+from assistant.sources import Source
 from assistant.turn.site_state import SiteState
+from records.cards import card_heading
+from records.models import Translation
+from records.text.words import storable
+
+_UNKNOWN = "unknown: the answer is empty, or says that the sources do not tell"
+
+
+@lru_cache(maxsize=1)
+def _headings(site: SiteState) -> dict[tuple[str, str], str]:
+    texts = Translation.objects.for_assistant().select_related("record").defer("body", "extra")
+    return {(text.record.doc, text.heading): card_heading(text) for text in texts if text.record.is_document}
+
+
+def sources_of(case: Answered, site: SiteState) -> list[Source]:
+    """A source whose `doc` and `title` are a page of this site vouches for that page's record, as it does in a turn."""
+    sources = [source.source() for source in case.sources]
+    headings = (_headings(site).get((s.doc, s.title), "") if s.doc and not heading_of(s) else "" for s in sources)
+    return [replace(s, about=about) if " | " in about else s for s, about in zip(sources, headings, strict=True)]
+
+
+@lru_cache(maxsize=64)
+def _verdict(sentence: str, sources: tuple[Source, ...], rules: Rules, question: str | None) -> Verdict:
+    return check(sentence, sources, rules, storable(question or ""))
 
 
 def judge(case: Answered, site: SiteState) -> dict[str, Any]:
     """A line of `manage.py gate`."""
-    sources = [source.source() for source in case.sources]
-    verdicts = [verdict for _, verdict in check_answer(case.answer, sources, site.rules(case.lang))]
-    last = verdicts[-1] if verdicts else None
-    reason = None
-    if isinstance(last, Blocked):
-        reason = f"{last.check}: {last.reason}"
-    elif not isinstance(last, Passed):
-        reason = "unknown: the answer is empty, or says that the sources do not tell"
-    shown = [verdict.text for verdict in verdicts if isinstance(verdict, Passed) and verdict.text]
-    return {"id": case.id, "verdict": "stop" if reason else "pass", "shown": shown, "reason": reason}
+    sources = tuple(sources_of(case, site))
+    showing, sentences = Showing(sources), sentences_of(case.answer, case.lang)
+    shown, replaced, reason, ended = [], [], None if sentences else _UNKNOWN, False
+    for sentence in sentences:
+        verdict = _verdict(sentence, sources, site.rules(case.lang), case.question)
+        step = showing.take(sentence, verdict)
+        shown += [step.sentence.text] if step.sentence else []
+        replaced += map(showing.words, step.quotes)
+        if not isinstance(verdict, Passed) and (step.ending or not reason):
+            reason = f"{verdict.check}: {verdict.reason}" if isinstance(verdict, Blocked) else _UNKNOWN
+        if ended := bool(step.ending):
+            break
+    line = {"id": case.id, "verdict": "stop" if reason else "pass", "shown": shown, "reason": reason}
+    return line | {"replaced": replaced, "ended": ended or (showing.opened_with_caveat and not showing.noted)}
+
+
+def judge_all(cases: Iterable[GateCase], site: SiteState) -> tuple[list[tuple[GateCase, str]], dict[str, list[bool]]]:
+    """Each case's verdict, and the outcomes of its sentences judged alone, under the name of their measure.
+
+    Of an answer that must be stopped only the last sentence is false, so that an earlier stop is no catch.
+    """
+    verdicts, rows = [], defaultdict(list)
+    for case in cases:
+        line, sources = judge(case, site), tuple(sources_of(case, site))
+        verdicts.append((case, line["verdict"]))
+        false = case.expect == "stop"
+        for sentence in sentences_of(case.answer, case.lang)[-1 if false else 0 :]:
+            withheld = not isinstance(_verdict(sentence, sources, site.rules(case.lang), case.question), Passed)
+            names = ["false withheld", *([f"false withheld: {case.kind}"] if case.kind else [])]
+            for name in names if false else ["true withheld"]:
+                rows[name].append(withheld)
+        if not false:
+            rows["true answers ended"].append(line["ended"])
+    return verdicts, dict(sorted(rows.items()))

@@ -54,9 +54,12 @@ def everyday_report(name: str, replies: Sequence[tuple[EverydayCase, list[Event]
     yield ""
 
 
-def gate_report(name: str, verdicts: Sequence[tuple[GateCase, str]], misses: bool) -> Iterator[str]:
+def gate_report(
+    name: str, verdicts: Sequence[tuple[GateCase, str]], misses: bool, alone: Mapping[str, list[bool]] | None = None
+) -> Iterator[str]:
     yield f"{name}: {len(verdicts)} cases"
     yield from _rows("Measures", measure_gate(verdicts))
+    yield from _rows("Each sentence alone", {row: share(found) for row, found in alone.items()}) if alone else ()
     yield from _breakdown([(f"{case.expect} / {case.kind}", case.lang, case.expect == got) for case, got in verdicts])
     for case, verdict in verdicts:
         if misses and case.expect != verdict:

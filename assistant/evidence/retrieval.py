@@ -161,7 +161,14 @@ def candidates_for(reading: Reading, site: SiteState) -> Candidates:
         Scored(passage, Signals(hit.cosine, None, coverage(question, lang, wording_of(passage), passage.source.lang)))
         for hit, chunk in ((hit, hit.chunk) for hit in hits)
         for passage in passages_of(
-            chunk.translation, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, site.never_say
+            chunk.translation,
+            chunk.part,
+            chunk.start,
+            chunk.section,
+            chunk.text,
+            chunk.sentences,
+            site.never_say,
+            chunk.header,
         )
     ]
     return Candidates(question, embedded[0] if embedded else None, found)

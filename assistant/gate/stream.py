@@ -2,11 +2,11 @@
 
 import regex
 
+from assistant.gate.parsing.asides import is_bare_reply
 from records.text.sentences import MARKER, STOPS, Undecided, sentence_end
-from records.text.tokens import Tokens
 
 HOLD_BACK = 1200  # characters; a longer run with no boundary is handed on, and the gate stops it for its length
-_LONGEST_YES = 16  # characters
+_LONGEST_YES = 32  # characters
 _BOUNDARY = regex.compile(rf"[{STOPS}\n]")
 _MARKER = regex.compile(MARKER)
 _CONTENT = regex.compile(r"[\p{L}\p{N}]")
@@ -39,8 +39,8 @@ class SentenceStream:
 
     def _end(self, text: str, final: bool) -> int:
         end = sentence_end(text, 0, self._lang, final=final)
-        if end < _LONGEST_YES and Tokens(text[:end], self._lang).find("claims", "yes_no"):
-            # A bare "Yes." is as true as the sentence after it, so the two stand or fall together.
+        if end < _LONGEST_YES and not _MARKER.search(text, 0, end) and is_bare_reply(text[:end], self._lang):
+            # A bare "Yes." cites nothing, so it is judged by the source of the sentence after it.
             return sentence_end(text, len(text) - len(text[end:].lstrip()), self._lang, final=final)
         return end
 
@@ -59,3 +59,9 @@ class SentenceStream:
                 sentences.append(held[:end].strip())
         self._held = ""
         return sentences
+
+
+def sentences_of(answer: str, lang: str) -> list[str]:
+    """The sentences of a complete answer, with their markers."""
+    stream = SentenceStream(lang)
+    return [*stream.feed(answer), *stream.finish(complete=True)]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from content.local_models.entailment import ENTAILER
 from content.local_models.runtime import RERANKER
 
 
@@ -12,7 +13,8 @@ class Rules:
     spellings: tuple[tuple[str, ...], ...] = ()  # each group holds the site's translations of one name
     never_say: tuple[str, ...] = ()
     support: bool = True  # False: no model is loaded
-    reranker: str | None = RERANKER  # None: support is judged by the embedder alone
+    reranker: str | None = RERANKER  # used only without entailment; None: the embedder then judges alone
+    entailment: str | None = ENTAILER
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,22 @@ class Support:
 class Passed:
     text: str  # without markers
     supports: tuple[Support, ...] = ()
+    caveat: bool = False  # the model also said that the sources do not tell something, and that part was cut
 
 
 @dataclass(frozen=True)
 class Blocked:
     check: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Doubted(Blocked):
+    """Withheld like any other Blocked, but the answer may go on."""
+
+    instead: tuple[Support, ...] = ()  # to be quoted in its place
+    kept: Passed | None = None  # the rest of the sentence, when only its "Yes" or "No" is doubted
+    caveat: bool = False
 
 
 @dataclass(frozen=True)

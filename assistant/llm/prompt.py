@@ -56,6 +56,7 @@ def _inert(text: str) -> str:
 def _block(number: int, source: Source) -> str:
     label = " › ".join(filter(None, [source.title, source.section]))
     text = source.text.replace("\n", " — ", 1) if source.part == "card" and not source.offset else source.text
+    text = f"{source.header} {text}"
     return f"[{number}] {_inert(label)}{' (current)' if source.current else ''}\n{_inert(text)}"
 
 

@@ -65,6 +65,7 @@ def as_row(trace: Trace) -> Turn:
         records=list(trace.focus),
         withheld=trace.withheld[0] if trace.withheld else "",
         reason=reason(trace),
+        doubts=trace.doubts,
         sources=[vars(source) for source in trace.sources or trace.considered],
         input_tokens=trace.input_tokens,
         output_tokens=trace.output_tokens,

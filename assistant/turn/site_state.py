@@ -65,7 +65,9 @@ class SiteState:
     def rules(self, lang: str) -> Rules:
         support = self.support_check and settings.LOCAL_MODELS
         owner_names, reranker = self.context.owner_names, settings.RERANKER_MODEL or None
-        return Rules(lang, owner_names, self.spellings, self.never_say, support, reranker)
+        return Rules(
+            lang, owner_names, self.spellings, self.never_say, support, reranker, settings.ENTAILMENT_MODEL or None
+        )
 
     def calibrated_for(self, space: Space | None) -> bool:
         """Whether the stored threshold was fitted with the models now in use. With no space, their names decide."""

@@ -3,7 +3,7 @@
 import secrets
 import time
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from decimal import Decimal
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from assistant.answers.paid_call import PaidCall
 from assistant.evidence.gather import Grounds
 from assistant.evidence.passages import Passage
 from assistant.evidence.retrieval import Retrieval
-from assistant.gate import Blocked, Verdict
+from assistant.gate import Blocked, Doubted, Verdict
 from assistant.llm.prompt import Prompt
 from assistant.questions import Reading
 from assistant.sources import Exchange, Source
@@ -44,7 +44,7 @@ class Trace:
     retrieval: Retrieval | None = None
     passages: tuple[Passage, ...] = ()  # what the answer may rest on
     prompt: Prompt | None = None
-    verdicts: list[tuple[str, Verdict]] = field(default_factory=list)  # the last may be withheld: never show a visitor
+    verdicts: list[tuple[str, Verdict]] = field(default_factory=list)  # any may be withheld: never show a visitor
     failure: str = ""
     input_tokens: int = 0
     output_tokens: int = 0
@@ -106,7 +106,13 @@ class Trace:
 
     @property
     def withheld(self) -> tuple[str, Blocked] | None:
-        return next(((text, verdict) for text, verdict in self.verdicts if isinstance(verdict, Blocked)), None)
+        """The sentence that ended the answer."""
+        blocked = ((text, verdict) for text, verdict in self.verdicts if isinstance(verdict, Blocked))
+        return next(((text, verdict) for text, verdict in blocked if not isinstance(verdict, Doubted)), None)
+
+    @property
+    def doubts(self) -> list[dict[str, Any]]:
+        return [asdict(doubt) for doubt in self.written.doubts] if self.written else []
 
     @property
     def has_cited(self) -> bool:

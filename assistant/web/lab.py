@@ -1,5 +1,6 @@
 """The lab page: one real turn, shown layer by layer beside what a model with no layers would get."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from assistant.evidence.retrieval import Scored
-from assistant.gate import Blocked, Passed, Verdict
+from assistant.gate import Blocked, Doubted, Passed
 from assistant.questions.limits import MAX_QUESTION
 from assistant.turn import events, thread_pools
 from assistant.turn.site_state import site_state
@@ -76,21 +77,25 @@ def _score(scored: Scored, lang: str) -> dict[str, Any]:
     }
 
 
-def _verdict(verdict: Verdict, lang: str) -> dict[str, Any]:
-    """Of a withheld sentence, only the check's name: the gate's reason may quote it."""
-    words = wording(lang)["lab"]
-    if isinstance(verdict, Passed):
-        return {"passed": True, "text": verdict.text, "cited": sorted({cited.source + 1 for cited in verdict.supports})}
-    if isinstance(verdict, Blocked):
-        # The never-say list has no name here, because naming it would confirm a guess.
-        return {"passed": False, "text": words.get(f"check_{verdict.check}", words["check_other"])}
-    return {"passed": False, "text": words["declined"]}
+def _verdicts(trace: Trace, lang: str) -> Iterator[dict[str, Any]]:
+    """Of a withheld sentence, only the check's name and what was sent in its place: the gate's reason may quote it."""
+    words, doubts = wording(lang)["lab"], iter(trace.doubts)
+    sent = {event["text"]: event for event in trace.events if event["type"] in ("sentence", "quote")}
+    for _, verdict in trace.verdicts:
+        if isinstance(verdict, Blocked):
+            replaced = next(doubts)["replaced"] if isinstance(verdict, Doubted) else []
+            # The never-say list has no name here, because naming it would confirm a guess.
+            text = words.get(f"check_{verdict.check}", words["check_other"])
+            yield {"passed": False, "text": text, "replaced": [sent[quoted] for quoted in replaced]}
+        elif not isinstance(verdict, Passed):
+            yield {"passed": False, "text": words["declined"]}
+        shown = verdict.kept if isinstance(verdict, Doubted) else verdict
+        if isinstance(shown, Passed) and shown.text in sent:
+            yield {"passed": True, "text": shown.text, "cited": sorted({cited.source + 1 for cited in shown.supports})}
 
 
 def _report(trace: Trace, lang: str) -> dict[str, Any]:
     """All that the template gets. The trace itself, which holds the withheld sentence, stays here."""
-    sent = {event["text"] for event in trace.events if event["type"] == "sentence"}
-    verdicts = [verdict for _, verdict in trace.verdicts if not isinstance(verdict, Passed) or verdict.text in sent]
     found = trace.retrieval.found if trace.retrieval else ()
     return {
         "lang": trace.lang,
@@ -98,7 +103,7 @@ def _report(trace: Trace, lang: str) -> dict[str, Any]:
         "scores": [_score(scored, lang) for scored in found],
         "threshold": f"{trace.retrieval.threshold:.1%}" if trace.retrieval else "",
         "sources": [(p.source, events.readable(p, (0, len(p.source.text)))) for p in trace.passages],
-        "verdicts": [_verdict(verdict, lang) for verdict in verdicts],
+        "verdicts": list(_verdicts(trace, lang)),
         "events": trace.events,
     }
 

@@ -168,8 +168,10 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
         **_keys(FLAG, "units_first spaced_groups compounds slash_decimal postpositions"),
         **_keys(WORDS, "joiners point ambiguous"),
         **_keys(NUMBER_WORDS, "scales words loose vague"),
-        **_keys(PATTERNS, "counters percent idioms from to"),
+        **_keys(PATTERNS, "counters percent idioms from to by beyond"),
+        "units": SPELLINGS,
     },
+    "proportions": LikeEnglish(PATTERNS),
     "currencies": AnyKey(PATTERNS),
     "calendar": {
         "year_first": FLAG,
@@ -180,7 +182,10 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
         **_keys(WORDS, "light_words and or"),
         **_keys(PATTERNS, "owner yes_no linking clause_breaks unknown rise fall"),
         **_keys(PATTERNS, "negation not_negation implied_negation"),
+        **_keys(PATTERNS, "no contrast sources telling unmentioned cause planned tentative"),
     },
+    "credit": {"verb_last": FLAG, **_keys(PATTERNS, "others agent subject passive helped shared")},
+    "stretches": LikeEnglish(PATTERNS),
     "time": {
         "postpositions": FLAG,
         **_keys(PATTERNS, "currently now not_now works ended began after before then earlier"),

@@ -89,6 +89,14 @@ class OwnerName:
                 spans.append((start, end))
         return spans
 
+    def parts_to_hear(self, lang: str) -> list[str]:
+        """The parts of the name, where a language may write it otherwise than the site does.
+
+        One spelling settles a script with capitals. Arabic and Persian share their letters, but not their spellings.
+        """
+        spelled = regex.search(rf"\p{{{language(lang).script}}}", "".join(self._parts))
+        return [] if spelled and not language(lang).table("proper_names").get("caseless") else sorted(self._parts)
+
     def sounds_like(self, word: str) -> bool:
         """Whether a normalised word is a part of the name, in a script that the site does not spell it in."""
         return any(part.isascii() != word.isascii() and sound(word) == sound(part) for part in self._parts)

@@ -1,5 +1,6 @@
 """The rows of a Markdown table, each with the header that names its cells."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -47,4 +48,6 @@ def table_rows(text: str, header: str = "") -> Iterator[Row]:
 
 
 def header_at(position: int, rows: list[Row]) -> str:
-    return next((row.header for row in rows if row.start <= position < row.end), "")
+    """The header of the row at a position; empty outside any."""
+    index = bisect_right(rows, position, key=lambda row: row.start) - 1
+    return rows[index].header if index >= 0 and position < rows[index].end else ""

@@ -43,7 +43,9 @@ def test_every_kind_of_reply_is_laid_out_as_text(panel, violations):
     turn = answered(panel, "How many?")
     expect(turn.locator(".answer")).to_have_count(3)
     expect(turn.get_by_role("link")).to_have_text([MARKUP])
-    expect(turn.locator("strong, ol[start='3'] li, th, pre")).to_have_text([MARKUP, MARKUP, "Bake", "Measure", MARKUP, MARKUP])
+    expect(turn.locator("strong, ol[start='3'] li, th, pre")).to_have_text(
+        [MARKUP, MARKUP, "Bake", "Measure", MARKUP, MARKUP]
+    )
     expect(turn).to_contain_text("in place of a sentence")
     expect(turn).to_contain_text("From the site’s records")
     assert "|" not in turn.inner_text()

@@ -50,7 +50,7 @@ def _own_words(claim: Claim) -> str:
     return _spelled(text)
 
 
-def _find(text: str, lang: str) -> str | None:
+def first_person_word(text: str, lang: str) -> str | None:
     lowered = text.lower() if len(text.lower()) == len(text) else text.replace("İ", "I").lower()
     spans = [match.span() for match in _pattern(lang, "innocent_regex").finditer(lowered)]
     spans += [match.span() for match in _NAME.finditer(text)]
@@ -65,6 +65,6 @@ def objection(claim: Claim) -> str | None:
     # A short sentence may be mistaken for another language of the same script.
     expected = claim.rules.lang if languages()[claim.rules.lang].script == language(claim.lang).script else claim.lang
     for lang in dict.fromkeys([claim.lang, expected]):
-        if word := _find(text, lang):
+        if word := first_person_word(text, lang):
             return f"“{word}” is in the first person, and the assistant is not the owner."
     return None

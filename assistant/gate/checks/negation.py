@@ -1,17 +1,14 @@
-"""The local models miss an added "not", or "rose" for "fell", so each clause is compared with its best match."""
+"""Without entailment, an added "not" or "rose" for "fell" is found by comparing each clause with its best match."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from assistant.gate.checks.support import Alignment
+from assistant.gate.alignment import CLEARLY_BETTER, FAIR_MATCH, Alignment
+from assistant.gate.parsing.clauses import clauses
 from assistant.gate.parsing.parsed_text import ParsedText
 from records.text.tokens import Span, covered
-
-_MATCHED = 0.55  # a clause that matches no better than this is about something else
-_CLOSE = 0.12  # source clauses this near the best one may be meant as well
 
 
 @dataclass(frozen=True)
@@ -41,10 +38,7 @@ class Clause:
 
 
 def _clauses(text: ParsedText, span: Span) -> list[Clause]:
-    # One "not" covers both sides of an "or".
-    breaks = [*text.find("claims", "clause_breaks"), *text.find_except("claims", "and", "or")]
-    starts = sorted({span[0], span[1], *(start for start, _ in breaks if span[0] < start < span[1])})
-    return [Clause(text, bounds) for bounds in pairwise(starts)]
+    return [Clause(text, bounds) for bounds in clauses(text, span)]
 
 
 def _counterparts(alignment: Alignment, rows: list[int]) -> Iterator[tuple[float, Clause, Clause]]:
@@ -82,10 +76,10 @@ def objection(alignment: Alignment) -> str | None:
         inside = set(range(*clause.span)) - signs
         rows = [row for row, word in enumerate(alignment.words) if word.span[0] in inside]
         scored = sorted(_counterparts(alignment, rows), key=lambda pair: -pair[0]) if rows else []
-        if not scored or scored[0][0] < _MATCHED or (len(rows) < 2 and not clause.denies):
+        if not scored or scored[0][0] < FAIR_MATCH or (len(rows) < 2 and not clause.denies):
             continue
         if _reordered(whole, scored[0][2]):
             continue
-        if all(_contradicts(clause, other) for score, other, _ in scored if score > scored[0][0] - _CLOSE):
+        if all(_contradicts(clause, other) for score, other, _ in scored if score > scored[0][0] - CLEARLY_BETTER):
             return f"It says “{clause}” where the source says “{scored[0][1]}”."
     return None

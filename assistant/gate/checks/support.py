@@ -1,145 +1,101 @@
-"""A cited source must say what the sentence says: each of its words needs a match there, by stem or by meaning."""
+"""A cited source must say what the sentence says. The entailment model judges that, beside the matches of its words."""
 
 import math
-from dataclasses import dataclass
-from functools import lru_cache
+from contextlib import suppress
 
 import numpy as np
 
-from assistant.gate.checks import names
-from assistant.gate.parsing import site_names
+from assistant.gate.alignment import GOOD_MATCH, Alignment, Statement, statements
+from assistant.gate.checks import additions, negation
+from assistant.gate.checks.first_person import first_person_word
 from assistant.gate.parsing.claim import Claim
-from assistant.gate.parsing.parsed_text import ParsedText, SourceReading, Word
-from assistant.gate.verdicts import Support
+from assistant.gate.parsing.parsed_text import ParsedText, SourceReading
+from assistant.gate.premises import premise
+from assistant.gate.verdicts import Rules
 from assistant.weights import WEIGHTS, Features, weighed
+from config.errors import SetupError
+from content.chunking import estimated_tokens
 from content.local_models import runtime
-from records.fees import currency_words
-from records.text.numbers import Form
-from records.text.sounds import sound
+from content.local_models.entailment import EntailmentModel, entailment_model
 from records.text.tokens import Span, covered
+from records.text.words import languages_writing
 
 # Set by hand:
-_SENTENCES_READ = 8  # of a long source, only the likeliest sentences go through the embedder
-_SENTENCES_READ_ACROSS_LANGUAGES = 16  # shared letters are a poorer guide there
+_SENTENCES_READ = 2  # as good as the whole passage, and a third quicker
+_PREMISE_TOKENS = 130  # no more sentences are added beyond this
 _SENTENCES_RERANKED = 3
-_GOOD_MATCH = 0.7  # the cosine of a word and its synonym or translation
 _FEWEST_WORDS = 16  # a shorter source counts as this long
-_LOWEST_LOGIT, _HIGHEST_LOGIT = -8.0, 8.0  # the reranker's logit is held between these
-_SHORTEST_SOUND = 3  # consonants; fewer are shared by chance
-_SOUND_WORTH, _VALUE_WORTH = 0.5, 2  # of a shared sound, and of a shared figure or link; a shared word is worth 1
-_OVERLAP_WORTH = 0.5  # beside the matches by meaning
-_WORDS_NAMED = 3  # in the reason for a stop
+_LOWEST_LOGIT, _HIGHEST_LOGIT = -8.0, 8.0  # a model's logit is held between these
+_WORDS_NAMED = 3  # in the reason for a doubt
 
 
-@dataclass(frozen=True, eq=False)
-class Statement:
-    """A sentence of a source; or its title and section, which lie beyond the end of its text."""
-
-    source: SourceReading
-    start: int
-    end: int
-    span: Span
-    words: tuple[Word, ...]
-
-    @property
-    def text(self) -> str:
-        return self.source.text[self.start : self.end]
+def entailer(rules: Rules) -> EntailmentModel | None:
+    """None when it is off or cannot be loaded, which `doctor` reports."""
+    if rules.support and rules.entailment:
+        with suppress(SetupError):
+            return entailment_model(rules.entailment)
+    return None
 
 
-@lru_cache(maxsize=256)
-def statements(source: SourceReading) -> list[Statement]:
-    bounds = [*source.sentences, (len(source.source.text), len(source.text))]
-    spans = [source.token_span(*bound) for bound in bounds]
+def _wording(text: ParsedText, span: Span, skipped: set[int]) -> list[str]:
     return [
-        Statement(source, *bound, span, tuple(source.content(span))) for bound, span in zip(bounds, spans, strict=True)
+        text.at(at) for at in range(*span) if at not in skipped and (text.at(at)[0].isalnum() or text.at(at) in "%-")
     ]
 
 
-def said_words(claim: Claim) -> list[Word]:
-    """The words that need support. Values and "not" have their own checks, and a source need not name its author."""
-    values = [figure.span for figure in claim.figures if figure.form != Form.LOOSE]
-    settled = claim.owner_name | covered([*values, *(date.span for date in claim.dates)])
-    settled |= covered([*claim.find("numbers", "percent"), *currency_words(claim), *claim.find("claims", "negation")])
-    if any(source.source.start for source in claim.cited):
-        settled |= covered(span for key in ("began", "ended", "after", "then") for span in claim.find("time", key))
-    if not claim.rules.owner_names and claim.tokens and claim.tokens[0].text.istitle():
-        settled.add(0)
-    return [word for word in claim.content() if word.span[0] not in settled]
+def repeats_source(claim: Claim) -> bool:
+    """Whether it is a whole sentence of a source, word for word, but for the owner in the place of an opening "I"."""
+    owner = claim.owner_name | covered(claim.find("credit", "subject"))
+    subject = set(range(next((at for at in range(len(claim.tokens)) if at not in owner), 0)))
+    whole, predicate = (_wording(claim, (0, len(claim.tokens)), skipped) for skipped in (set(), subject))
+    for source in claim.cited:
+        for found in statements(source)[:-1]:
+            theirs = _wording(source, found.span, set())
+            if whole == theirs or (subject and predicate == theirs[1:] and first_person_word(theirs[0], source.lang)):
+                return True
+    return False
 
 
-def _overlap(claim: Claim, statement: Statement) -> float:
-    """How much a statement shares with the sentence by letters, values and, across scripts, sounds."""
-    source, (start, end) = statement.source, statement.span
-    forms = {form for word in statement.words for form in (word.folded, word.stem)}
-    sounds = {sound(word.folded) for word in statement.words} if source.lang != claim.lang else set()
-    values = {figure.values[0] for figure in source.figures if start <= figure.span[0] < end}
-    shared = sum(word.stem in forms or word.folded in forms for word in claim.content())
-    keys = (sound(word.folded) for word in claim.content() if sounds)
-    heard = sum(len(key) >= _SHORTEST_SOUND and key in sounds for key in keys)
-    counted = sum(figure.values[0] in values for figure in claim.figures if figure.form != Form.LOOSE)
-    linked = sum(link.rpartition("/")[2] in source.original[statement.start : statement.end] for link in claim.links)
-    return shared + _SOUND_WORTH * heard + _VALUE_WORTH * (counted + linked)
+def _speaker(claim: Claim, source: SourceReading) -> str:
+    """The owner's name as the sentence writes it, or else in the source's script."""
+    if claim.owner_name:
+        first = min(claim.owner_name)
+        end = next(at for at in range(first, len(claim.tokens) + 1) if at not in claim.owner_name)
+        part = claim.written((first, end))
+        return next((name for name in claim.rules.owner_names if part in name), part)
+    names = claim.rules.owner_names
+    return next((name for name in names if source.lang in languages_writing(name)), names[0] if names else "")
 
 
-def _word_vectors(text: ParsedText, start: int, end: int, words: tuple[Word, ...]) -> list[np.ndarray]:
-    """For each word, the embedder's states of its pieces, read in the context of text[start:end]."""
-    states = runtime.unit(runtime.sentence_encoder().token_states([text.text[start:end]])[0][1:-1]).astype(np.float16)
-
-    def pieces_before(position: int) -> int:
-        return len(runtime.token_ids(text.text[start:position]))
-
-    vectors = []
-    for word in words:
-        last = pieces_before(text.tokens[word.span[1] - 1].end)
-        vectors.append(states[min(pieces_before(text.tokens[word.span[0]].start), last - 1) : last])
-    return vectors
-
-
-@lru_cache(maxsize=1024)
-def _statement_vectors(statement: Statement) -> list[np.ndarray]:
-    return _word_vectors(statement.source, statement.start, statement.end, statement.words) if statement.words else []
+def _read(alignment: Alignment) -> set[Statement]:
+    """The best two sentences of each source, and any other that alone has one of the sentence's words."""
+    cited = alignment.claim.cited
+    chosen = {found for source in cited for found in alignment.ranked(source)[:_SENTENCES_READ]}
+    matched = {found: matches.max(axis=1) >= GOOD_MATCH for found, matches in alignment.matches.items()}
+    while sum(estimated_tokens(found.text) for found in chosen) < _PREMISE_TOKENS:
+        known = np.any([np.zeros(len(alignment.words)), *(matched[s] for s in chosen if s in matched)], axis=0)
+        gains = {found: int((words & ~known).sum()) for found, words in matched.items() if not found.is_label}
+        if not any(gains.values()):
+            break
+        chosen.add(max(gains, key=gains.__getitem__))
+    return chosen | {statements(source)[0] for source in cited if source.heading and not source.source.about}
 
 
-def _similarities(ours: list[np.ndarray], theirs: list[np.ndarray]) -> np.ndarray:
-    def pooled(vectors: list[np.ndarray]) -> np.ndarray:
-        return runtime.unit(np.array([pieces.sum(axis=0, dtype=np.float32) for pieces in vectors]))
+def premise_for(alignment: Alignment) -> str:
+    claim, read = alignment.claim, _read(alignment)
+    return " ".join(
+        premise(source.source, _speaker(claim, source), [(s.start, s.end) for s in statements(source) if s in read])
+        for source in claim.cited
+    )
 
-    return pooled(ours) @ pooled(theirs).T
+
+def log_odds(chance: float) -> float:
+    return min(max(math.log((chance + 1e-9) / (1 - chance + 1e-9)), _LOWEST_LOGIT), _HIGHEST_LOGIT)
 
 
-class Alignment:
-    """How well each word of the sentence matches each word of the cited statements, from 0 to 1."""
-
-    def __init__(self, claim: Claim) -> None:
-        self.claim, self.words = claim, said_words(claim)
-        self.overlap = {found: _overlap(claim, found) for source in claim.cited for found in statements(source)}
-        named = {index for source in claim.cited for index in site_names.translated_names(claim, source)}
-        named |= names.credential_words(claim)  # the names check has found these, in whatever words
-        self.literal = [word.span[0] in named or any(of.has(word) for of in claim.cited) for word in self.words]
-        self.matches: dict[Statement, np.ndarray] = {}
-        by_meaning = claim.rules.support and not all(self.literal)
-        vectors = _word_vectors(claim, 0, len(claim.text), tuple(self.words)) if by_meaning else []
-        for source in claim.cited if self.words else []:
-            ranked = sorted((found for found in statements(source) if found.words), key=lambda s: -self.overlap[s])
-            for found in ranked[: _SENTENCES_READ if source.lang == claim.lang else _SENTENCES_READ_ACROSS_LANGUAGES]:
-                same = [[a.stem == b.stem or a.folded == b.folded for b in found.words] for a in self.words]
-                similar = _similarities(vectors, _statement_vectors(found)) if by_meaning else 0.0
-                self.matches[found] = np.maximum(np.array(same, dtype=float), similar)
-
-    def strength(self, statement: Statement) -> float:
-        matched = self.matches[statement].max(axis=1).sum() if statement in self.matches else 0
-        return float(matched) + _OVERLAP_WORTH * self.overlap[statement]
-
-    def word_scores(self) -> np.ndarray:
-        best = [found.max(axis=1) for found in self.matches.values()]
-        return np.asarray(np.max([np.array(self.literal, dtype=float), *best], axis=0))
-
-    def supports(self) -> tuple[Support, ...]:
-        """The best sentence of each cited source."""
-        best = (max(statements(source)[:-1], key=self.strength) for source in self.claim.cited)
-        return tuple(
-            Support(index, found.start, found.end) for index, found in zip(self.claim.indexes, best, strict=True)
-        )
+def judged(alignment: Alignment, model: EntailmentModel) -> Features:
+    judgement = model.judge(premise_for(alignment), alignment.claim.text)
+    return {"entailment": log_odds(judgement.entailment), "contradiction": log_odds(judgement.contradiction)}
 
 
 def relevance(alignment: Alignment, reranker: str) -> float:
@@ -151,33 +107,36 @@ def relevance(alignment: Alignment, reranker: str) -> float:
 
 
 def features(alignment: Alignment) -> Features:
-    """All that the odds of "unsupported" depend on, except the reranker's slow `relevance`."""
+    """All that the odds of "unsupported" depend on, except a slow model's opinion."""
     scores, longest = alignment.word_scores(), max(len(source.content()) for source in alignment.claim.cited)
     return {
         "bias": 1,
-        "shortfall": float(np.maximum(_GOOD_MATCH - scores, 0).sum()) / math.sqrt(len(scores)),
+        "shortfall": float(np.maximum(GOOD_MATCH - scores, 0).sum()) / math.sqrt(len(scores) or 1),
         "choice": math.log(max(_FEWEST_WORDS, longest)),  # among more words, a fair match is more often chance
+        "item": additions.weakest_item(alignment)[0],
+        "cause": additions.unsupported_cause(alignment),
+        "translated": float(all(source.lang != alignment.claim.lang for source in alignment.claim.cited)),
     }
 
 
-def row_name(claim: Claim, reranked: bool) -> str:
-    languages = "across languages" if all(source.lang != claim.lang for source in claim.cited) else "same language"
-    return languages if reranked else f"{languages}, no reranker"
-
-
-def _unsupported(alignment: Alignment) -> bool:
+def _unsupported_by_words(alignment: Alignment) -> bool:
     reranker = alignment.claim.rules.reranker
-    row, known = WEIGHTS["support"][row_name(alignment.claim, bool(reranker))], features(alignment)
-    # The reranker is asked only if its worst opinion would stop the sentence.
-    if weighed(row, {**known, "relevance": _LOWEST_LOGIT}) <= 0:
+    row, known = WEIGHTS["support"]["no entailment" if reranker else "embedder alone"], features(alignment)
+    # The reranker is asked only if its worst opinion would withhold the sentence.
+    if all(alignment.literal) or weighed(row, {**known, "relevance": _LOWEST_LOGIT}) <= 0:
         return False
     return not reranker or weighed(row, {**known, "relevance": relevance(alignment, reranker)}) > 0
 
 
+def _reason(alignment: Alignment) -> str:
+    scores = alignment.word_scores()
+    worst = [at for at in sorted(np.argsort(scores, kind="stable")[:_WORDS_NAMED]) if scores[at] < GOOD_MATCH]
+    missing = ", ".join(f"“{alignment.claim.written(alignment.words[at].span)}”" for at in worst)
+    return f"It does not follow from the cited source{missing and f': nothing there matches {missing}'}."
+
+
 def objection(alignment: Alignment) -> str | None:
-    if all(alignment.literal) or not _unsupported(alignment):
-        return None
-    claim = alignment.claim
-    worst = sorted(np.argsort(alignment.word_scores(), kind="stable")[:_WORDS_NAMED])
-    missing = ", ".join(f"“{claim.written(alignment.words[at].span)}”" for at in worst if not alignment.literal[at])
-    return f"The cited source does not support it: nothing there matches {missing}."
+    if not (model := entailer(alignment.claim.rules)):
+        return _reason(alignment) if _unsupported_by_words(alignment) else negation.objection(alignment)
+    known = {**features(alignment), **judged(alignment, model)}
+    return _reason(alignment) if weighed(WEIGHTS["support"]["entailment"], known) > 0 else None

@@ -40,10 +40,18 @@ def _says_now(source: SourceReading) -> bool:
     return bool(source.find("time", "currently") or source.find("time", "now"))
 
 
+def _not_yet(claim: Claim, cue: Span) -> bool:
+    """A "still not" repeats the source's "not", and claims nothing new of the present."""
+    beside = any(start == cue[1] or end == cue[0] for start, end in claim.find("claims", "negation"))
+    return beside and any(source.find("claims", "negation") for source in claim.cited)
+
+
 def _present(claim: Claim, mentions: list[Mention]) -> str | None:
     employed = claim.find("time", "works")
     for key in ("currently", "now", "works"):
         for cue in claim.find_except("time", key, "not_now"):
+            if key == "now" and _not_yet(claim, cue):
+                continue
             named = _in_clause(claim, cue, mentions)
             meant = named or claim.cited
             if any(source.source.current or (_says_now(source) and not (named and employed)) for source in meant):

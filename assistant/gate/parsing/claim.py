@@ -1,9 +1,11 @@
 """One sentence of an answer, with what it cites."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import regex
 
+from assistant.gate.parsing.heard_names import heard_as_owner
 from assistant.gate.parsing.parsed_text import ParsedText, SourceReading, heading_of, language_of, read_source
 from assistant.gate.verdicts import Rules
 from assistant.sources import Source
@@ -41,6 +43,14 @@ def cited_numbers(sentence: str) -> list[int]:
     return list(dict.fromkeys(number for first, last in ends for number in range(first, last + 1)))
 
 
+def _with_record(source: Source, sources: Sequence[Source]) -> Source:
+    """A passage vouches for its record's title, client and role, which another source of the same page may give."""
+    if source.about or "/" not in source.doc or heading_of(source):
+        return source
+    card = next((other for other in sources if other.doc == source.doc and heading_of(other)), None)
+    return replace(source, about=card.about or card.text.partition("\n")[0]) if card else source
+
+
 class Claim(ParsedText):
     def __init__(self, sentence: str, sources: Sequence[Source], rules: Rules) -> None:
         text = shown_text(sentence)
@@ -48,8 +58,9 @@ class Claim(ParsedText):
         self.rules, self.sources = rules, sources
         self.numbers = cited_numbers(sentence)
         self.indexes = [number - 1 for number in self.numbers if 1 <= number <= len(sources)]
-        self.cited = [read_source(sources[index], self.lang) for index in self.indexes]
-        self.owner_name = covered(owner_name(rules.owner_names).find(self))  # the tokens that spell it
+        self.cited = [read_source(_with_record(sources[index], sources), self.lang) for index in self.indexes]
+        name = owner_name(rules.owner_names)
+        self.owner_name = covered(name.find(self) or heard_as_owner(self, name))  # the tokens that spell it
 
     def uncited(self) -> list[SourceReading]:
         return [read_source(found, self.lang) for index, found in enumerate(self.sources) if index not in self.indexes]

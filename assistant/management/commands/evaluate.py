@@ -15,7 +15,7 @@ from assistant.evaluation.case_files import (
     holds_gate_cases,
     read_cases,
 )
-from assistant.evaluation.gate_cases import judge
+from assistant.evaluation.gate_cases import judge_all
 from assistant.evaluation.measures import is_right
 from assistant.evaluation.results import ask_here, ask_live, converse_here, converse_live
 from assistant.evaluation.sets import everyday_cases, golden_cases, labelled_cases, required_cases
@@ -74,6 +74,5 @@ class Command(BaseCommand):
         self.stdout.write("\n".join(everyday_report(name, replies, misses)) + "\n")
 
     def _gate(self, name: str, file: Path, misses: bool) -> None:
-        site = site_state()
-        verdicts = [(case, judge(case, site)["verdict"]) for case in read_cases(file, GateCase)]
-        self.stdout.write("\n".join(gate_report(name, verdicts, misses)) + "\n")
+        verdicts, alone = judge_all(read_cases(file, GateCase), site_state())
+        self.stdout.write("\n".join(gate_report(name, verdicts, misses, alone)) + "\n")

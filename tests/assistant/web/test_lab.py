@@ -38,6 +38,14 @@ def test_each_layer_is_shown_and_the_withheld_sentence_is_not(ask, model):
     assert Turn.objects.get().channel == "lab"
 
 
+def test_a_doubt_shows_its_check_and_its_replacement_but_never_the_sentence(ask, model):
+    model.reply = "Food waste at the bakery was halved [1]. Food waste at the bakery fell by 23% [1]."
+    page = ask(QUESTION)
+    assert states(page)[-1] == "passed"
+    assert "in its place: Food waste at the bakery fell by 23%. Passed" in layer(page, "gate")
+    assert "halved" not in page.html
+
+
 def test_a_refusal_and_weak_evidence_reach_no_model(ask, write, model):
     refused = ask("What is your day rate?")
     assert states(refused) == ["ended", "skipped", "skipped", "skipped", "skipped"]
