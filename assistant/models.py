@@ -141,6 +141,8 @@ class Calibration(models.Model):
     reranker = models.CharField(max_length=300, blank=True)
     corpus = models.JSONField()  # a sample of the chunks' digests
     report = models.JSONField()  # includes "answerable" and "unanswerable": the two lists of scores
+    answer_threshold = models.FloatField(null=True)  # None: there were too few near-misses to fit it on
+    entailer = models.CharField(max_length=300, blank=True, default="")  # the entailment model it was fitted with
 
     def __str__(self) -> str:
         return f"{self.threshold:.3f} ({self.embedder})"

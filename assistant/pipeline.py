@@ -12,7 +12,8 @@ from assistant.answers.closing import Closing, close, notice_alone
 from assistant.answers.generated import write
 from assistant.answers.next_questions import next_questions
 from assistant.answers.paid_call import reserve, wants_model
-from assistant.evidence.gather import gather
+from assistant.evidence.gather import Grounds, gather
+from assistant.evidence.near_misses import narrowed
 from assistant.llm.client import close_client
 from assistant.questions import Reading, read
 from assistant.sources import Exchange
@@ -32,12 +33,20 @@ def understand(asked: Inquiry) -> Reading:
     return read(asked.question, asked.page_lang, asked.history, asked.site.context, asked.classify)
 
 
+def find(asked: Inquiry, reading: Reading) -> Grounds:
+    """Layer 2. Where no chat model will write, it goes on to choose the sentences to quote, and to judge them."""
+    grounds = gather(asked, reading)
+    if grounds.passages and grounds.retrieval and grounds.retrieval.supported and not wants_model(grounds):
+        return replace(grounds, retrieval=narrowed(grounds.retrieval, reading.lang))
+    return grounds
+
+
 async def _layers(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing | None:
     """A refusal has no passages, and without passages no model is called. None means: begin again."""
     if not asked.site.enabled:
         return notice_alone(asked, asked.page_lang, "unavailable", "switched-off")
     reading = trace.record(await thread_pools.reading(understand, asked))  # 1. Refuse
-    grounds = trace.record(await thread_pools.retrieval(gather, asked, reading))  # 2. Gather evidence
+    grounds = trace.record(await thread_pools.retrieval(find, asked, reading))  # 2. Gather evidence
     if wants_model(grounds) and not trace.call:
         if await outbox.overtaken():
             return None

@@ -2,31 +2,38 @@
 
 from collections.abc import Sequence
 
+from assistant.evidence.excerpts import Excerpt
 from assistant.evidence.gather import Grounds
 from assistant.evidence.own_answers import ANSWER
 from assistant.evidence.passages import Passage, Span
-from assistant.evidence.retrieval import Scored
+from assistant.evidence.retrieval import Retrieval
 from assistant.turn import events
+from records.text.markdown_plain import plain
 
-MOST_QUOTES = 3
 NEARLY_AS_RELEVANT = 4.0  # a passage further behind the best seldom holds what the best lacks
 
 
 def likely_right(grounds: Grounds) -> bool:
-    """Records always are. A passage must clear the threshold and be a clear match too."""
-    return not grounds.retrieval or (grounds.retrieval.supported and grounds.retrieval.found[0].clear)
+    """Records always are."""
+    return not grounds.retrieval or grounds.retrieval.answers
+
+
+def _quote(excerpt: Excerpt) -> events.Event:
+    """Table rows come under their header, wherever that stands."""
+    event = events.quote(excerpt.passage, excerpt.span)
+    header = plain(excerpt.header).strip("| ")
+    return event | {"text": f"{header}\n{event['text']}"} if header else event
 
 
 def _whole(passage: Passage) -> events.Event:
-    return events.quote(passage, (0, len(passage.source.text)))
+    return _quote(Excerpt(passage, (0, len(passage.source.text))))
 
 
-def _best(found: Sequence[Scored]) -> list[events.Event]:
-    least = found[0].relevance - NEARLY_AS_RELEVANT
-    near = [scored.passage for scored in found[:MOST_QUOTES] if scored.relevance >= least]
-    # A record's card in two languages would say the same thing twice.
-    lang_of = {passage.source.record: passage.source.lang for passage in reversed(near)}
-    return [_whole(p) for p in near if p.source.lang == lang_of[p.source.record] or p.source.part == "body"]
+def _best(retrieval: Retrieval) -> list[events.Event]:
+    """Whole passages where no sentences were chosen, as when a chat model was to write."""
+    if retrieval.excerpts:
+        return list(map(_quote, retrieval.excerpts))
+    return [_whole(scored.passage) for scored in retrieval.nearest(NEARLY_AS_RELEVANT)]
 
 
 def _opening(passage: Passage) -> Span:
@@ -48,7 +55,7 @@ def quotations(grounds: Grounds) -> list[events.Event]:
     if not grounds.retrieval:
         return _records(grounds.passages)
     if grounds.retrieval.supported:
-        return _best(grounds.retrieval.found)
+        return _best(grounds.retrieval)
     # A question about the owner that no passage supports: the closest one, and who the owner is.
     closest = [scored.passage for scored in grounds.retrieval.found[:1]]
     others = [p for p in grounds.passages if all(p.source.record != shown.source.record for shown in closest)]

@@ -1,15 +1,24 @@
 """A calibration run as text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from assistant.calibration import fitting
+from assistant.calibration.answer_threshold import FEWEST_OF_EACH, AnswerFit
 from assistant.calibration.fitting import Quality
 from assistant.calibration.run import Run
+from assistant.evaluation.everyday import GRADES
 
 BINS = 10
 BAR = 20
 _SIGNALS = {"cosine": "cosine", "reranker": "logit", "word coverage": "coverage", "evidence score": "score"}
+_ANSWER_SIGNALS = {
+    "entailment": "entailment",
+    "reranker": "logit",
+    "best sentence": "sentence_logit",
+    "word coverage": "coverage",
+    "answer score": "score",
+}
 _COLUMNS = f"{'precision':>10}{'recall':>8}{'F1':>7}{'answers given up':>18}"
 
 
@@ -20,7 +29,7 @@ def _row(label: str, quality: Quality) -> str:
 def _distributions(run: Run) -> Iterator[str]:
     columns = {"answerable": run.scores(unanswerable=False), "off-topic": run.scores(unanswerable=True)}
     if run.near_misses:
-        columns["near-miss, not fitted"] = [found.score for found in run.near_misses]
+        columns["near-miss"] = [found.score for found in run.near_misses]
     yield "Score distributions"
     yield f"  {'':<9}" + "".join(f"{f'{name} ({len(scores)})':<{BAR + 6}}" for name, scores in columns.items())
     counts = [Counter(min(int(score * BINS), BINS - 1) for score in scores) for scores in columns.values()]
@@ -38,6 +47,46 @@ def _signals(run: Run) -> Iterator[str]:
             yield f"  {label:<16}{fitting.auroc(*sides):.3f}"
 
 
+def _answered(label: str, quality: Quality) -> str:
+    return f"  {label:<16}{1 - quality.given_up:>10.0%}{1 - quality.recall:>13.0%}"
+
+
+def _near_misses(fit: AnswerFit) -> Iterator[str]:
+    sides = [[case.signals for case in fit.judged if case.near_miss == side] for side in (False, True)]
+    yield "\nEntailment: `answered` or only `related`, in quote mode"
+    if not fit.judged:
+        yield "  Nothing was judged. That takes the entailment model, the reranker and some labelled questions."
+    else:
+        yield f"  Of the written questions over the threshold, {len(sides[0])} are answerable and {len(sides[1])} are not."
+    if all(sides):
+        yield "  Signals (AUROC, answerable against near-miss)"
+        for label, name in _ANSWER_SIGNALS.items():
+            yield f"  {label:<16}{fitting.auroc(*([getattr(one, name) for one in side] for side in sides)):.3f}"
+        yield f"  {'`answered` at':<16}{'answerable':>10}{'near-misses':>13}"
+        points = [case.point for case in fit.judged]
+        for threshold in sorted({0.1, 0.3, 0.5, 0.7, 0.9, fit.in_force}):
+            label = f"{threshold:.3f}{' chosen' * (threshold == fit.in_force)}"
+            yield _answered(label, fitting.quality_at(points, threshold))
+    if fit.held_out:
+        yield _answered("held out", fit.held_out)
+    else:
+        yield f"  The answer threshold keeps its default. Fitting it takes {FEWEST_OF_EACH} answerable questions and as"
+        yield "  many near-misses, which are on a page's subject but ask what it does not say."
+
+
+def _everyday(run: Run) -> Iterator[str]:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for case, got in run.everyday:
+        counts[case.kind][got] += 1
+    counts["all"] = sum(counts.values(), Counter())
+    yield "\nEveryday questions, made from your records and asked with the thresholds now in force"
+    yield f"  {'kind':<14}{'asked':>6}" + "".join(f"{name:>12}" for name in GRADES)
+    for kind, count in counts.items():
+        yield f"  {kind:<14}{count.total():>6}" + "".join(f"{count[name]:>12}" for name in GRADES)
+    yield "  These are tidy wordings, one of each kind in each language. Visitors' own will do worse."
+    yield from (f"  {got.capitalize()}: {case.question}" for case, got in run.everyday if got != "right")
+
+
 def report(run: Run) -> Iterator[str]:
     points = [found.point for found in run.fitted]
     yield from _distributions(run)
@@ -52,5 +101,12 @@ def report(run: Run) -> Iterator[str]:
     yield from _signals(run)
     yield f"\nHeld out ({fitting.FOLDS}-fold cross-validation)\n  {'questions':<14}{_COLUMNS}"
     yield from (_row(name, quality) for name, quality in run.held_out.items())
-    yield f"\nThreshold: {run.threshold:.3f}"
+    yield "  This F1 is only for telling questions on the site's subjects from off-topic ones. It is not the share of"
+    yield "  visitors who get a right answer."
+    if run.made_up:
+        yield "  The made-up questions share their page's words, so it stays high even where most real questions fail."
+    yield from _near_misses(run.answers)
+    if run.everyday:
+        yield from _everyday(run)
+    yield f"\nAnswer threshold: {run.answers.in_force:.3f}\nThreshold: {run.threshold:.3f}"
     yield from (f"Failed: {failure}" for failure in run.failures)

@@ -1,20 +1,29 @@
-"""One calibration: score every case with retrieval alone, fit a threshold, and test it."""
+"""One calibration: score every case with no chat model, fit the thresholds, and test them."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from django.conf import settings
+from django.test import override_settings
 
 from assistant.calibration import corpus_sample, fitting
+from assistant.calibration.answer_threshold import AnswerFit, Judged, fit_answer_threshold
 from assistant.calibration.fitting import Point, Quality
 from assistant.calibration.probes import probes
-from assistant.evaluation.case_files import QuestionCase
+from assistant.calibration.record_questions import record_questions
+from assistant.evaluation.case_files import EverydayCase, QuestionCase
+from assistant.evaluation.everyday import Grade, grade
+from assistant.evaluation.measures import SILENT
+from assistant.evaluation.results import converse_here
 from assistant.evaluation.sets import golden_cases, labelled_cases, required_cases
 from assistant.evidence.gather import gather
+from assistant.evidence.near_misses import narrowed
+from assistant.evidence.retrieval import Retrieval
 from assistant.evidence.score import Signals
 from assistant.models import Calibration
-from assistant.pipeline import understand
+from assistant.pipeline import ask, understand
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState, site_state
 from config.errors import SetupError
@@ -31,6 +40,9 @@ class Measured:
     case: QuestionCase
     route: str
     signals: Signals | None  # None: no passage was found, or the question never reached a search
+    retrieval: Retrieval | None = None
+    lang: str = ""  # the question's own
+    outcome: str = ""  # of a question that never reached a search, which no threshold can change
 
     @property
     def score(self) -> float:
@@ -45,10 +57,12 @@ class Measured:
 class Run:
     threshold: float
     fitted: list[Measured]  # answerable and off-topic
-    near_misses: list[Measured]  # shown, never fitted: no threshold parts them from answerable questions
+    near_misses: list[Measured]  # the evidence score cannot part them from answerable questions; `answers` does
     made_up: int  # how many answerable questions came from the site's text
     held_out: dict[str, Quality]
     failures: list[str]
+    answers: AnswerFit = AnswerFit()
+    everyday: Sequence[tuple[EverydayCase, Grade]] = ()
 
     def scores(self, unanswerable: bool) -> list[float]:
         return [round(found.score, 4) for found in self.fitted if found.point.unanswerable == unanswerable]
@@ -56,11 +70,15 @@ class Run:
 
 def _measure(case: QuestionCase, site: SiteState) -> Measured:
     asked = Inquiry(case.question, case.lang, site, case.exchanges)
-    grounds = gather(asked, understand(asked))
-    signals = grounds.retrieval.signals if grounds.retrieval else None
+    reading = understand(asked)
+    grounds = gather(asked, reading)
+    if not grounds.retrieval:
+        outcome = ask(case.question, case.lang, case.exchanges).outcome if case.set else ""
+        return Measured(case, grounds.route, None, outcome=outcome)
+    signals = grounds.retrieval.signals
     if signals and (signals.cosine is None or (signals.logit is None and settings.RERANKER_MODEL)):
         raise SetupError("The embedder or the reranker is down, and a threshold fitted without it would be wrong.")
-    return Measured(case, grounds.route, signals)
+    return Measured(case, grounds.route, signals, grounds.retrieval, reading.lang)
 
 
 def _suggested(site: SiteState) -> list[QuestionCase]:
@@ -68,14 +86,32 @@ def _suggested(site: SiteState) -> list[QuestionCase]:
     return [QuestionCase(id=lang, lang=lang, question=text, expect="answer", set="suggested") for lang, text in asked]
 
 
+def _gets_evidence(found: Measured, threshold: float) -> bool:
+    return found.outcome not in SILENT if found.outcome else found.score >= threshold
+
+
 def _failures(threshold: float, required: list[Measured], suggested: list[Measured]) -> Iterable[str]:
     for found in required:
-        if found.route == "records" or found.score >= threshold:
+        if _gets_evidence(found, threshold):
             yield f"An off-topic question gets evidence ({found.score:.3f}): {found.case.question}"
     for found in suggested:
-        if found.route != "records" and found.score < threshold:
+        if not _gets_evidence(found, threshold):
             fate = "is refused" if found.route == "refusal" else f"gets no evidence ({found.score:.3f})"
             yield f"A suggested question {fate}. Reword it, or write a page that answers it: {found.case.question}"
+
+
+def _judged(cleared: Iterable[Measured]) -> Iterable[Judged]:
+    """An unanswerable question that clears the threshold is a near-miss, whatever its label calls it."""
+    for found in cleared:
+        if found.retrieval and (signals := narrowed(found.retrieval, found.lang).answer):
+            yield Judged(signals, near_miss=found.point.unanswerable)
+
+
+def _everyday(cases: Iterable[EverydayCase]) -> Iterable[tuple[EverydayCase, Grade]]:
+    for case in cases:
+        events = converse_here(case)
+        warned = case.kind == "near-miss" and events[-1]["outcome"] == "related"
+        yield case, "right" if warned else grade(case, events)
 
 
 def _held_out(fitted: list[Measured], fit: Callable[[Sequence[Point]], float]) -> dict[str, Quality]:
@@ -94,10 +130,11 @@ def _held_out(fitted: list[Measured], fit: Callable[[Sequence[Point]], float]) -
     }
 
 
+@override_settings(CHAT_MODEL="")
 def calibrate(
     given: Sequence[QuestionCase] = (),
     give_up: float | None = None,
-    progress: Callable[[list[QuestionCase]], Iterable[QuestionCase]] = iter,
+    progress: Callable[[list[Any]], Iterable[Any]] = iter,
 ) -> Run:
     site = site_state()
     cases = [*golden_cases(), *required_cases(), *labelled_cases(), *given]
@@ -124,7 +161,11 @@ def calibrate(
     if give_up is None and (lost := fitting.quality_at(points, threshold).given_up) > MOST_GIVEN_UP:
         failures.append(f"This threshold gives up {lost:.0%} of the answers. To accept that, state it with --give-up.")
     near_misses = [found for found in searched if found.case.kind == "near-miss"]
-    return Run(threshold, fitted, near_misses, len(made_up), _held_out(fitted, fit), failures)
+    # Probes repeat their page's words, so the entailment model would pass them all and teach nothing.
+    cleared = [found for found in searched if found.score >= threshold and found.case not in made_up]
+    answers = fit_answer_threshold(list(_judged(progress(cleared if settings.ENTAILMENT_MODEL else []))))
+    everyday = list(_everyday(progress(list(record_questions(site)))))
+    return Run(threshold, fitted, near_misses, len(made_up), _held_out(fitted, fit), failures, answers, everyday)
 
 
 def store(run: Run) -> None:
@@ -136,4 +177,6 @@ def store(run: Run) -> None:
         reranker=settings.RERANKER_MODEL,
         corpus=corpus_sample(),
         report={"answerable": run.scores(unanswerable=False), "unanswerable": run.scores(unanswerable=True)},
+        answer_threshold=run.answers.threshold,
+        entailer=settings.ENTAILMENT_MODEL,
     )

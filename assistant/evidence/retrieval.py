@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from django.conf import settings
 
+from assistant.evidence.excerpts import Excerpt
 from assistant.evidence.loanwords import respelled
 from assistant.evidence.passages import Passage, passages_of
-from assistant.evidence.score import Evidence, Signals, coverage
+from assistant.evidence.score import DEFAULT_ANSWER_THRESHOLD, AnswerSignals, Evidence, Signals, coverage
 from assistant.questions import Reading
 from assistant.turn.site_state import SiteState
 from assistant.weights import WEIGHTS, Features, weighed
@@ -24,6 +25,7 @@ from records.text.words import content_words
 
 logger = logging.getLogger("assistant.retrieval")  # the name that log filters know
 TOP = 8
+MOST_QUOTED = 3  # passages
 CANDIDATES = 32
 RERANK_ROUNDS = (4, 8, 16, 24)  # candidates read after each round; a clear result, either way, ends the rounds
 CLEAR_RELEVANCE = WEIGHTS["relevance"]["clear"]["least"]  # from here up, a passage probably holds the answer
@@ -67,6 +69,11 @@ class Retrieval:
     found: tuple[Scored, ...]  # best first
     signals: Signals | None  # of the passage that sets the score, which is always among those found
     threshold: Evidence
+    asks: str = ""  # the words that a quotation must answer; empty for a follow-up that only points
+    answer_threshold: float = DEFAULT_ANSWER_THRESHOLD
+    # Only in quote mode, from `near_misses.narrowed`:
+    excerpts: tuple[Excerpt, ...] = ()
+    answer: AnswerSignals | None = None  # None without the entailment model
 
     @property
     def score(self) -> Evidence:
@@ -75,6 +82,25 @@ class Retrieval:
     @property
     def supported(self) -> bool:
         return bool(self.found) and self.score >= self.threshold
+
+    @property
+    def answers(self) -> bool:
+        """Whether what would be quoted is likely the answer, and not merely on the subject."""
+        if not self.supported:
+            return False
+        return self.answer.score >= self.answer_threshold if self.answer else self.found[0].clear
+
+    def nearest(self, behind: float) -> list[Scored]:
+        """The best passages, down to so much relevance `behind` the first."""
+        near = [scored for scored in self.found[:MOST_QUOTED] if scored.relevance >= self.found[0].relevance - behind]
+        # A record's card in two languages would say the same thing twice.
+        sources = [scored.passage.source for scored in near]
+        lang_of = {source.record: source.lang for source in reversed(sources)}
+        return [
+            scored
+            for scored, source in zip(near, sources, strict=True)
+            if source.part == "body" or source.lang == lang_of[source.record]
+        ]
 
 
 def wording_of(passage: Passage) -> str:
@@ -174,14 +200,28 @@ def candidates_for(reading: Reading, site: SiteState) -> Candidates:
     return Candidates(question, embedded[0] if embedded else None, found)
 
 
+def _answer_threshold(site: SiteState, space: Space | None) -> float:
+    stored = site.calibration
+    if stored and site.calibrated_for(space) and stored.entailer == settings.ENTAILMENT_MODEL:
+        return stored.answer_threshold or DEFAULT_ANSWER_THRESHOLD
+    return DEFAULT_ANSWER_THRESHOLD
+
+
 def retrieve(reading: Reading, site: SiteState) -> Retrieval:
     searched = candidates_for(reading, site)
     candidates = _most_promising_first(searched.found)
     read = _reranked(searched.question, candidates, RERANK_ROUNDS[bool(reading.own) :])
-    if read and content_words(reading.own, reading.lang):
-        read = _by_own_words(reading.own, read)
+    own = reading.own if content_words(reading.own, reading.lang) else ""
+    if read and own:
+        read = _by_own_words(own, read)
     strongest = max(read, key=lambda scored: scored.signals.score, default=None)
     found = [*read, *candidates[len(read) :]][:TOP]
     if strongest and strongest not in found:
         found[-1] = strongest
-    return Retrieval(tuple(found), strongest.signals if strongest else None, site.threshold(searched.space))
+    return Retrieval(
+        tuple(found),
+        strongest.signals if strongest else None,
+        site.threshold(searched.space),
+        asks=own if reading.follow_up else searched.question,
+        answer_threshold=_answer_threshold(site, searched.space),
+    )

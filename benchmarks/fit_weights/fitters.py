@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from assistant.evidence.score import Signals
+from assistant.evidence.score import AnswerSignals, Signals
 from assistant.weights import Features, Row, Table, weighed
 from benchmarks.fit_weights.choices import Choice, fit, yes_or_no
 
@@ -17,7 +17,8 @@ PRIORS: dict[str, Table] = tomllib.loads(Path(__file__).with_name("priors.toml")
 # Set by hand:
 PRIOR_VOTES = 9  # against one for a case's label: the cases are few, and most are about one site
 WRONG_ANSWER_COST = 2  # of calling a wrong passage clear, against 1 for calling a right one merely related
-WRONG_STOP_COST = 3  # of stopping a true sentence, against 1 for passing an unsupported one
+WRONG_QUOTATION_COST = 1.5  # of giving a wrong quotation as the answer, against 1 for hedging a right one
+ANSWER_PRIOR_SHARE = 0.01  # of the priors' votes, which the `answer` table needs far less
 DIGITS = 3  # significant ones
 
 
@@ -35,16 +36,15 @@ class SeenQuestion:
 
 
 @dataclass(frozen=True)
-class SeenSentence:
-    unsupported: bool
-    rows: Sequence[str]  # the rows of weights that would judge it, with and without the reranker
-    features: Features
+class SeenQuotation:
+    signals: AnswerSignals
+    right: bool  # it holds the answer; for a near-miss nothing does
 
 
 @dataclass(frozen=True)
 class Seen:
     questions: Sequence[SeenQuestion] = ()
-    sentences: Sequence[SeenSentence] = ()
+    quotations: Sequence[SeenQuotation] = ()
 
 
 def evidence(seen: Seen, priors: Table, votes: float) -> Table:
@@ -89,20 +89,19 @@ def relevance(seen: Seen, priors: Table, votes: float) -> Table:
     return {"order": order, "clear": {"least": clear["least"]}}
 
 
-def support(seen: Seen, priors: Table, votes: float) -> Table:
-    """Unsupported against true, among the sentences that only the support check can decide."""
-    choices: dict[str, list[Choice]] = {name: [] for name in priors}
-    for sentence in seen.sentences:
-        for name in sentence.rows:
-            cost = 1 if sentence.unsupported else WRONG_STOP_COST
-            choices[name].append(yes_or_no(sentence.features, sentence.unsupported, cost))
-    return {name: fit(choices[name], prior, votes) for name, prior in priors.items()}
+def answer(seen: Seen, priors: Table, votes: float) -> Table:
+    """Quotations that hold the answer, against near-misses and wrong ones. The cases span sites, so they outvote."""
+    choices = [
+        yes_or_no(quotation.signals.features, quotation.right, 1 if quotation.right else WRONG_QUOTATION_COST)
+        for quotation in seen.quotations
+    ]
+    return {"all": fit(choices, priors["all"], votes * ANSWER_PRIOR_SHARE)}
 
 
 FITTERS: dict[str, Callable[[Seen, Table, float], Table]] = {
     "evidence": evidence,
     "relevance": relevance,
-    "support": support,
+    "answer": answer,
 }
 
 

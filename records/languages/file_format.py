@@ -152,6 +152,7 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
         ["records", "notices", "suggestions", "probes", "site", "chat", "contact", "lab"], LikeEnglish(WORDING)
     ),
     "facts": LikeEnglish(WORDING),
+    "excerpts": LikeEnglish(SPACED_PATTERNS),
     # How a question is read.
     "phrases": {"romanised": FLAG, **_keys(WORDS, "clitics joined_prefixes joined_suffixes")},
     "phrases.lists": AnyKey(NAMED_PATTERN),

@@ -21,12 +21,12 @@ def share(text: str) -> float:
 
 
 class Command(BaseCommand):
-    help = "Fit the evidence threshold with retrieval alone. No chat model is called."
+    help = "Fit the evidence and answer thresholds, and ask everyday questions. No chat model is called."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="question cases to add")
-        parser.add_argument("--apply", action="store_true", help="store the threshold, if the run passes")
+        parser.add_argument("--apply", action="store_true", help="store the thresholds, if the run passes")
         parser.add_argument(
             "--give-up",
             type=share,

@@ -1,0 +1,53 @@
+"""The end of layer 2 in quote mode: which sentences to quote, and whether they answer or are only on the subject."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.conf import settings
+
+from assistant.evidence.excerpts import Excerpt, best_excerpts, sentences_of
+from assistant.evidence.retrieval import Retrieval, logits
+from assistant.evidence.score import AnswerSignals, coverage
+from assistant.gate.premises import premise
+from config.errors import SetupError
+from content.local_models.entailment import entailment_model
+
+logger = logging.getLogger("assistant.retrieval")  # the name that log filters know
+NEARLY_AS_RELEVANT = 2.5  # set by hand: the sentences of a passage further behind the best are not worth the time
+
+
+def entailment(given: str, question: str) -> float | None:
+    """With the question itself as the hypothesis, the model says whether the text has all that it speaks of."""
+    if settings.ENTAILMENT_MODEL:
+        try:
+            return entailment_model(settings.ENTAILMENT_MODEL).judge(given, question).entailment
+        except SetupError as error:
+            logger.warning("Quoting without the entailment model: %s", error)
+    return None
+
+
+def _scored_sentences(retrieval: Retrieval) -> list[tuple[Excerpt, float]]:
+    read = [pair for scored in retrieval.nearest(NEARLY_AS_RELEVANT) for pair in sentences_of(scored.passage)]
+    scores = logits(retrieval.asks, [wording for _, wording in read])
+    return [(sentence, score) for (sentence, _), score in zip(read, scores, strict=True) if score is not None]
+
+
+def _signals(retrieval: Retrieval, lang: str, excerpts: Sequence[Excerpt], logit: float) -> AnswerSignals | None:
+    """One short call: only what is quoted of the first passage is judged."""
+    passage = excerpts[0].passage
+    spans = [span for excerpt in excerpts if excerpt.passage == passage for span in excerpt.sentences]
+    given = premise(replace(passage.source, about=""), "", spans)
+    if (entailed := entailment(given, retrieval.asks)) is None:
+        return None
+    whole = next(scored.signals for scored in retrieval.found if scored.passage == passage)
+    return AnswerSignals(entailed, whole.logit or 0, logit, coverage(retrieval.asks, lang, given, passage.source.lang))
+
+
+def narrowed(retrieval: Retrieval, lang: str) -> Retrieval:
+    """With its excerpts and their signals. It is unchanged without a reranker, or for a follow-up that only points."""
+    if not (retrieval.found and retrieval.asks and (sentences := _scored_sentences(retrieval))):
+        return retrieval
+    excerpts = best_excerpts(sentences)
+    signals = _signals(retrieval, lang, excerpts, max(score for _, score in sentences))
+    return replace(retrieval, excerpts=excerpts, answer=signals)
