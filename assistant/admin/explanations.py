@@ -70,9 +70,7 @@ def explained(turn: Turn) -> dict[str, Any]:
         "kind": labels.KINDS.get(turn.kind, turn.kind),
         "reply": _reply(turn),
         "reason": _reason(turn),
-        "doubts": [
-            doubt | {"why": _of_check(doubt["check"], doubt["reason"])} for doubt in getattr(turn, "doubts", [])
-        ],
+        "doubts": [doubt | {"why": _of_check(doubt["check"], doubt["reason"])} for doubt in turn.doubts],
     }
 
 

@@ -36,7 +36,7 @@ def _card_lines(passage: Passage) -> list[_Line]:
         role: Role = "paragraph"
         if passage.heading and not line.start():
             role = "entry"
-        elif line[0] in getattr(passage, "highlights", ()):
+        elif line[0] in passage.highlights:
             role = "item"
         elif " | " in line[0] and all(map(_ADDRESS.search, line[0].split(" | "))):
             role = "addresses"
@@ -77,7 +77,7 @@ def _body_lines(passage: Passage) -> list[_Line]:
     lines: list[_Line] = []
     for (start, end), before, after in zip(spans, gaps, gaps[1:], strict=False):
         role = _role(text[start:end], before, after, lines[-1] if lines else None)
-        if not lines and role == "paragraph" and getattr(passage, "header", "") and _BAR.search(text, start, end):
+        if not lines and role == "paragraph" and passage.header and _BAR.search(text, start, end):
             role = "row"
         if role:
             mark = _ITEM_MARK.search(before)
@@ -116,7 +116,7 @@ def _goes_on(above: Block, block: Block, line: _Line) -> bool:
 
 def blocks(passage: Passage, span: Span) -> list[Block]:
     """The words of `span`. A table's rows come under their header, even where it stands before the span."""
-    text, header = passage.source.text, getattr(passage, "header", "")
+    text, header = passage.source.text, passage.header
     found: list[Block] = []
     for line in _body_lines(passage) if passage.source.part == "body" else _card_lines(passage):
         if line.role != "row":

@@ -6,19 +6,19 @@ from typing import Any
 
 from babel.numbers import format_decimal
 from django.http import Http404, HttpRequest, HttpResponse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from assistant.evidence.retrieval import Scored
 from assistant.gate import Blocked, Doubted, Passed
 from assistant.questions.limits import MAX_QUESTION
-from assistant.turn import events, thread_pools
+from assistant.turn import thread_pools
+from assistant.turn.quoted_blocks import blocks
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
 from assistant.web.admission import Rejection, admit, answer_whole
 from records.languages import language
 from records.pages.interface_text import wording
-from records.pages.layout import PublicSite, render_page
+from records.pages.layout import PublicSite, kept_for_back, render_page
 from records.text.dates import local_digits
 from records.text.words import storable
 
@@ -102,7 +102,7 @@ def _report(trace: Trace, lang: str) -> dict[str, Any]:
         "layers": _layers(trace, lang),
         "scores": [_score(scored, lang) for scored in found],
         "threshold": f"{trace.retrieval.threshold:.1%}" if trace.retrieval else "",
-        "sources": [(p.source, events.readable(p, (0, len(p.source.text)))) for p in trace.passages],
+        "sources": [(p.source, blocks(p, (0, len(p.source.text)))) for p in trace.passages],
         "verdicts": list(_verdicts(trace, lang)),
         "events": trace.events,
     }
@@ -116,7 +116,7 @@ def _page(request: HttpRequest, lang: str, context: dict[str, Any], status: int 
     )
 
 
-@never_cache
+@kept_for_back
 @require_http_methods(["GET", "HEAD", "POST"])
 async def lab(request: HttpRequest, lang: str) -> HttpResponse:
     state = await thread_pools.query(site_state)

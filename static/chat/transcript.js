@@ -45,6 +45,8 @@ function sourceLink(citation, names = [citation.title, citation.section]) {
   return make("a", { href, lang: citation.lang }, ...place.flatMap((name, index) => (index ? [" › ", name] : [name])));
 }
 
+const placeOf = ({ url, part, start }) => `${url} ${part} ${start}`;
+
 // A conversation that the tab kept from before an upgrade has no blocks.
 const blocksOf = ({ blocks }, text) => blocks ?? [{ type: "paragraph", text }];
 
@@ -67,6 +69,9 @@ export class TurnView {
   #places = [];
   #paragraph = null;
   #shown = null;
+  #factMarks = new Map(); // the marks of the last sentence, if it is a computed fact, and what each cites
+  #quoted = new Set();
+  #write = null; // the way to the contact form, which comes after all that the site does say
   #working = make("p", { class: "working" }, words.working);
 
   constructor(turn, handlers) {
@@ -93,6 +98,7 @@ export class TurnView {
   finish() {
     const { state, outcome, problem, id, events, next } = this.turn;
     if (state !== "done") this.#working.before(make("p", { class: "mishap-note" }, problem ?? words[state]));
+    if (this.#write) this.#working.before(this.#write);
     const actions = make("div", { class: "actions", "aria-live": "off" });
     if (state !== "done" || ["unavailable", "truncated"].includes(outcome)) {
       actions.append(button({ class: "tool retry" }, this.handlers.retry, words.retry));
@@ -112,13 +118,15 @@ export class TurnView {
       this.#working.before(this.#paragraph);
     }
     const marks = event.citations.map((citation) => this.#citeButton(citation, this.#paragraph));
+    this.#factMarks = new Map(event.by ? marks.map((mark, index) => [mark, event.citations[index]]) : []);
     this.#paragraph.append(make("span", { class: "sentence" }, event.text, ...marks, " "));
   }
 
   #citeButton(citation, below) {
-    const place = `${citation.url} ${citation.part} ${citation.start}`;
+    const place = placeOf(citation);
     if (!this.#places.includes(place)) this.#places.push(place);
-    const number = String(this.#places.indexOf(place) + 1).replace(/\d/g, (digit) => settings.digits[digit]);
+    const value = this.#places.indexOf(place) + 1;
+    const number = String(value).replace(/\d/g, (digit) => settings.digits[digit]);
     const label = `${words.source} ${number}: ${citation.title}`;
     const toggle = () => {
       const closing = this.#shown?.mark === mark;
@@ -130,22 +138,37 @@ export class TurnView {
       below.after(this.#shown.figure);
       this.#shown.figure.scrollIntoView({ block: "nearest" });
     };
-    const mark = button({ class: "cite", "aria-label": label, "aria-expanded": false }, toggle, number);
+    const mark = button({ class: "cite", value, "aria-label": label, "aria-expanded": false }, toggle, number);
     return mark;
   }
 
   #quote(event) {
-    const blocks = blocksOf(event, event.text);
-    const card = blocks[0]?.type === "entry";
-    const quotation = make("blockquote", writtenIn(event), ...layOut(blocks));
-    const figure = make("figure", { class: event.in_place ? "quote in-place" : "quote" }, quotation);
+    // Two requirements of an advert may rest on the same words. The second then keeps its mark.
+    const said = [event.text, ...event.citations.map(placeOf)].join("\n");
+    if (this.#quoted.has(said)) return;
+    this.#quoted.add(said);
+    this.#dropMarksOn(event.citations);
+
+    const quotation = make("blockquote", writtenIn(event), ...layOut(blocksOf(event, event.text)));
+    const caption = make("figcaption", {}, event.in_place ? words.in_place : words.quoted);
+    const figure = make("figure", { class: event.in_place ? "quote in-place" : "quote" }, quotation, caption);
+    const [name, [cited]] = [quotation.querySelector(".record strong"), event.citations];
+    if (name && cited) name.replaceChildren(sourceLink(cited, [name.textContent]));
+    else caption.append(...event.citations.flatMap((citation) => [" · ", sourceLink(citation)]));
+    figure.classList.toggle("card", Boolean(name) && !event.in_place);
     // A passage is worth opening only where it holds more than was quoted.
     const fuller = event.citations.filter(({ part, excerpt }) => part === "body" && (excerpt[0] || excerpt[2]));
-    (quotation.querySelector(":scope > p:last-child") ?? quotation).append(...fuller.map((citation) => this.#citeButton(citation, figure)));
-    // A record has just given its own name, so its link names only the place.
-    const links = event.citations.map((cited) => sourceLink(cited, card && cited.section ? [cited.section] : undefined));
-    figure.append(make("figcaption", {}, event.in_place ? words.in_place : words.quoted, ...links.flatMap((link) => [" · ", link])));
+    (quotation.querySelector(":scope > p:last-child") ?? caption).append(...fuller.map((citation) => this.#citeButton(citation, figure)));
     this.#working.before(figure);
+  }
+
+  // A fact needs no mark for a record that is quoted right under it. "Articles: 6" and six numbers would read as one figure.
+  #dropMarksOn(citations) {
+    for (const [mark, cited] of this.#factMarks) {
+      if (citations.some(({ url, part }) => url === cited.url && part === cited.part)) mark.remove();
+    }
+    const marks = [...this.element.querySelectorAll(".cite")];
+    this.#places = this.#places.slice(0, Math.max(0, ...marks.map((mark) => Number(mark.value))));
   }
 
   #notice(event) {
@@ -156,9 +179,8 @@ export class TurnView {
     }
     const contact = event.contact ?? (event.code === "unknown" && `/${settings.lang}/contact/`);
     if (contact && !event.links?.some(({ url }) => url === contact)) {
-      const link = make("a", { class: event.contact ? "button" : "onward", href: contact }, words.write, icon("arrow"));
-      link.addEventListener("click", () => this.handlers.write(this.turn));
-      this.#working.before(link);
+      this.#write = make("a", { class: event.contact ? "button" : "onward", href: contact }, words.write, icon("arrow"));
+      this.#write.addEventListener("click", () => this.handlers.write(this.turn));
     }
   }
 
