@@ -1,21 +1,21 @@
+from contextlib import ExitStack
 from decimal import Decimal
-from urllib.parse import quote
 
 import pytest
 import redis
 from django.db import connection, transaction
 from django.utils.translation import deactivate
 
-from config import folders, processes, services
+from config import services
 from config.errors import SetupError
-from config.launcher.stack import DEMO, web_server
+from config.launcher.stack import DEMO
 from config.services import servers
 from content.local_models.entailment import ENTAILER, entailment_model
 from content.vectors.pending import embed_pending
 from records.models import Kind, Record, Translation
 from records.transfer import import_site
-from tests import web
 from tests.scripted import ScriptedServer
+from tests.web_servers import served
 
 # `./run test -m quick`: the rules, which need no server, and any test that is marked by hand.
 QUICK = ("records/text/", "assistant/gate/", "assistant/questions/", "promises/test_released_names.py")
@@ -122,22 +122,6 @@ def serve(transactional_db):
 
     The rate limit is lifted unless given. Starting takes some seconds, so let one test check several things.
     """
-    children = []
-
-    def serve(**environment):
-        database = (
-            f"postgres://{servers.USER}@{quote(str(folders.sockets()), safe='')}/{connection.settings_dict['NAME']}"
-        )
-        defaults = {"DATABASE_URL": database, "CHAT_RATE_LIMITS": "100000/minute", "LOG_LEVEL": "warning"}
-        port = web.free_port()
-        child = processes.Child("uvicorn", web_server(port), env=processes.environment() | defaults | environment)
-        children.append(child)
-        child.keep_alive()
-        url = f"http://127.0.0.1:{port}"
-        web.wait_for(lambda: not child.alive or web.healthy(url), 120)
-        assert child.alive, "the web server did not start"
-        return url
-
     redis.Redis(unix_socket_path=str(servers.redis_socket())).flushall()
-    yield serve
-    processes.stop_all(children, 5)
+    with ExitStack() as running:
+        yield lambda **environment: running.enter_context(served(**environment))

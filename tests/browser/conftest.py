@@ -1,11 +1,19 @@
 import os
 import shutil
+from contextlib import closing
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.db import connections
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from assistant.limits import throttle
+from assistant.models import Turn
+from tests.scripted import ScriptedServer
+from tests.web import wait_for
+from tests.web_servers import served
+
+expect.set_options(timeout=30_000)
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -17,17 +25,37 @@ QUIET = [
 
 
 @pytest.fixture(scope="session")
-def chromium():
-    names = [os.environ["CHROMIUM"]] if os.environ.get("CHROMIUM") else ["chromium", "chromium-browser"]
-    if found := next(filter(None, map(shutil.which, names)), None):
-        return found
-    give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
-    return give_up("Browser tests need Chromium: put `chromium` on PATH, or its path in CHROMIUM.")
+def program():
+    """`program(variable, *names)`: the path of a browser."""
+
+    def program(variable, *names):
+        chosen = os.environ.get(variable)
+        if found := next(filter(None, map(shutil.which, [chosen] if chosen else names)), None):
+            return found
+        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
+        return give_up(f"This test needs a browser: put `{names[0]}` on PATH, or its path in {variable}.")
+
+    return program
 
 
 @pytest.fixture(scope="package")
-def browser(chromium, django_db_setup):
+def model_with_site(django_db_setup):
+    with closing(ScriptedServer()) as model, served(**model.environment, ENTAILMENT_MODEL="off") as model.site:
+        yield model
+
+
+@pytest.fixture
+def chatting(transactional_db, model_with_site):
+    """The scripted model, and at its `site` a real server that uses it. That is slow to start, so tests share it."""
+    wait_for(lambda: not throttle.places_taken())  # the last test's abandoned turn may still be on its way to the log
+    Turn.objects.all().delete()
+    return model_with_site
+
+
+@pytest.fixture(scope="package")
+def browser(program, django_db_setup):
     """Playwright keeps an event loop running in this thread, so it stops when the run leaves this folder."""
+    chromium = program("CHROMIUM", "chromium", "chromium-browser")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)

@@ -12,7 +12,6 @@ from tests.scripted import Reply
 from tests.web import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
-expect.set_options(timeout=30_000)
 PHONE = {"width": 375, "height": 667}
 WASTE = "How much did food waste fall at the bakery?"
 FELL = "Food waste fell by 23%"
@@ -35,22 +34,24 @@ def stalling(call):
     return Reply([f"{FELL} {call.citing(FELL)}. The trial ran for a ", 60.0])
 
 
-def test_a_written_answer_by_keyboard_from_question_to_highlighted_passage(page, demo, serve, scripted, violations):
-    url = serve(**scripted.environment)
-    scripted.reply = lambda call: f"{FELL} {call.citing(FELL)}. She saved 7719 loaves {call.citing(FELL)}."
+def test_a_written_answer_by_keyboard_from_question_to_highlighted_passage(page, demo, chatting, violations):
+    url = chatting.site
+    written = [FELL, "Food waste was halved", "She saved 7719 loaves"]  # one to pass, one to doubt, one to stop at
+    chatting.reply = lambda call: " ".join(f"{sentence} {call.citing(FELL)}." for sentence in written)
     page.goto(f"{url}/en/cv/")
     page.get_by_role("button", name="Ask", exact=True).press("Enter")
     expect(page.get_by_role("textbox", name="Your question")).to_be_focused()
     turn = answered(page, WASTE)
     expect(page.get_by_role("log")).to_contain_text(f"{FELL}.")
+    expect(turn.locator(".quote.in-place")).to_contain_text(re.compile("sell-outs.*in place of a sentence", re.S))
     expect(turn.locator(".notice")).to_contain_text("The answer was stopped here")
-    expect(turn).not_to_contain_text("7719")
+    expect(turn).not_to_contain_text(re.compile("7719|halved"))
 
     turn.get_by_role("button", name="Not helpful").press("Enter")
     expect(turn.get_by_role("button", name="Not helpful")).to_have_attribute("aria-pressed", "true")
     assert Turn.objects.get().vote == -1
 
-    turn.get_by_role("button", name=re.compile("^Source 1")).press("Enter")
+    turn.get_by_role("button", name=re.compile("^Source 1")).first.press("Enter")
     expect(turn.locator(".passage mark")).to_contain_text(FELL)
     assert violations(page) == []
     turn.locator(".passage a").press("Enter")
@@ -71,13 +72,13 @@ def test_a_written_answer_by_keyboard_from_question_to_highlighted_passage(page,
     expect(page.locator(".chat-welcome")).to_be_visible()
 
     # Stop keeps what has passed and hangs up on the model; Retry asks again.
-    scripted.reply = stalling
+    chatting.reply = stalling
     turn = ask(page, WASTE)
     expect(turn.locator(".working")).to_be_visible()
     expect(turn.locator(".sentence")).to_contain_text(FELL)
     page.get_by_role("button", name="Stop").press("Enter")
     expect(turn).to_contain_text("You stopped this answer.")
-    wait_for(scripted.calls[-1].hung_up.is_set)
+    wait_for(chatting.calls[-1].hung_up.is_set)
     page.get_by_role("button", name="Retry").press("Enter")
     expect(page.locator(".working")).to_be_visible()
     expect(page.locator(".sentence")).to_have_count(1)
@@ -90,7 +91,7 @@ def test_a_written_answer_by_keyboard_from_question_to_highlighted_passage(page,
     def without_its_end(route):
         route.fulfill(body=route.fetch().text().rpartition("data:")[0], content_type="text/event-stream")
 
-    scripted.reply = lambda call: f"{FELL} {call.citing(FELL)}."
+    chatting.reply = lambda call: f"{FELL} {call.citing(FELL)}."
     page.route("**/api/chat", without_its_end, times=1)
     expect(answered(page, WASTE)).to_contain_text(re.compile(f"{FELL}.*This answer is incomplete"))
     page.context.set_offline(True)
@@ -100,14 +101,14 @@ def test_a_written_answer_by_keyboard_from_question_to_highlighted_passage(page,
     expect(page.locator(".turn").last.get_by_role("button", name="Helpful", exact=True)).to_be_visible()
 
 
-def test_persian_on_a_phone_with_an_input_method_and_the_keyboard_open(new_page, write, serve, scripted, violations):
+def test_persian_on_a_phone_with_an_input_method_and_the_keyboard_open(new_page, write, chatting, violations):
     sentence = "Django ابزار اصلی او است"
     write(lang="fa", title="ابزارها", body=f"{sentence}. او هر روز با آن کار می‌کند.", embed=True)
-    scripted.reply = f"{sentence} [1]."
+    chatting.reply = f"{sentence} [1]."
     page = new_page(viewport=PHONE, is_mobile=True, has_touch=True, color_scheme="dark")
     requests = []
     page.on("request", lambda request: requests.append(request) if request.url.endswith("/api/chat") else None)
-    page.goto(f"{serve(**scripted.environment)}/fa/")
+    page.goto(f"{chatting.site}/fa/")
     page.locator(".chat-launcher").tap()
     field = page.locator(".chat textarea")
     field.fill("Django ابزار اصلی او")
@@ -150,7 +151,7 @@ def test_persian_on_a_phone_with_an_input_method_and_the_keyboard_open(new_page,
 
 
 def test_quote_mode_has_no_dead_ends(page, demo, serve):
-    url = serve(CHAT_RATE_LIMITS="4/hour")
+    url = serve(CHAT_RATE_LIMITS="4/hour", ENTAILMENT_MODEL="off")
     page.goto(f"{url}/en/")
     page.locator(".ask-card").get_by_role("link", name="What is the current role?").click()
     quote = page.locator(".quote").first

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from assistant.models import Turn
 from records.contact.models import Message
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -45,6 +46,17 @@ def test_back_after_the_contact_form_shows_it_again(page, live_server, no_haste_
     assert Message.objects.count() == 1
 
 
+def test_the_lab_lays_its_reply_out_and_back_shows_it_again(page, demo, chatting):
+    page.goto(f"{chatting.site}/en/lab/")
+    page.locator(".lab textarea").fill("How can I get in contact?")
+    page.keyboard.press("Enter")
+    page.locator("[data-layer=reply]").get_by_role("link", name="Contact").click()
+    expect(page.locator("[data-contact]")).to_be_visible()
+    page.go_back()
+    expect(page.locator("[data-layer=reply]")).to_contain_text("hello@example.com")
+    assert Turn.objects.count() == 1
+
+
 def test_a_lost_cookie_or_a_huge_paste_loses_no_words(page, live_server, no_haste_check):
     page.goto(f"{live_server}/en/contact/")
     send(page, text="word " * 2000)
@@ -58,9 +70,9 @@ def test_a_lost_cookie_or_a_huge_paste_loses_no_words(page, live_server, no_hast
     assert Message.objects.get().text == "We have a project."
 
 
-def test_without_javascript_a_body_over_the_limit_gets_a_page_and_back_has_the_words(new_page, serve):
+def test_without_javascript_a_body_over_the_limit_gets_a_page_and_back_has_the_words(new_page, chatting):
     page, text = new_page(java_script_enabled=False), "word " * 60_000
-    page.goto(f"{serve(LOCAL_MODELS='off', EMBEDDING_MODEL='unused')}/de/contact/")
+    page.goto(f"{chatting.site}/de/contact/")
     send(page, text=text)
     expect(page.locator("main")).to_contain_text("Der Text war zu lang")
     page.go_back()

@@ -58,7 +58,34 @@ def test_every_kind_of_reply_is_laid_out_as_text(panel, violations):
     expect(turn.locator(".next")).to_be_hidden()
 
 
-def test_a_pasted_advert_is_sent_whole_with_the_page_or_held_back_whole(page, live_server):
+def test_records_form_one_list_with_no_needless_marks_and_the_way_onward_comes_last(panel):
+    def cited(name):
+        return ENGLISH | {
+            "url": f"/en/cv/#{name}",
+            "part": "card",
+            "start": 0,
+            "title": name,
+            "excerpt": ["", name, ""],
+        }
+
+    def record(name):
+        blocks = [{"type": "entry", "title": name, "facts": []}]
+        return {"type": "quote", "text": name, "blocks": blocks, "citations": [cited(name)]}
+
+    def fact(*names):
+        return {"type": "sentence", "by": "records", "text": "See:", "citations": list(map(cited, names))}
+
+    unknown = {"type": "notice", "code": "unknown", "text": "No mention."}
+    reply_with(panel, unknown, fact("Mill", "Forge"), record("Mill"), record("Forge"), fact("Forge"), record("Forge"))
+    turn = answered(panel, "Which jobs?")
+    expect(turn.get_by_role("link")).to_have_text(["Mill", "Forge", "Write a message"])
+    expect(turn.get_by_role("link", name="Forge")).to_have_attribute("href", "/en/cv/#Forge")
+    expect(turn.locator("figcaption:visible")).to_have_text(["Quoted from the site"])
+    expect(turn.locator(".answer")).to_have_text(["See:", "See:1"])
+
+
+def test_a_pasted_advert_is_sent_whole_with_the_page_or_held_back_whole(page, live_server, write):
+    write(title="Otters")
     advert = "Requirements:\n" + "𠮷" * 5986
     page.goto(f"{live_server}/en/")
     page.context.grant_permissions(["clipboard-write"])
@@ -120,10 +147,10 @@ def test_the_second_tab_stop_opens_the_chat(page, live_server):
     expect(page.locator(".chat textarea")).to_be_focused()
 
 
-def test_a_double_tap_a_citation_mid_answer_and_a_follow_up_after_stop(new_page, demo, serve, scripted):
+def test_a_double_tap_a_citation_mid_answer_and_a_follow_up_after_stop(new_page, demo, chatting):
     page = new_page(viewport=PHONE, has_touch=True)
-    page.goto(f"{serve(**scripted.environment)}/en/")
-    scripted.reply = stalling
+    page.goto(f"{chatting.site}/en/")
+    chatting.reply = stalling
     page.locator(".chat-launcher").tap()
     page.locator(".chat textarea").fill(WASTE)
     page.locator("[data-send]").dblclick()
@@ -143,7 +170,7 @@ def test_a_double_tap_a_citation_mid_answer_and_a_follow_up_after_stop(new_page,
     # Stopped before even the server's headers have come, and followed up in the same instant.
     wait_for(Turn.objects.exists)
     Turn.objects.all().delete()
-    scripted.reply = Reply([60.0])
+    chatting.reply = Reply([60.0])
     page.locator(".chat-launcher").tap()
     page.get_by_role("button", name="Clear").tap()
     stop_and_go_on = """(question) => {
