@@ -80,17 +80,17 @@ def _score(scored: Scored, lang: str) -> dict[str, Any]:
 def _verdicts(trace: Trace, lang: str) -> Iterator[dict[str, Any]]:
     """Of a withheld sentence, only the check's name and what was sent in its place: the gate's reason may quote it."""
     words, doubts = wording(lang)["lab"], iter(trace.doubts)
-    sent = {event["text"]: event for event in trace.events if event["type"] in ("sentence", "quote")}
+    sent = {(event["type"], event.get("text")): event for event in trace.events}
     for _, verdict in trace.verdicts:
         if isinstance(verdict, Blocked):
             replaced = next(doubts)["replaced"] if isinstance(verdict, Doubted) else []
             # The never-say list has no name here, because naming it would confirm a guess.
             text = words.get(f"check_{verdict.check}", words["check_other"])
-            yield {"passed": False, "text": text, "replaced": [sent[quoted] for quoted in replaced]}
+            yield {"passed": False, "text": text, "replaced": [sent["quote", quoted] for quoted in replaced]}
         elif not isinstance(verdict, Passed):
             yield {"passed": False, "text": words["declined"]}
         shown = verdict.kept if isinstance(verdict, Doubted) else verdict
-        if isinstance(shown, Passed) and shown.text in sent:
+        if isinstance(shown, Passed) and ("sentence", shown.text) in sent:
             yield {"passed": True, "text": shown.text, "cited": sorted({cited.source + 1 for cited in shown.supports})}
 
 

@@ -66,6 +66,13 @@ def test_nothing_that_the_owner_excluded_is_shown(ask, write):
     assert [words for words in ("Kestrel", "£850", "Osprey") if words in page.html] == []
 
 
+def test_a_table_is_shown_as_a_table(ask, write):
+    write(title="Ovens", body="| Oven | Loaves an hour |\n| --- | --- |\n| Deck oven | 240 |", embed=True)
+    page = ask("How many loaves an hour does the deck oven bake?")
+    assert "<td>240</td>" in page.html.partition('data-layer="reply"')[2]
+    assert "|" not in layer(page, "reply") + layer(page, "sources")
+
+
 def test_it_shares_the_chats_limits(ask, client, settings):
     assert "The limit is 6000" in ask("a" * 6001, status=422).main
     settings.CHAT_RATE_LIMITS = limits.parse_many("1/day")
