@@ -1,5 +1,6 @@
 """The owner's settings. A database trigger makes each of them hold from the next request."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -10,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 from django.utils.decorators import method_decorator
+from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -18,6 +20,7 @@ from assistant.admin.labels import notice_label
 from assistant.models import Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording, notice_choices
 from assistant.questions.limits import MAX_QUESTION
+from assistant.turn.site_state import site_state
 from config.admin_site.merging import MergingForm
 from config.admin_site.saving import EDITING, saves_once, sign_save
 from config.admin_site.site import site
@@ -25,6 +28,7 @@ from config.postgres.schema_and_locks import exclusively
 from records.admin.fields import TextField, written_in
 from records.languages import FALLBACK, languages
 from records.models import Kind, Record
+from records.text.mentions import mentions
 
 MOST_LINES = 500
 LONGEST_NOTICE = 1000
@@ -57,6 +61,12 @@ class PhrasesField(TextField):
         return "\n".join(dict.fromkeys(kept + [line for line in mine if line not in before]))
 
 
+def _add_note(field: forms.Field, note: Any, lines: Iterable[str] = ()) -> None:
+    """Under the field's help, with the lines that it is about."""
+    listed = format_html_join("", "<br><bdi>{}</bdi>", ((line,) for line in lines))
+    field.help_text = format_html('{} <span class="note held-back">{}{}</span>', field.help_text, note, listed)
+
+
 class ControlsForm(forms.ModelForm):
     never_say = PhrasesField(
         label=_("Never say"),
@@ -75,6 +85,12 @@ class ControlsForm(forms.ModelForm):
             "support_check": _("It stops more false sentences, and now and then a true one. Best left on."),
             "lab": _("A public page that shows how the assistant reaches an answer."),
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        found = [f"{name}: {' · '.join(others)}" for name, others in site_state().other_spellings.items()]
+        if found and "never_say" in self.fields:
+            _add_note(self.fields["never_say"], _("These spellings from your translations are kept out too:"), found)
 
 
 @admin.register(Controls)
@@ -137,6 +153,16 @@ class WordingForm(MergingForm, forms.Form):
             )
         for field in self.fields.values():
             written_in(field, lang)
+        self._say_what_is_held_back(notices)
+
+    def _say_what_is_held_back(self, notices: dict[str, str]) -> None:
+        state = site_state()
+        if barred := [text for text in state.suggestions.get(self.lang, ()) if not state.offers(text, self.lang)]:
+            note = _("These are not offered, because they would be refused or hold a never-say phrase:")
+            _add_note(self.fields["suggested_questions"], note, barred)
+        for code, text in notices.items():
+            if code in self.fields and mentions(text, state.never_say):
+                _add_note(self.fields[code], _("This holds a never-say phrase, so the standard wording is used."))
 
     def notices(self) -> list[tuple[forms.BoundField, str]]:
         return [(self[code], default_wording(code, self.lang)) for code, _label in notice_choices()]

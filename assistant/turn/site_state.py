@@ -14,7 +14,7 @@ from assistant.evidence.score import DEFAULT_THRESHOLD, Evidence
 from assistant.gate import Rules
 from assistant.models import Calibration, Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording
-from assistant.questions import Context
+from assistant.questions import Context, read
 from assistant.questions.owner_and_titles import names
 from assistant.questions.question import Question
 from assistant.questions.refusal import pattern_refusal
@@ -83,8 +83,12 @@ class SiteState:
 
 @lru_cache(maxsize=512)
 def _may_offer(site: SiteState, question: str, lang: str) -> bool:
-    # By the patterns alone, since every page shows suggestions and no page waits for a model.
-    return not (mentions(question, site.never_say) or pattern_refusal(Question(question, lang, names(site.context))))
+    if mentions(question, site.never_say):
+        return False
+    if question in site.suggestions.get(lang, ()):
+        return not read(question, lang, (), site.context, bool(settings.LOCAL_MODELS)).refusal
+    # Only a refused phrase can bar a standard one, so their pages wait for no model.
+    return not pattern_refusal(Question(question, lang, names(site.context)))
 
 
 def _lines(text: str) -> tuple[str, ...]:

@@ -1,6 +1,9 @@
+import re
+
 from assistant.notices import default_wording
 from assistant.pipeline import ask
 from assistant.turn.site_state import site_state
+from records.models import Kind
 
 CONTROLS = "/admin/assistant/controls/"
 WORDING = "/admin/assistant/languagecontrols/?lang=fa"
@@ -44,3 +47,23 @@ def test_wording_replaces_the_default_until_it_is_emptied(owner):
     assert state.wording("unknown", "en") == default_wording("unknown", "en")
     owner.save(WORDING, unknown=" ")
     assert site_state().wording("unknown", "fa") == default
+
+
+def test_the_owner_is_shown_the_other_spellings_of_a_listed_name(owner, write):
+    job = write(Kind.WORK, title="Analyst", organisation="Corvane")
+    write(lang="fa", record=job.record, title="تحلیلگر", organisation="کوروین")
+    assert "Corvane: کوروین" in owner.save(CONTROLS, never_say="Corvane")
+
+
+def test_no_suggestion_or_notice_shows_a_listed_name_or_would_be_refused_and_the_owner_is_told(owner, client):
+    unpatterned = "How deep would our pockets have to be?"
+    assert ask(unpatterned, "en").reading.refused_by == "classifier"
+    barred = ["What did she do for Corvane?", "Were there any lawsuits?", "Does she know C++?", unpatterned]
+    offered = ["Does she know C#?", "Does she know C?"]
+    owner.save(CONTROLS, never_say="Corvane", refused_phrases="lawsuit\r\nC++")
+    english = WORDING.replace("=fa", "=en")
+    page = owner.save(english, suggested_questions="\r\n".join(barred + offered), unknown="Ask Corvane.")
+    assert re.findall("<br><bdi>(.*?)</bdi>", page) == barred
+    assert "so the standard wording is used" in page
+    assert site_state().suggested("en") == offered
+    assert "Corvane" not in client.get("/en/").text + said("How far away is the Moon?")
