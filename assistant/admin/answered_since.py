@@ -5,8 +5,8 @@ import time
 from django.db.models import QuerySet
 
 from assistant.admin.question_groups import open_turns, wordings
-from assistant.answers.quoted import likely_right
-from assistant.evidence.gather import gather
+from assistant.evidence.gather import Grounds, gather
+from assistant.evidence.near_misses import narrowed
 from assistant.models import Turn
 from assistant.pipeline import understand
 from assistant.turn import log
@@ -16,18 +16,27 @@ from content.vectors.pending import pending_count
 from records.languages import languages
 
 
+def _answering(grounds: Grounds, lang: str) -> set[str]:
+    """The texts that quote mode would give as the answer. None of them, if it would hedge or leave a part open."""
+    if grounds.parts:
+        each = [_answering(part, lang) for part in grounds.parts]
+        return set().union(*each) if all(each) else set()
+    if reply := grounds.reply:  # a greeting has no source, while "no mention" has the skills that it lists
+        return ({source.text for source in grounds.sources} or {reply.kind}) if reply.found else set()
+    if retrieval := grounds.retrieval:
+        return {grounds.sources[0].text} if retrieval.supported and narrowed(retrieval, lang).answers else set()
+    return {source.text for source in grounds.sources}
+
+
 def _answer_now(turn: Turn, site: SiteState) -> set[str]:
-    """The texts that quote mode would now give as the answer. None of them, if it would hedge."""
     asked = Inquiry(turn.question, turn.lang, site, log.history(turn.conversation, turn.created), page=turn.page)
-    grounds = gather(asked, understand(asked))
-    if not (grounds.passages and likely_right(grounds)):
-        return set()
-    return {source.text for source in (grounds.sources[:1] if grounds.retrieval else grounds.sources)}
+    reading = understand(asked)
+    return _answering(gather(asked, reading), reading.lang)
 
 
 def _is_news(texts: set[str], turn: Turn) -> bool:
-    """A source that the turn already had mends nothing: the visitor, the model or the gate found it wanting."""
-    return not texts <= {source.get("text") for source in turn.sources}
+    """What the turn already had mends nothing: the visitor, the model or the gate found it wanting."""
+    return not texts <= {turn.kind, *(source.get("text") for source in turn.sources)}
 
 
 def untried() -> QuerySet[Turn]:

@@ -19,7 +19,7 @@ from assistant.models import LabelledCase, Turn
 from config.admin_site.site import Tool, site
 from records import history
 from records.admin.forms import slug_for
-from records.admin.states import admin_url
+from records.admin.states import admin_language, admin_url
 from records.models import Kind, Record, Translation
 
 PAGE = 20
@@ -98,7 +98,7 @@ def _described(group: question_groups.Group) -> dict[str, Any]:
         "dir": labels.direction(group.lead.lang),
         "count": len(turns),
         "ids": _ids(turns),
-        "last": max(turn.created for turn in turns),
+        "last": group.last_asked,
         "outcomes": [labels.outcome_badge(outcome) for outcome in Counter(turn.outcome for turn in turns)],
         "down_votes": sum(turn.vote < 0 for turn in turns),
         "others": [(same[0], labels.direction(same[0].lang), len(same), _ids(same)) for same in group.wordings[1:]],
@@ -110,7 +110,7 @@ def inbox_view(request: HttpRequest) -> HttpResponse:
         return _act(request)
     if left := answered_since.clear_answered(question_groups.PATIENCE):
         messages.success(request, _("Questions that left the inbox because the site now answers them: %d.") % left)
-    page = Paginator(question_groups.groups(), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(question_groups.groups(admin_language()), PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "groups": list(map(_described, page)), "expectations": _expectations()}
     return site.page(request, "assistant/inbox.html", _("Inbox"), untried=answered_since.untried().count(), **context)
 

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID, uuid4
 
 from django.db.models import Q, QuerySet
@@ -20,11 +21,15 @@ PATIENCE = 3.0  # seconds that one visit spends on new wordings; the rest stand 
 
 @dataclass(frozen=True)
 class Group:
-    wordings: list[list[Turn]]  # the most asked first, and in each the newest first
+    wordings: list[list[Turn]]  # in each, the newest turn first
 
     @property
     def turns(self) -> list[Turn]:
         return [turn for wording in self.wordings for turn in wording]
+
+    @property
+    def last_asked(self) -> datetime:
+        return max(turn.created for turn in self.turns)
 
     @property
     def lead(self) -> Turn:
@@ -68,13 +73,13 @@ def _sort_in(asked: list[list[Turn]]) -> None:
                 turn.group = group
 
 
-def groups() -> list[Group]:
-    """The most asked first."""
+def groups(lang: str = FALLBACK) -> list[Group]:
+    """The most asked first. A group is led by a wording in the reader's language, if it has one."""
     _sort_in(asked := wordings(open_turns()))
     found: dict[UUID, Group] = defaultdict(lambda: Group([]))
-    for turns in asked:
+    for turns in sorted(asked, key=lambda turns: turns[0].lang != lang):
         found[turns[0].group or turns[0].pk].wordings.append(turns)
-    return sorted(found.values(), key=lambda group: len(group.turns), reverse=True)
+    return sorted(found.values(), key=lambda group: (len(group.turns), group.last_asked), reverse=True)
 
 
 def split_off(turns: list[UUID]) -> None:

@@ -1,6 +1,6 @@
 from assistant.admin import question_groups
 from assistant.evaluation.sets import labelled_cases
-from assistant.models import LabelledCase
+from assistant.models import LabelledCase, Turn
 from content.vectors.pending import embed_pending
 from records.models import Kind, Translation
 from tests.admin_users import INBOX, LOG
@@ -25,6 +25,7 @@ def test_the_inbox_groups_by_meaning_across_languages(asked, write, entailment):
         ["en", "en"],
         ["en"],
     ]
+    assert [question_groups.groups(lang)[0].lead.lang for lang in ("en", "es", "fa")] == ["en", "es", "fa"]
 
 
 def test_without_the_local_model_the_inbox_groups_by_wording(asked, settings):
@@ -45,12 +46,12 @@ def test_one_click_starts_one_draft_article(owner, asked, write):
 
 
 def test_a_group_becomes_a_labelled_case_or_is_dismissed(owner, asked, write):
-    write(title="Rust", record={"slug": "rust"})
-    turn = asked("Does she know Rust?")
+    write(title="Borrowing", record={"slug": "rust"})
+    turn = asked("Does she know Zig?")
     assert "Choose the right outcome" in owner.save(INBOX, action="case")
     assert "Nothing is waiting" in owner.save(INBOX, action="case", expect="answer:articles/rust")
     case = LabelledCase.objects.get()
-    assert (case.question, case.expect, case.docs) == ("Does she know Rust?", "answer", ["articles/rust"])
+    assert (case.question, case.expect, case.docs) == ("Does she know Zig?", "answer", ["articles/rust"])
     assert [(found.question, list(found.docs)) for found in labelled_cases()] == [(case.question, case.docs)]
     page = f"/admin/assistant/labelledcase/{case.pk}/change/"
     assert "Choose at least one page" in owner.save(page, docs=None)
@@ -96,6 +97,17 @@ def test_a_question_leaves_when_a_published_page_answers_it_and_no_model_is_paid
     assert list(question_groups.open_turns()) == [disliked] and not model.calls
     owner.post(LOG, {"action": "reopen", "_selected_action": turn.pk})
     assert "2×" in owner.read(INBOX)
+
+
+def test_no_mention_stays_until_there_is_one_and_a_disliked_reply_until_it_changes(owner, logged, write):
+    skills = write(Kind.SKILL, title="Programming", tags=["Python"], embed=True)
+    [rust], [cv] = logged("Does she know Rust?"), logged("Can I get her CV?")
+    Turn.objects.filter(pk=cv.pk).update(vote=-1)
+    for tags, waiting in [(["Python", "Scala"], {rust, cv}), (["Python", "Rust"], {cv})]:
+        skills.tags = tags
+        skills.save()
+        owner.read(INBOX)
+        assert set(question_groups.open_turns()) == waiting
 
 
 def test_the_case_form_can_say_on_my_subject(owner):
