@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from assistant.evidence.passages import Passage, passages_of
 from assistant.evidence.same_question import Phrasing, phrasing, same_as
-from assistant.questions import Reading
+from assistant.questions import Reading, read
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState
 from content.chunking import chunk_card
@@ -54,4 +54,7 @@ def matching_answer(asked: Inquiry, reading: Reading) -> tuple[Passage, ...]:
     if index is None:
         return ()
     text = _answers().filter(record=known[index].record).for_reader(reading.lang).first()
-    return quotable(text, asked.site.never_say) if text else ()
+    # An answer to one of two questions would swallow the other.
+    if not text or (reading.parts and not read(text.title, text.lang, (), asked.site.context, asked.classify).parts):
+        return ()
+    return quotable(text, asked.site.never_say)

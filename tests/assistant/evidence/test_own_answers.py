@@ -35,6 +35,12 @@ def test_an_answer_is_quoted_whole_for_any_wording_and_calls_no_model(azure, mod
     assert not model.calls
 
 
+def test_an_answer_does_not_swallow_a_second_question(azure, entailment):
+    Translation.objects.filter(record__kind=Kind.PROFILE).update(location="Ghent")
+    both = shown(ask(f"{QUESTION} And where is she based?", "en").events)
+    assert ANSWER in both and "Ghent" in both
+
+
 @pytest.mark.parametrize("entailer", ["on", "off"])
 def test_a_question_of_the_same_shape_gets_nothing_of_it(azure, write, settings, entailer):
     write(Kind.ANSWER, title="Does she know C++?", summary="I wrote it for two years.", embed=True)
