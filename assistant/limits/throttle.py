@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import redis
 from django.conf import settings
+from django.utils.encoding import force_str
 from limits.storage import RedisStorage
 from limits.strategies import MovingWindowRateLimiter
 
@@ -73,7 +74,7 @@ def take_place(turn: str) -> bool:
 
 def places_taken() -> list[str]:
     def names() -> list[str]:
-        return [name.decode() for name in redis_client(settings.REDIS_URL).zrangebyscore(_TURNS, time.time(), "+inf")]
+        return list(map(force_str, redis_client(settings.REDIS_URL).zrangebyscore(_TURNS, time.time(), "+inf")))
 
     return _unless_redis_is_down(names, [])
 
