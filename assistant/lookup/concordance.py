@@ -14,6 +14,7 @@ from content.bm25 import spellings
 from content.models import Chunk
 from records.models import Kind, Translation
 from records.text.markdown_plain import plain
+from records.text.mentions import mentions
 from records.text.patterns import joined, spaced
 from records.text.words import normalise, stem, words
 
@@ -95,7 +96,9 @@ class Concordance:
             for entry in catalogue.entries
             for text in entry.texts
             for line in _lines(entry, text, by_text[text.pk])
+            if not mentions(line.written, entry.never_say)  # its words must not even steer a lookup
         ]
+        self.never_say = catalogue.site.never_say
         self.languages = {entry.record.original for entry in catalogue.entries}
         self._places: dict[str, list[tuple[Line, int]]] = defaultdict(list)
         for line in self.lines:

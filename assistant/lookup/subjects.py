@@ -12,8 +12,9 @@ from assistant.lookup.catalogue import Entry
 from assistant.lookup.concordance import BODY, NAME, TAG, Concordance, Line
 from assistant.lookup.meanings import SAME_MEANING, nearest_terms
 from assistant.questions.phrasing import Subject
-from assistant.questions.tech_names import ALSO_WORDS, WELL_KNOWN, other_spellings
+from assistant.questions.tech_names import ALSO_WORDS, WELL_KNOWN, other_spellings, with_signs
 from records.languages import FALLBACK
+from records.text.mentions import mentions
 from records.text.patterns import phrases
 from records.text.sounds import sound
 from records.text.words import stop_words
@@ -119,7 +120,14 @@ def _sayable(lines: Iterable[Line], among: Callable[[Entry], bool]) -> tuple[Lin
     return tuple(line for line in lines if among(line.entry) and line.evidence)
 
 
+def _hidden(index: Concordance, words: Sequence[str]) -> bool:
+    """A never-say phrase is like a name that the site never had, in whatever spelling or sense it might be found."""
+    return mentions(" ".join(map(with_signs, words)), index.never_say)
+
+
 def by_words(index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool) -> Found:
+    if _hidden(index, subject.words):
+        return Found()
     if subject.field:
         return Found(_sayable(_in_field(index, subject.field), among))
     if lines := _sayable(with_words(index, subject.words), among):
@@ -136,7 +144,8 @@ def by_meaning(
 ) -> Found:
     """A well-known name has no other meaning: the embedder puts Java beside Python."""
     lines: list[Line] = []
-    for term, cosine in () if WELL_KNOWN.intersection(words) else nearest_terms(index, " ".join(words)):
+    literal = WELL_KNOWN.intersection(words) or _hidden(index, words)
+    for term, cosine in () if literal else nearest_terms(index, " ".join(words)):
         if cosine >= least and (found := _sayable(with_words(index, term), among)):
             least, lines = max(least, cosine - _NEARLY_AS_CLOSE), [*lines, *found]
     return Found(tuple(lines))

@@ -225,7 +225,7 @@ def test_controls_hold_from_the_next_question(demo):
     assert "Corvane" not in everything(trace)
     guess = ask("Did she work for Corvane?", "en")
     assert kinds(guess) == ["unknown", "done"]
-    assert guess.events[0]["pages"]
+    assert guess.events[0] == ask("Did she work for Belmarsk?", "en").events[0]
     assert "Corvane" not in everything(guess)
     assert ask("Anything on a puffin?", "en").kind == "custom"
 
