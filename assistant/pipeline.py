@@ -13,7 +13,7 @@ from assistant.answers.generated import write
 from assistant.answers.next_questions import next_questions
 from assistant.answers.paid_call import reserve, wants_model
 from assistant.evidence.gather import Grounds, gather
-from assistant.evidence.near_misses import narrowed
+from assistant.evidence.near_misses import for_quoting
 from assistant.llm.client import close_client
 from assistant.questions import Reading, read
 from assistant.sources import Exchange
@@ -36,9 +36,7 @@ def understand(asked: Inquiry) -> Reading:
 def find(asked: Inquiry, reading: Reading) -> Grounds:
     """Layer 2. Where no chat model will write, it goes on to choose the sentences to quote, and to judge them."""
     grounds = gather(asked, reading)
-    if grounds.passages and grounds.retrieval and grounds.retrieval.supported and not wants_model(grounds):
-        return replace(grounds, retrieval=narrowed(grounds.retrieval, reading.lang))
-    return grounds
+    return grounds if wants_model(grounds) else for_quoting(grounds, reading.lang)
 
 
 async def _layers(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing | None:
@@ -52,6 +50,8 @@ async def _layers(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing | Non
             return None
         if call := trace.record(await reserve(asked, reading, grounds)):  # 3. Reserve the cost, and prompt
             trace.record(await write(asked, reading.lang, grounds, call, outbox.offer))  # 4. Gate
+    if wants_model(grounds) and not (trace.written and (trace.written.cited or trace.written.outcome == "unknown")):
+        grounds = await thread_pools.retrieval(for_quoting, grounds, reading.lang, False)  # quotations stand in
     return await close(asked, reading.lang, grounds, trace.written)  # 5. Speak only in fixed words and quotations
 
 

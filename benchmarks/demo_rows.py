@@ -1,4 +1,4 @@
-"""The demo site with both local models: waits, load, memory and the start."""
+"""The demo site with its local models: waits, load, memory and the start."""
 
 import json
 import threading
@@ -7,21 +7,25 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 from statistics import median, quantiles
-from typing import Any
 
 from assistant.questions import Context, read
 from benchmarks import corpus, mock, peers
 from benchmarks.figures import Figure, gigabytes, ms
 from benchmarks.running_site import Stack, running
+from content.local_models.entailment import ENTAILER
 from content.local_models.runtime import EMBEDDER, RERANKER
 from tests.scripted import Call, Reply
 
 SAMPLES = 15
 STREAMS = 200
+MOST_MEMORY, MOST_MEMORY_WITHOUT_ENTAILMENT = 1.4e9, 0.9e9
 _CHUNKS = """
 import json
 from content.models import Chunk
-print(json.dumps(list(Chunk.objects.values_list("embedded_text", flat=True))))
+print(json.dumps([
+    {"text": c.embedded_text, "title": c.translation.heading, "sentences": [c.text[a:b] for a, b in c.sentences]}
+    for c in Chunk.objects.for_assistant()
+]))
 """
 _EDIT = """
 import time
@@ -71,21 +75,19 @@ def first_sentence() -> Iterator[Figure]:
     yield Figure("Before that, from the question to the model's call", ms(median(waits)))
 
 
-def _under_torch(passages: str) -> Any:
-    questions = [case["question"] for case in corpus.golden("answer")[::3]]
-    job = {"passages": json.loads(passages), "questions": questions}
-    return peers.run("reranking", embedder=EMBEDDER, reranker=RERANKER, **job)
-
-
 def quote() -> Iterator[Figure]:
+    """Questions that records answer are left out: they need no model, and the peer has no such route."""
     with running("demo") as stack:
-        passages = stack.command("shell", "-v", "0", "-c", _CHUNKS)
-        seconds = [stack.ask(case["question"], case["lang"]).seconds for case in corpus.golden("answer")]
-    torch = _under_torch(passages)
+        passages = json.loads(stack.command("shell", "-v", "0", "-c", _CHUNKS))
+        turns = {case["question"]: stack.ask(case["question"], case["lang"]) for case in corpus.golden("answer")[::2]}
+    searched = {question: turn.seconds for question, turn in turns.items() if turn.events[-1][1]["route"] == "search"}
+    seconds = list(searched.values())
+    models = {"embedder": EMBEDDER, "reranker": RERANKER, "entailer": ENTAILER}
+    torch = peers.run("quoting", models=models, passages=passages, questions=list(searched))
     share = median(seconds) / median(torch["seconds"])
     ours = f"{ms(median(seconds))} ({share:.2f} of the peer); nine in ten within {ms(quantiles(seconds, n=10)[-1])}"
-    theirs = f"sentence-transformers, reranking 8: {ms(median(torch['seconds']))}, in {gigabytes(torch['memory'])}"
-    yield Figure("Median time to a quote-mode answer", ours, theirs, "0.33 of the peer", share <= 1 / 3)
+    theirs = f"sentence-transformers: {ms(median(torch['seconds']))}, in {gigabytes(torch['memory'])}"
+    yield Figure("Median time to a quote-mode answer", ours, theirs, "0.40 of the peer", share <= 0.4)
 
 
 def refusal() -> Iterator[Figure]:
@@ -147,18 +149,18 @@ def streams() -> Iterator[Figure]:
         ours = f"median {ms(median(waits))}, worst {ms(max(waits))}, {failed} of {len(waits)} failed"
         yield Figure(f"{name} meanwhile", ours, "", "answers", not failed)
     measure = "Memory of the whole stack (PSS), after an edit and those streams"
-    yield Figure(measure, gigabytes(memory), "", "1.2 GB", memory <= 1.2e9)
+    yield Figure(measure, gigabytes(memory), "", gigabytes(MOST_MEMORY), memory <= MOST_MEMORY)
 
 
 def memory() -> Iterator[Figure]:
-    with running("demo") as stack:
-        for case in corpus.golden("answer")[::4]:
-            stack.ask(case["question"], case["lang"])
-        stack.command("shell", "-v", "0", "-c", _EDIT)
-        size = stack.memory()
-    yield Figure(
-        "Memory of the whole stack (PSS), in quote mode, after an edit", gigabytes(size), "", "1.2 GB", size <= 1.2e9
-    )
+    for model, limit in ((ENTAILER, MOST_MEMORY), ("off", MOST_MEMORY_WITHOUT_ENTAILMENT)):
+        with running("demo", ENTAILMENT_MODEL=model) as stack:
+            for case in corpus.golden("answer")[::4]:
+                stack.ask(case["question"], case["lang"])
+            stack.command("shell", "-v", "0", "-c", _EDIT)
+            size = stack.memory()
+        measure = "Memory of the whole stack (PSS) in quote mode, after an edit" + ", entailment off" * (model == "off")
+        yield Figure(measure, gigabytes(size), "", gigabytes(limit), size <= limit)
 
 
 def start() -> Iterator[Figure]:

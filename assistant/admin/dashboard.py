@@ -109,6 +109,7 @@ def calibration_panel(request: HttpRequest) -> Panel | None:
     status = calibration.status()
     stored = status.calibration
     data: dict[str, object] = {"threshold": status.threshold, "stored": stored, "stale": not status.calibrated}
+    data["answer_threshold"] = status.answer_threshold
     if stored:
         sets = [
             (_("Questions that the site answers"), "good", "answerable"),

@@ -15,6 +15,8 @@ NEARLY_AS_RELEVANT = 4.0  # a passage further behind the best seldom holds what 
 
 def likely_right(grounds: Grounds) -> bool:
     """Records always are."""
+    if grounds.parts:
+        return all(map(likely_right, grounds.parts))
     return not grounds.retrieval or grounds.retrieval.answers
 
 
@@ -30,7 +32,7 @@ def _whole(passage: Passage) -> events.Event:
 
 
 def _best(retrieval: Retrieval) -> list[events.Event]:
-    """Whole passages where no sentences were chosen, as when a chat model was to write."""
+    """Whole passages where no sentences were chosen, as without a reranker."""
     if retrieval.excerpts:
         return list(map(_quote, retrieval.excerpts))
     return [_whole(scored.passage) for scored in retrieval.nearest(NEARLY_AS_RELEVANT)]

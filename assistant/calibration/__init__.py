@@ -1,7 +1,9 @@
 """Whether the stored threshold still fits the models and the site."""
 
 from dataclasses import dataclass
+from functools import partial
 
+from django.conf import settings
 from django.db.models.functions import MD5
 
 from assistant.evidence.score import DEFAULT_THRESHOLD
@@ -20,6 +22,7 @@ class Status:
     reason: str
     threshold: float  # the one in force
     calibration: Calibration | None
+    answer_threshold: float | None = None  # the one in force; None if a model that it needs is switched off
 
 
 def corpus_sample() -> list[str]:
@@ -35,10 +38,12 @@ def _shared(then: list[str], now: list[str]) -> float:
 
 def status() -> Status:
     site, stored = site_state(), Calibration.objects.order_by("pk").last()
+    judging = settings.RERANKER_MODEL and settings.ENTAILMENT_MODEL
+    stands = partial(Status, calibration=stored, answer_threshold=site.answer_threshold if judging else None)
     if not stored:
-        return Status(False, "The threshold has never been calibrated for this site.", DEFAULT_THRESHOLD, None)
+        return stands(False, "The threshold has never been calibrated for this site.", DEFAULT_THRESHOLD)
     if not site.calibrated_for(current_space()):
-        return Status(False, "The embedder or the reranker has changed since calibration.", DEFAULT_THRESHOLD, stored)
+        return stands(False, "The embedder or the reranker has changed since calibration.", DEFAULT_THRESHOLD)
     if _shared(stored.corpus, corpus_sample()) < LEAST_SHARED:
-        return Status(False, "Much of the site has changed since calibration.", stored.threshold, stored)
-    return Status(True, f"Calibrated on {stored.created:%Y-%m-%d}.", stored.threshold, stored)
+        return stands(False, "Much of the site has changed since calibration.", stored.threshold)
+    return stands(True, f"Calibrated on {stored.created:%Y-%m-%d}.", stored.threshold)

@@ -57,7 +57,7 @@ def _near_misses(fit: AnswerFit) -> Iterator[str]:
     if not fit.judged:
         yield "  Nothing was judged. That takes the entailment model, the reranker and some labelled questions."
     else:
-        yield f"  Of the written questions over the threshold, {len(sides[0])} are answerable and {len(sides[1])} are not."
+        yield f"  Written questions with evidence: {len(sides[0])} answerable, and {len(sides[1])} near-misses."
     if all(sides):
         yield "  Signals (AUROC, answerable against near-miss)"
         for label, name in _ANSWER_SIGNALS.items():

@@ -1,7 +1,7 @@
 """One calibration: score every case with no chat model, fit the thresholds, and test them."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -61,7 +61,7 @@ class Run:
     made_up: int  # how many answerable questions came from the site's text
     held_out: dict[str, Quality]
     failures: list[str]
-    answers: AnswerFit = AnswerFit()
+    answers: AnswerFit = field(default_factory=AnswerFit)
     everyday: Sequence[tuple[EverydayCase, Grade]] = ()
 
     def scores(self, unanswerable: bool) -> list[float]:

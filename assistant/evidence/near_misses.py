@@ -7,6 +7,7 @@ from dataclasses import replace
 from django.conf import settings
 
 from assistant.evidence.excerpts import Excerpt, best_excerpts, sentences_of
+from assistant.evidence.gather import Grounds
 from assistant.evidence.retrieval import Retrieval, logits
 from assistant.evidence.score import AnswerSignals, coverage
 from assistant.gate.premises import premise
@@ -44,10 +45,19 @@ def _signals(retrieval: Retrieval, lang: str, excerpts: Sequence[Excerpt], logit
     return AnswerSignals(entailed, whole.logit or 0, logit, coverage(retrieval.asks, lang, given, passage.source.lang))
 
 
-def narrowed(retrieval: Retrieval, lang: str) -> Retrieval:
+def narrowed(retrieval: Retrieval, lang: str, judge: bool = True) -> Retrieval:
     """With its excerpts and their signals. It is unchanged without a reranker, or for a follow-up that only points."""
     if not (retrieval.found and retrieval.asks and (sentences := _scored_sentences(retrieval))):
         return retrieval
     excerpts = best_excerpts(sentences)
-    signals = _signals(retrieval, lang, excerpts, max(score for _, score in sentences))
+    signals = _signals(retrieval, lang, excerpts, max(score for _, score in sentences)) if judge else None
     return replace(retrieval, excerpts=excerpts, answer=signals)
+
+
+def for_quoting(grounds: Grounds, lang: str, judge: bool = True) -> Grounds:
+    """Narrows each search that found evidence. Quotations that stand in for a model's answer need no judging."""
+    if grounds.parts:
+        return replace(grounds, parts=tuple(for_quoting(part, lang, judge) for part in grounds.parts))
+    if grounds.retrieval and grounds.retrieval.supported:
+        return replace(grounds, retrieval=narrowed(grounds.retrieval, lang, judge))
+    return grounds

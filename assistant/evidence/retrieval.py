@@ -200,13 +200,6 @@ def candidates_for(reading: Reading, site: SiteState) -> Candidates:
     return Candidates(question, embedded[0] if embedded else None, found)
 
 
-def _answer_threshold(site: SiteState, space: Space | None) -> float:
-    stored = site.calibration
-    if stored and site.calibrated_for(space) and stored.entailer == settings.ENTAILMENT_MODEL:
-        return stored.answer_threshold or DEFAULT_ANSWER_THRESHOLD
-    return DEFAULT_ANSWER_THRESHOLD
-
-
 def retrieve(reading: Reading, site: SiteState) -> Retrieval:
     searched = candidates_for(reading, site)
     candidates = _most_promising_first(searched.found)
@@ -223,5 +216,5 @@ def retrieve(reading: Reading, site: SiteState) -> Retrieval:
         strongest.signals if strongest else None,
         site.threshold(searched.space),
         asks=own if reading.follow_up else searched.question,
-        answer_threshold=_answer_threshold(site, searched.space),
+        answer_threshold=site.answer_threshold,
     )

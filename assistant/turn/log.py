@@ -8,6 +8,7 @@ from django.conf import settings
 from django.db import DatabaseError
 from django.utils import timezone
 
+from assistant.evidence.retrieval import Retrieval
 from assistant.models import Turn
 from assistant.sources import Exchange
 from assistant.turn import thread_pools
@@ -36,12 +37,19 @@ def remembered(trace: Trace) -> Exchange:
     return _exchange(as_row(trace))
 
 
+def _signals(retrieval: Retrieval | None) -> dict[str, float | None]:
+    signals = asdict(retrieval.signals) if retrieval and retrieval.signals else {}
+    if retrieval and (answer := retrieval.answer):
+        signals |= {"entailment": answer.entailment, "answer_score": answer.score}
+        signals["answer_threshold"] = retrieval.answer_threshold
+    return signals
+
+
 def as_row(trace: Trace) -> Turn:
     def texts(*types: str) -> str:
         return "\n".join(event["text"] for event in trace.events if event["type"] in types)
 
     cited = {cited["url"]: cited["title"] for event in trace.events for cited in event.get("citations", [])}
-    signals = trace.retrieval and trace.retrieval.signals
     return Turn(
         id=trace.id,
         conversation=trace.conversation,
@@ -54,7 +62,7 @@ def as_row(trace: Trace) -> Turn:
         abandoned=trace.abandoned,
         score=trace.retrieval.score if trace.retrieval else None,
         threshold=trace.retrieval.threshold if trace.retrieval else None,
-        signals=asdict(signals) if signals else {},
+        signals=_signals(trace.retrieval),
         shown=texts("sentence", "quote"),
         notices=texts("notice"),
         reply=[{key: event[key] for key in _KEPT_OF_EVENTS if key in event} for event in trace.events],

@@ -10,7 +10,7 @@ import regex
 from django.conf import settings
 from django.utils import timezone
 
-from assistant.evidence.score import DEFAULT_THRESHOLD, Evidence
+from assistant.evidence.score import DEFAULT_ANSWER_THRESHOLD, DEFAULT_THRESHOLD, Evidence
 from assistant.gate import Rules
 from assistant.models import Calibration, Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording
@@ -79,6 +79,13 @@ class SiteState:
     def threshold(self, space: Space | None) -> Evidence:
         fitted = self.calibration and self.calibrated_for(space) and self.calibration.threshold
         return Evidence(fitted or DEFAULT_THRESHOLD)
+
+    @property
+    def answer_threshold(self) -> float:
+        """The answer score has no cosine in it, so a change of embedder leaves its threshold standing."""
+        stored, models = self.calibration, (settings.RERANKER_MODEL, settings.ENTAILMENT_MODEL)
+        fitted = stored and (stored.reranker, stored.entailer) == models and stored.answer_threshold
+        return fitted or DEFAULT_ANSWER_THRESHOLD
 
 
 @lru_cache(maxsize=512)

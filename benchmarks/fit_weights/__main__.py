@@ -1,4 +1,4 @@
-"""`python -m benchmarks.fit_weights`: refit the evidence, relevance and answer weights. See docs/evaluation.md."""
+"""`python -m benchmarks.fit_weights`: refit assistant/weights.json, or a part of it. See docs/evaluation.md."""
 
 import argparse
 import json
@@ -15,6 +15,7 @@ from config.errors import SetupError
 from tests import bootstrap  # a scratch home, and none of the owner's settings
 
 HELD_OUT = folders.PROJECT / "benchmarks" / "heldout"
+PARTS = ("search", "gate")
 
 
 def _fittable(text: str) -> Path:
@@ -31,26 +32,32 @@ def main() -> None:
     # The search runs on the priors, so that a second fit gives what the first gave. Modules read weights on import.
     before = dict(weights.WEIGHTS)
     cast(dict[str, weights.Table], weights.WEIGHTS).update(fitters.PRIORS)
-    from benchmarks.fit_weights import collecting
+    from assistant.evaluation.case_files import GateCase, read_cases
+    from benchmarks.fit_weights import collecting, model_calls, sentence_signals
 
     parser = argparse.ArgumentParser(prog="python -m benchmarks.fit_weights", description=__doc__)
     more = {"type": _fittable, "action": "append", "default": []}
+    parser.add_argument("--only", choices=PARTS, help="leave the other part's weights as they are")
     parser.add_argument("--questions", metavar="FOLDER", help="one more set: site/ and questions.jsonl", **more)
-    parser.add_argument("--near-misses", metavar="FOLDER", help="the same, for the `answer` table alone", **more)
+    parser.add_argument("--gate", metavar="FILE", help="one more file of gate cases", **more)
     parser.add_argument("--prior-votes", type=float, default=fitters.PRIOR_VOTES, help="against one for a label")
     parser.add_argument("--output", type=Path, default=weights.FILE, metavar="FILE")
     options = parser.parse_args()
     if not 0 < options.prior_votes < float("inf"):
         parser.error("--prior-votes must be a number over 0")
+    for file in options.gate:
+        read_cases(file, GateCase)  # so that a bad one is reported before the slow work
 
-    extra = [
-        *map(collecting.question_set, options.questions),
-        *(collecting.question_set(folder, for_search=False) for folder in options.near_misses),
-    ]
-    sets = [*collecting.committed(), *(collect() for collect in extra)]
-    seen = fitters.Seen([q for one in sets for q in one.questions], [q for one in sets for q in one.quotations])
-    tables = fitters.fit_tables(seen, options.prior_votes)
-    print(f"Fitted on {len(seen.questions)} searches and {len(seen.quotations)} quotations.")
+    tables: dict[str, weights.Table] = {}
+    with model_calls.remembered():
+        if options.only != "gate":
+            seen = collecting.collect(options.questions)
+            print(f"Fitting on {len(seen.questions)} searches and {len(seen.quotations)} quotations.")
+            tables |= fitters.fit_tables(seen, options.prior_votes)
+        if options.only != "search":
+            sentences = sentence_signals.collect(options.gate)
+            print(f"Fitting on {len(sentences)} sentences.")
+            tables |= sentence_signals.fit_rows(sentences)
     for table, rows in tables.items():
         for name, row in rows.items():
             was = before.get(table, {}).get(name, {})

@@ -1,11 +1,8 @@
-"""Runs cases through the real search and models, and notes their signals. This is slow, so it is cached."""
+"""Runs cases through the real search and models, and notes their signals."""
 
-import hashlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-
-from pydantic import TypeAdapter
 
 from assistant.evaluation.case_files import GOLDEN, QuestionCase, read_cases
 from assistant.evaluation.sets import holds_fact
@@ -14,7 +11,6 @@ from assistant.evidence.retrieval import TOP, candidates_for, retrieve, with_log
 from assistant.questions import read
 from assistant.turn.site_state import SiteState, site_state
 from benchmarks.fit_weights.fitters import Seen, SeenPassage, SeenQuestion, SeenQuotation
-from benchmarks.fit_weights.model_calls import remembered
 from config import folders, services
 from config.errors import SetupError
 from config.launcher.stack import DEMO
@@ -25,7 +21,6 @@ from records.transfer import import_site
 
 TUNING = folders.PROJECT / "benchmarks" / "tuning"
 ODD_LINES = slice(0, None, 2)  # the other half of a set is left to judge the fit by
-_SEEN = TypeAdapter(Seen)
 
 
 def seen_question(case: QuestionCase, site: SiteState) -> Iterator[SeenQuestion]:
@@ -60,48 +55,31 @@ def seen_quotation(case: QuestionCase, site: SiteState) -> Iterator[SeenQuotatio
 
 
 def _on_site(folder: Path, searched: Sequence[QuestionCase], quoted: Sequence[QuestionCase]) -> Seen:
-    with services.running(), remembered():
+    print(f"Collecting signals on {folder}…", file=sys.stderr)
+    with services.running():
         try:
             migrate()
-            Record.objects.all().delete()  # of the set before, in this run's scratch database
             import_site(folder)
             embed_pending()
             site = site_state()
-            return Seen(
+            seen = Seen(
                 [seen for case in searched for seen in seen_question(case, site)],
                 [seen for case in quoted for seen in seen_quotation(case, site)],
             )
+            Record.objects.all().delete()  # the next set uses the same scratch database
+            return seen
         finally:
             disconnect()
 
 
-def _cached(inputs: Path, collect: Callable[[], Seen], variant: str = "") -> Seen:
-    """The key covers the cases and the product's code, which names the models, so no stale signal is fitted."""
-    apps = [folders.PROJECT / app for app in ("assistant", "content", "records")]
-    code = [file for app in apps for pattern in ("*.py", "*.toml", "*.jsonl") for file in app.rglob(pattern)]
-    files = [Path(__file__), Path(__file__).with_name("priors.toml"), inputs, *sorted(inputs.rglob("*")), *sorted(code)]
-    digest = hashlib.sha256(b"\0".join(file.read_bytes() for file in files if file.is_file())).hexdigest()[:20]
-    stored = folders.cache() / "signals" / f"{digest}{variant}.json"
-    if not stored.exists():
-        print(f"Collecting signals for {inputs}…", file=sys.stderr)
-        stored.parent.mkdir(parents=True, exist_ok=True)
-        (partial := stored.with_suffix(".partial")).write_bytes(_SEEN.dump_json(collect()))
-        partial.replace(stored)
-    return _SEEN.validate_json(stored.read_bytes())
-
-
-def committed() -> list[Seen]:
+def collect(others: Sequence[Path] = ()) -> Seen:
+    """From the committed cases and the odd lines of each folder's. All are read before the slow work begins."""
     golden = read_cases(GOLDEN / "questions.jsonl", QuestionCase)[ODD_LINES]
-    searched = [*golden, *read_cases(GOLDEN / "tuning.jsonl", QuestionCase)]
-    tuning = read_cases(TUNING / "questions.jsonl", QuestionCase)
-    return [
-        _cached(DEMO, lambda: _on_site(DEMO, searched, golden)),
-        _cached(TUNING, lambda: _on_site(TUNING / "site", (), tuning)),
+    more = {folder: read_cases(folder / "questions.jsonl", QuestionCase)[ODD_LINES] for folder in others}
+    sets = [
+        (DEMO, [*golden, *read_cases(GOLDEN / "tuning.jsonl", QuestionCase)], golden),
+        (TUNING / "site", [], read_cases(TUNING / "questions.jsonl", QuestionCase)),
+        *((folder / "site", cases, cases) for folder, cases in more.items()),
     ]
-
-
-def question_set(folder: Path, for_search: bool = True) -> Callable[[], Seen]:
-    """The cases are read at once, so that a bad path is reported before the slow work."""
-    cases = read_cases(folder / "questions.jsonl", QuestionCase)[ODD_LINES]
-    searched = cases if for_search else []
-    return lambda: _cached(folder, lambda: _on_site(folder / "site", searched, cases), "" if for_search else "-quoted")
+    seen = [_on_site(*one) for one in sets]
+    return Seen([q for one in seen for q in one.questions], [q for one in seen for q in one.quotations])
