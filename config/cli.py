@@ -12,7 +12,10 @@ from django.db import OperationalError
 from config import folders, services
 from config.errors import SetupError
 
-WITHOUT_SERVICES = {"check", "collectstatic", "compilemessages", "diffsettings", "findstatic", "makemessages"}
+WITHOUT_SERVICES = {
+    *("check", "collectstatic", "compilemessages", "diffsettings", "findstatic", "makemessages"),
+    "systemd_unit",
+}
 # These look at the database as it is.
 WITHOUT_MIGRATING = {"dbshell", "makemigrations", "migrate", "restore", "showmigrations", "sqlmigrate"}
 # `up` checks its port before it starts anything, and `doctor` reports servers that do not start.
@@ -25,12 +28,14 @@ def _run(arguments: list[str]) -> None:
     if command not in get_commands() or command in WITHOUT_SERVICES | SELF_STARTING or {"-h", "--help"} & {*arguments}:
         execute_from_command_line(arguments)
         return
-    from config.postgres.schema_and_locks import disconnect, migrate
+    from config.postgres.schema_and_locks import back_up_before_migrating, disconnect, migrate
 
     with services.running():
         try:
             if command not in WITHOUT_MIGRATING:
                 migrate()
+            elif command == "migrate":
+                back_up_before_migrating()
             execute_from_command_line(arguments)
         finally:
             disconnect()

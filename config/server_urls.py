@@ -20,6 +20,7 @@ from config.postgres.hang_detection import WatchedConnection
 from config.services import servers
 
 REDIS_SECONDS = 0.5
+IMPLICIT_TLS_PORT = 465
 
 
 @contextmanager
@@ -81,7 +82,9 @@ def email() -> dict[str, Any]:
         if parts.scheme.startswith("smtp") and not parts.hostname:
             raise ValueError(url)
         found: dict[str, Any] = environ.Env.email_url_config(url)
-    usual_port = 465 if found.get("EMAIL_USE_SSL") else 587 if found.get("EMAIL_USE_TLS") else 25
+    if found.get("EMAIL_PORT") == IMPLICIT_TLS_PORT:  # such a server sends no greeting until TLS has begun
+        found |= {"EMAIL_USE_SSL": True, "EMAIL_USE_TLS": False}
+    usual_port = IMPLICIT_TLS_PORT if found.get("EMAIL_USE_SSL") else 587 if found.get("EMAIL_USE_TLS") else 25
     return found | {"EMAIL_PORT": found.get("EMAIL_PORT") or usual_port}
 
 

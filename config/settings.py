@@ -1,6 +1,7 @@
 """Django's settings. docs/settings.md describes what the environment can change."""
 
 from datetime import timedelta
+from pathlib import Path
 from ssl import CERT_REQUIRED
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -26,11 +27,15 @@ OPENAI_BASE_URL = server_urls.model_server()
 OPENAI_API_KEY = server_urls.model_key()
 CHAT_API = one_of("CHAT_API", "chat", ("chat", "responses"))
 CHAT_MAX_OUTPUT_TOKENS = whole("CHAT_MAX_OUTPUT_TOKENS", 800, least=1)
+CHAT_REASONING_EFFORT = text("CHAT_REASONING_EFFORT").lower()
 CHAT_TIMEOUT_SECONDS = whole("CHAT_TIMEOUT_SECONDS", 30, least=1)
 if CHAT_MODEL and not (text("CHAT_PRICE_INPUT") and text("CHAT_PRICE_OUTPUT")):
     raise SetupError("CHAT_MODEL needs CHAT_PRICE_INPUT and CHAT_PRICE_OUTPUT: US dollars per million tokens, or 0.")
 CHAT_PRICE_INPUT = amount("CHAT_PRICE_INPUT", "0")
 CHAT_PRICE_OUTPUT = amount("CHAT_PRICE_OUTPUT", "0")
+CHAT_PRICE_CACHE_WRITE = amount("CHAT_PRICE_CACHE_WRITE", str(CHAT_PRICE_INPUT * 5 / 4))  # OpenAI's surcharge
+# A free model is taken for one's own, and 4,096 is what Ollama gives it on a small machine.
+CHAT_CONTEXT_TOKENS = whole("CHAT_CONTEXT_TOKENS", 32768 if CHAT_PRICE_INPUT or CHAT_PRICE_OUTPUT else 4096, least=1024)
 MONTHLY_BUDGET_USD = amount("MONTHLY_BUDGET_USD", "5")
 CHAT_RATE_LIMITS = parsed("CHAT_RATE_LIMITS", "12/minute;80/hour;250/day", limits.parse_many, "like 6/minute;40/hour")
 CHAT_MAX_CONCURRENT_TURNS = whole("CHAT_MAX_CONCURRENT_TURNS", 400, least=1)
@@ -66,7 +71,9 @@ ALLOWED_HOSTS = [
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if TRUSTED_PROXIES else None
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = SECURE_SSL_REDIRECT
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_SSL_REDIRECT
+SECURE_HSTS_PRELOAD = one_of("HSTS_PRELOAD", "off", ("on", "off")) == "on"
+SILENCED_SYSTEM_CHECKS = ["security.W021"]  # it asks for preloading, which takes months to undo
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 CONTENT_SECURITY_POLICY = {
@@ -84,10 +91,14 @@ CONTENT_SECURITY_POLICY = {
 
 DATABASES = {"default": server_urls.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+BACKUPS_KEPT = whole("BACKUPS_KEPT", 5)
+BACKUP_FOLDER = Path(text("BACKUP_FOLDER", str(folders.home() / "backups"))).expanduser().resolve()
 
 REDIS_URL = server_urls.redis_url()
 CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 1}
+# Names of our own: on a shared Redis, a worker on the default queue would take and discard another program's tasks.
+CELERY_TASK_DEFAULT_QUEUE = "vouchfolio"
+CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "vouchfolio:", "socket_timeout": 5, "socket_connect_timeout": 1}
 CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": CERT_REQUIRED} if REDIS_URL.startswith("rediss:") else None
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
@@ -105,6 +116,7 @@ CELERY_BEAT_SCHEDULE = {
         "assistant.tasks.warn_owner": 15,
         "assistant.tasks.expire_conversations": 600,
         "records.tasks.mail_messages": 60,
+        "config.tasks.back_up": 3600,
     }.items()
 }
 
@@ -185,6 +197,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
+LOGIN_URL = "admin:login"
+PASSWORD_RESET_TIMEOUT = 3600
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_CALLABLE = "records.pages.error_pages.locked_out"

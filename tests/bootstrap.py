@@ -19,6 +19,9 @@ PRODUCT_SETTINGS = (
         "TIME_ZONE",
         "CONVERSATION_",
         "LOG_LEVEL",
+        "HSTS_PRELOAD",
+        "BACKUP",
+        "ACME_",
     ),
 )
 

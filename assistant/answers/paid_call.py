@@ -9,7 +9,7 @@ from django.conf import settings
 from assistant.evidence.gather import Grounds
 from assistant.evidence.own_answers import ANSWER
 from assistant.limits import budget
-from assistant.llm import Generation
+from assistant.llm import Generation, fits
 from assistant.llm.prompt import Prompt, build_prompt
 from assistant.questions import Reading
 from assistant.questions.routing import TOPICS
@@ -27,24 +27,32 @@ class PaidCall:
 
     @property
     def cost(self) -> Decimal:
-        return budget.chat_cost(*self.generation.usage())
+        return budget.chat_cost(*self.generation.usage(), self.generation.cache_writes())
 
     async def settle(self) -> None:
         await asyncio.shield(thread_pools.query(budget.settle, self.reservation, self.cost))
 
 
-def _prompt(asked: Inquiry, reading: Reading, grounds: Grounds) -> Prompt:
+def _prompt(asked: Inquiry, reading: Reading, grounds: Grounds, count: int) -> Prompt:
     follows = reading.follow_up and asked.history and not asked.history[-1].refused
     return build_prompt(
         asked.question,
         reading.lang,
-        grounds.sources,
+        grounds.sources[:count],
         asked.site.owner(reading.lang),
         listing=grounds.kind in TOPICS,
         earlier=asked.history[-1].question if follows else "",
         item=reading.item or "",
         today=asked.today,
     )
+
+
+def _fitting_prompt(asked: Inquiry, reading: Reading, grounds: Grounds) -> Prompt:
+    """The last sources are the weakest, and make room. A list is never cut, since it would read as the whole."""
+    count = len(grounds.sources)
+    while not fits(prompt := _prompt(asked, reading, grounds, count)) and count > 1 and grounds.retrieval:
+        count -= 1
+    return prompt
 
 
 def wants_model(grounds: Grounds) -> bool:
@@ -55,8 +63,8 @@ async def reserve(asked: Inquiry, reading: Reading, grounds: Grounds) -> PaidCal
     """None when no model is wanted, or when the cap leaves no room."""
     if not wants_model(grounds):
         return None
-    prompt = _prompt(asked, reading, grounds)
-    bound = budget.chat_cost(prompt.size, settings.CHAT_MAX_OUTPUT_TOKENS)
+    prompt = _fitting_prompt(asked, reading, grounds)
+    bound = budget.chat_cost(prompt.size, settings.CHAT_MAX_OUTPUT_TOKENS, cache_writes=prompt.size)
     reserving = asyncio.ensure_future(thread_pools.query(budget.reserve, "chat", bound))
     try:
         reservation = await asyncio.shield(reserving)

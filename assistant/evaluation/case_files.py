@@ -123,6 +123,8 @@ def _objects(path: Path) -> list[tuple[int, Any]]:
             found += [(number, json.loads(line))] if line.strip() else []
         except json.JSONDecodeError as error:
             raise SetupError(f"{path}, line {number}: not JSON ({error.msg}). Write one object a line.") from error
+    if not found:
+        raise SetupError(f"{path} holds no cases. Write one JSON object a line.")
     return found
 
 

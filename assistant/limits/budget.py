@@ -59,8 +59,11 @@ def this_month() -> date:
     return timezone.now().date().replace(day=1)
 
 
-def chat_cost(input_tokens: int, output_tokens: int) -> Decimal:
-    return Decimal(input_tokens * settings.CHAT_PRICE_INPUT + output_tokens * settings.CHAT_PRICE_OUTPUT) / MILLION
+def chat_cost(input_tokens: int, output_tokens: int, cache_writes: int = 0) -> Decimal:
+    """`cache_writes` are among the input tokens, and never cost less than the others."""
+    surcharge = cache_writes * max(settings.CHAT_PRICE_CACHE_WRITE - settings.CHAT_PRICE_INPUT, 0)
+    plain = input_tokens * settings.CHAT_PRICE_INPUT + output_tokens * settings.CHAT_PRICE_OUTPUT
+    return Decimal(plain + surcharge) / MILLION
 
 
 def _spend(month: date) -> tuple[Decimal, Decimal, Decimal]:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any
@@ -19,16 +18,18 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 CONNECT_SECONDS = 5
-# Parameters that a server may turn down by name. It is asked again without them, and never sent them again.
-_OPTIONAL = re.compile(r"\b(?:max_completion_tokens|stream_options|store)\b")
-_turned_down: defaultdict[str, set[str]] = defaultdict(set)
+# Ollama obeys only `max_tokens` and ignores the other in silence, while OpenAI takes only `max_completion_tokens`.
+# So a server is sent both, and if it objects, each alone.
+_LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
+_OPTIONAL = ("stream_options", "store")
+_turned_down: dict[str, frozenset[str]] = {}  # by each server, which is never sent them again
 _clients: WeakKeyDictionary[asyncio.AbstractEventLoop, "AsyncOpenAI"] = WeakKeyDictionary()
 
 
 def _new_client() -> "AsyncOpenAI":
-    from openai import AsyncOpenAI, Timeout
+    from openai import AsyncOpenAI
 
-    client = new_client(AsyncOpenAI, timeout=Timeout(settings.CHAT_TIMEOUT_SECONDS, connect=CONNECT_SECONDS))
+    client = new_client(AsyncOpenAI)
     _endpoint(client)  # the SDK imports each endpoint on first use
     return client
 
@@ -55,32 +56,50 @@ async def close_client() -> None:
 
 def _parameters(prompt: Prompt) -> dict[str, Any]:
     """No temperature: reasoning models reject any."""
-    limit, unwanted = settings.CHAT_MAX_OUTPUT_TOKENS, _turned_down[settings.OPENAI_BASE_URL]
+    limit, effort = settings.CHAT_MAX_OUTPUT_TOKENS, settings.CHAT_REASONING_EFFORT
     parameters: dict[str, Any]
     if settings.CHAT_API == "responses":
         parameters = {"instructions": prompt.instructions, "input": prompt.message, "max_output_tokens": limit}
+        parameters |= {"reasoning": {"effort": effort}} if effort else {}
     else:
-        limit_name = "max_tokens" if "max_completion_tokens" in unwanted else "max_completion_tokens"
-        parameters = {"messages": prompt.messages, limit_name: limit, "stream_options": {"include_usage": True}}
-    return {name: value for name, value in (parameters | {"store": False}).items() if name not in unwanted}
+        parameters = {"messages": prompt.messages, "stream_options": {"include_usage": True}}
+        parameters |= dict.fromkeys(_LIMIT_NAMES, limit) | ({"reasoning_effort": effort} if effort else {})
+    return parameters | {"store": False}
 
 
-async def open_stream(prompt: Prompt, owner: AsyncExitStack) -> AsyncIterator[bytes]:
-    """The reply's body. Leaving `owner` closes the connection."""
-    endpoint, parameters = _endpoint(await _client()), _parameters(prompt)
-    from openai import APIStatusError
+def _after_objection(objection: str, left_out: frozenset[str]) -> frozenset[str]:
+    """What to leave out of the next request. If that is no change, there is nothing more to try."""
+    named = set(re.findall(r"\w+", objection)) - left_out
+    if optional := named.intersection(_OPTIONAL):
+        return left_out | optional
+    old, new = _LIMIT_NAMES
+    if settings.CHAT_API == "responses" or new in left_out:
+        return left_out
+    if new in named and old not in named:
+        return left_out - {old} | {new}
+    return left_out | {old}  # even unnamed: a gateway may hide its provider's words
 
-    try:
-        response = await owner.enter_async_context(
-            endpoint.create(model=settings.CHAT_MODEL, stream=True, **parameters)
-        )
-    except APIStatusError as error:
-        # The whole body: the SDK's message leaves out a validation error's details.
-        named = parameters.keys() & _OPTIONAL.findall(str(error.body))
-        if error.status_code not in (400, 422) or not named:
-            raise
-        logger.info("Asking again without %s, after %s", " and ".join(sorted(named)), cause_of(error))
-        _turned_down[settings.OPENAI_BASE_URL] |= named
-        return await open_stream(prompt, owner)
-    body: AsyncIterator[bytes] = response.iter_bytes()
-    return body
+
+async def open_stream(prompt: Prompt, owner: AsyncExitStack, silence: float | None = None) -> AsyncIterator[bytes]:
+    """The reply's body. Leaving `owner` closes the connection. `silence` stands in for CHAT_TIMEOUT_SECONDS."""
+    endpoint, left_out = _endpoint(await _client()), _turned_down.get(settings.OPENAI_BASE_URL, frozenset())
+    from openai import APIStatusError, Timeout
+
+    timeout = Timeout(silence or settings.CHAT_TIMEOUT_SECONDS, connect=CONNECT_SECONDS)
+    while True:
+        parameters = {name: value for name, value in _parameters(prompt).items() if name not in left_out}
+        try:
+            response = await owner.enter_async_context(
+                endpoint.create(model=settings.CHAT_MODEL, stream=True, timeout=timeout, **parameters)
+            )
+        except APIStatusError as error:
+            # The whole body: the SDK's message leaves out a validation error's details.
+            tried, left_out = left_out, _after_objection(str(error.body), left_out)
+            if error.status_code not in (400, 422) or left_out == tried:
+                raise
+            logger.info("Asking again without %s, after %s", " and ".join(sorted(left_out)), cause_of(error))
+        else:
+            # Only now, since the objection may have been to the prompt.
+            _turned_down[settings.OPENAI_BASE_URL] = left_out
+            body: AsyncIterator[bytes] = response.iter_bytes()
+            return body

@@ -20,6 +20,7 @@ class Delta(NamedTuple):
     input_tokens: object = None  # as reported, and so anything at all
     output_tokens: object = None
     last: bool = False
+    cache_write_tokens: object = None  # of the input tokens
 
 
 async def event_data(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
@@ -53,6 +54,19 @@ def _text(value: object) -> str:
     return value or ""
 
 
+def _content(value: Any) -> tuple[str, str]:
+    """The answer's text, and all else. Some servers send a list of typed parts, with the thinking among them."""
+    if not isinstance(value, list):
+        return _text(value), ""
+    text = "".join(_text(part["text"]) for part in value if part["type"] == "text")
+    return text, "".join(_thought(part) for part in value if part["type"] != "text")
+
+
+def _thought(part: Any) -> str:
+    inner = part.get("thinking") or part.get("text") or ""
+    return "".join(map(_thought, inner)) if isinstance(inner, list) else str(inner)
+
+
 def _usage(holder: Any, input_name: str, output_name: str) -> dict[str, Any]:
     if not isinstance(usage := holder.get("usage"), dict):
         return {}
@@ -60,15 +74,18 @@ def _usage(holder: Any, input_name: str, output_name: str) -> dict[str, Any]:
     sent, written, total = counts
     if all(type(count) is int and count > 0 for count in counts):
         written = max(written, total - sent)  # some servers count reasoning in the total alone
-    return {"input_tokens": sent, "output_tokens": written}
+    details = usage.get(f"{input_name}_details")
+    cached = details.get("cache_write_tokens") if isinstance(details, dict) else None
+    return {"input_tokens": sent, "output_tokens": written, "cache_write_tokens": cached}
 
 
 def _chat(chunk: Any) -> Delta:
     choice = (chunk.get("choices") or [{}])[0]
     delta, finish = choice.get("delta") or {}, choice.get("finish_reason")
+    text, thought = _content(delta.get("content"))
     return Delta(
-        text=_text(delta.get("content")),
-        reasoning=str(delta.get("reasoning_content") or delta.get("reasoning") or delta.get("refusal") or ""),
+        text=text,
+        reasoning=str(delta.get("reasoning_content") or delta.get("reasoning") or delta.get("refusal") or thought),
         ending=("cut-off" if finish in _UNFINISHED else "complete") if finish else None,
         **_usage(chunk, "prompt_tokens", "completion_tokens"),
     )

@@ -53,6 +53,13 @@ def _tables(registry: Apps = apps) -> list[str]:
     return [name for name in connection.introspection.table_names() if name in ours]
 
 
+def _stored_tables() -> set[str]:
+    """As the applied migrations left them. Before an upgrade, today's models may no longer name them all."""
+    loader = MigrationExecutor(connection).loader
+    applied = [key for key in loader.applied_migrations if key in loader.graph.nodes]
+    return set(_tables(loader.project_state(applied).apps)) - _SELF_MADE
+
+
 def _our_migrations(keys: Iterable[Sequence[str]]) -> list[tuple[str, str]]:
     return sorted((app, name) for app, name in keys if app in apps.app_configs)
 
@@ -62,11 +69,11 @@ def _uploads() -> dict[str, Path]:
     return {UPLOADS + file.relative_to(root).as_posix(): file for file in sorted(root.rglob("*")) if file.is_file()}
 
 
-def _counters() -> list[tuple[str, str, int | None]]:
+def _counters(tables: Iterable[str]) -> list[tuple[str, str, int | None]]:
     """The last id that each table gave out. One that a deleted row had must not be given again."""
     counters = []
     with connection.cursor() as cursor:
-        for table in set(_tables()) - _SELF_MADE:
+        for table in tables:
             for sequence in connection.introspection.get_sequences(cursor, table):
                 cursor.execute("SELECT pg_sequence_last_value(%s)", [_quoted(sequence["name"])])
                 counters.append((table, sequence["column"], cursor.fetchone()[0]))
@@ -79,7 +86,7 @@ def _write(archive: ZipFile, made: str) -> tuple[int, int]:
         # Every table as of one moment, without blocking editors.
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         migrations = _our_migrations(MigrationExecutor(connection).loader.applied_migrations)
-        for table in sorted(set(_tables()) - _SELF_MADE):
+        for table in sorted(_stored_tables()):
             cursor.execute(f"SELECT * FROM {_quoted(table)} LIMIT 0")
             columns[table] = [column.name for column in cursor.description]
             with (
@@ -94,7 +101,8 @@ def _write(archive: ZipFile, made: str) -> tuple[int, int]:
         archive.write(upload, name)
     if (key := folders.home() / SECRET_KEY).exists():
         archive.write(key, SECRET_KEY)
-    manifest = {"format": FORMAT, "made": made, "migrations": migrations, "columns": columns, "counters": _counters()}
+    counters = _counters(columns)
+    manifest = {"format": FORMAT, "made": made, "migrations": migrations, "columns": columns, "counters": counters}
     archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
     return rows, len(uploads)
 
@@ -123,7 +131,7 @@ def backup(target: Path) -> Contents:
     return Contents(path, made, *counts)
 
 
-def _in_use() -> bool:
+def in_use() -> bool:
     with connection.cursor() as cursor:
         for table in _OWNERS_WORK.intersection(_tables()):
             cursor.execute(f"SELECT FROM {_quoted(table)} LIMIT 1")
@@ -177,7 +185,7 @@ def _restore(archive: ZipFile, path: Path, replace: bool) -> Contents:
         raise BadZipFile(f"{damaged} fails its checksum")
     uploads = {name for name in archive.namelist() if name.startswith(UPLOADS)}
     with exclusively("migrate"), transaction.atomic():
-        if _in_use() and not replace:
+        if in_use() and not replace:
             raise SetupError(f"{folders.home()} has a site already. To discard it for the backup, add --replace.")
         migrations = [(app, name) for app, name in manifest["migrations"]]
         tables = _rebuild_schema(migrations if "format" in manifest else _our_migrations(migrations))

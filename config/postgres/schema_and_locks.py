@@ -44,9 +44,17 @@ def pending_migrations() -> bool:
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
+def back_up_before_migrating() -> None:
+    from config.postgres.kept_backups import before_migration  # it stands on this module
+
+    if pending_migrations() and (made := before_migration()):
+        print(f"Backed up to {made} before migrating…", file=sys.stderr)
+
+
 def migrate() -> None:
     if pending_migrations():
         with exclusively("migrate"):
+            back_up_before_migrating()
             print("Preparing the database…", file=sys.stderr)
             try:
                 call_command("migrate", interactive=False, verbosity=0)

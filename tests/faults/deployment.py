@@ -13,9 +13,9 @@ from pathlib import Path
 import httpx2
 import psycopg
 import redis
-from celery import Celery
 
 from config import processes
+from config.celery import app
 from config.launcher import stack
 from config.services import servers
 from config.services.download import programs
@@ -148,6 +148,7 @@ class Deployment:
             "CHAT_RATE_LIMITS": "4/hour",
             "CHAT_MAX_CONCURRENT_TURNS": "200",
             "CHAT_TIMEOUT_SECONDS": str(PATIENCE),
+            "CHAT_PRICE_CACHE_WRITE": "1",
             "MONTHLY_BUDGET_USD": "5",
             "DJANGO_SUPERUSER_PASSWORD": PASSWORD,
         }
@@ -205,8 +206,8 @@ class Deployment:
 
     def send(self, task):
         """Run a sweep now, where waiting for the schedule would only take time."""
-        with Celery(set_as_current=False) as app, app.connection_for_write(self.redis_url) as broker:
-            app.send_task(task, connection=broker, ignore_result=True)
+        with app.connection_for_write(self.redis_url) as broker:
+            app.send_task(task, connection=broker)
 
     def chat(self, question, **fields):
         return web.chat(self.url, question, headers=stranger(), **fields)

@@ -80,7 +80,7 @@ def test_a_visitor_who_leaves_closes_the_stream_and_is_charged(site):
     abandoned, input_tokens, output_tokens, cost = turn[0]
     assert abandoned
     assert input_tokens >= len(site.model.calls[0].prompt.encode())
-    assert output_tokens == len(site.model.calls[0].sent[0][1])
+    assert output_tokens == 800  # the model may have reasoned unseen
     assert spent(site) == cost == Decimal(input_tokens + 2 * output_tokens) / 10**6
 
 

@@ -33,7 +33,7 @@ BYTES = "one token for each byte of the prompt"
 
 @pytest.fixture(params=["chat", "responses"])
 def api(request, settings, model, write, monkeypatch):
-    settings.CHAT_API = request.param
+    settings.CHAT_API, settings.CHAT_REASONING_EFFORT, settings.CHAT_CONTEXT_TOKENS = request.param, "none", 4096
     monkeypatch.delitem(client._turned_down, model.url, raising=False)  # an earlier server may have had this port
     write(Kind.PROFILE, title="Nila Tavrandi")
     job = {"title": "Engineer", "organisation": "Brindlewick", "summary": "I reduced false fraud alerts by 34%."}
@@ -66,7 +66,7 @@ FAILURES = {
     "a trickle": (Reply([b":", 0.1] * 100), "unavailable", (BYTES, 0), "time-out"),
     "no text": (Reply([], usage=(100, 0)), "unavailable", (100, 0), "empty"),
     "only reasoning": (Reply(["<think>Perhaps"]), "unavailable", (100, 20), "empty but for reasoning"),
-    "unopened reasoning": (Reply(["Perhaps 2017", "</think>", SENTENCE]), "truncated", (BYTES, 20), "no opening tag"),
+    "unopened reasoning": (Reply(["Perhaps 2017", "</think>", SENTENCE]), "truncated", (BYTES, 800), "no opening tag"),
     "a web page": (Reply([b"<html>Hello</html>"], finish=""), "unavailable", (BYTES, 0), "not an event stream"),
     "malformed": (Reply(["She did", b"data: {oops\n\n", " it [1]."]), "truncated", (BYTES, 7), "malformed"),
     "an error event": (Reply([event(error={"message": "overloaded"})]), "unavailable", (BYTES, 0), "overloaded"),
@@ -129,7 +129,67 @@ def test_the_reservation_is_every_byte_and_the_whole_output_limit(api, model, mo
     assert 0 < trace.prompt.size - len(call.prompt.encode()) < 200
     assert call.body["max_completion_tokens" if api == "chat" else "max_output_tokens"] == 800
     assert call.body["store"] is False
-    assert not {"temperature", "max_tokens"} & call.body.keys()
+    assert "temperature" not in call.body
+    if api == "chat":
+        assert (call.body["max_tokens"], call.body["reasoning_effort"]) == (800, "none")
+    else:
+        assert call.body["reasoning"] == {"effort": "none"}
+
+
+@pytest.mark.parametrize("effort", ["", "low"])
+def test_a_model_that_may_have_reasoned_is_charged_the_whole_limit_without_usage(api, model, settings, effort):
+    settings.CHAT_REASONING_EFFORT = effort
+    trace = turn(model, Reply([SENTENCE, " She won 99 prizes [7].", " And", FOREVER]))
+    assert (trace.outcome, usage(trace)) == ("stopped", (BYTES, 800))
+    assert bool({"reasoning", "reasoning_effort"} & model.calls[0].body.keys()) == bool(effort)
+
+
+@pytest.mark.parametrize(("written", "surcharged"), [(60, 60), (0, 0), (None, 0), (101, 100), ("many", 100)])
+def test_cache_writes_are_reserved_for_and_priced(api, model, settings, written, surcharged):
+    settings.CHAT_PRICE_CACHE_WRITE = Decimal(4)
+    sent, out = ("prompt_tokens", "completion_tokens") if api == "chat" else ("input_tokens", "output_tokens")
+    counts = {sent: 100, out: 20, f"{sent}_details": {"cache_write_tokens": written}}
+    end = event(
+        choices=[{"finish_reason": "stop"}], usage=counts, type="response.completed", response={"usage": counts}
+    )
+    model.reply = Reply([SENTENCE, end], finish="")
+    trace = ask(CAREER, "en")
+    assert trace.cost == Decimal(100 + 3 * surcharged + 2 * 20) / 10**6
+    assert trace.call.reservation.bound == Decimal(4 * trace.prompt.size + 2 * 800) / 10**6
+
+
+@pytest.mark.parametrize("api", ["chat"], indirect=True)
+def test_content_in_parts_shows_the_text_and_never_the_thinking(api, model):
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Perhaps 2017 [1]."}]}
+    deltas = [[thinking], [thinking, {"type": "text", "text": SENTENCE[:9]}], []]
+    trace = turn(model, Reply([*(event(choices=[{"delta": {"content": parts}}]) for parts in deltas), SENTENCE[9:]]))
+    assert (trace.outcome, web.shown(trace.events)) == ("answered", SHOWN)
+
+
+@pytest.mark.parametrize("api", ["chat"], indirect=True)
+def test_a_free_model_is_given_time_to_load_once(api, model, settings, monkeypatch):
+    monkeypatch.setattr(llm, "_last_heard", {})
+    settings.CHAT_PRICE_INPUT = settings.CHAT_PRICE_OUTPUT = Decimal(0)
+    settings.CHAT_TIMEOUT_SECONDS, model.reply = 0.3, Reply([0.6, SENTENCE])
+    monkeypatch.setattr(llm, "longest_answer_seconds", lambda: 60)
+    assert ask(CAREER, "en").outcome == "answered"
+    model.reply = Reply([FOREVER])
+    assert "silent for too long" in ask(CAREER, "en").failure
+
+
+@pytest.mark.parametrize("api", ["chat"], indirect=True)
+def test_a_prompt_is_cut_to_the_context_but_a_list_never(api, model, settings, write):
+    for number in range(8):
+        write(title=f"Puffins {number}", body=f"Puffins nest in burrows on island {number}. " * 8, embed=True)
+    whole = ask("Where do puffins nest in burrows?", "en").prompt
+    settings.CHAT_MAX_OUTPUT_TOKENS = 100
+    settings.CHAT_CONTEXT_TOKENS = whole.size // llm.PROMPT_BYTES_A_TOKEN
+    ask("Where do puffins nest in burrows?", "en")
+    assert 0 < len(model.calls[1].sources) < len(model.calls[0].sources)
+    settings.CHAT_CONTEXT_TOKENS = 400
+    trace = ask(CAREER, "en")
+    assert (types(trace.events), trace.cost, len(model.calls)) == ("notice quote done", 0, 2)
+    assert "CHAT_CONTEXT_TOKENS" in trace.failure
 
 
 def test_a_gate_stop_closes_the_stream_and_is_charged(api, model):
@@ -183,6 +243,17 @@ def test_a_server_that_rejects_parameters_works_and_still_gets_a_limit(api, mode
     assert ask(CAREER, "en").outcome == "answered"
     [call] = model.calls
     assert call.body.get("max_tokens", call.body.get("max_completion_tokens")) == 800
+
+
+@pytest.mark.parametrize("api", ["chat"], indirect=True)
+@pytest.mark.parametrize("said", ["'max_tokens' is not supported. Use 'max_completion_tokens'.", "Provider error"])
+def test_only_an_objection_that_was_met_is_remembered(api, model, said):
+    model.reply = Reply(status=400, error="max_tokens or max_completion_tokens is too large")
+    assert (ask(CAREER, "en").outcome, len(model.calls)) == ("unavailable", 3)
+    model.reply = lambda call: Reply(status=400, error=said) if "max_tokens" in call.body else SENTENCE
+    assert [ask(CAREER, "en").outcome for _ in range(2)] == ["answered"] * 2
+    assert ["max_tokens" in call.body for call in model.calls[3:]] == [True, False, False]
+    assert model.calls[-1].body["max_completion_tokens"] == 800
 
 
 def test_events_in_the_sdks_own_shapes_are_read():

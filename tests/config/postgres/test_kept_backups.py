@@ -1,0 +1,55 @@
+import json
+import os
+from zipfile import ZipFile
+
+import pytest
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from config import tasks
+from config.errors import SetupError
+from config.postgres.archive import MANIFEST, restore
+from config.postgres.kept_backups import before_migration, kept
+from config.postgres.schema_and_locks import migrate, pending_migrations
+from records.models import Translation
+
+
+@pytest.fixture(autouse=True)
+def folder(transactional_db, settings, tmp_path):
+    settings.BACKUP_FOLDER, settings.BACKUPS_KEPT = tmp_path / "backups", 2
+    settings.MEDIA_ROOT = tmp_path / "uploads"
+
+
+def test_one_is_made_each_day_and_the_last_few_are_kept(write, settings):
+    tasks.back_up()
+    assert kept("daily") == []  # an empty home
+    write(title="Gannets")
+    made = []
+    for _ in range(3):
+        tasks.back_up()
+        tasks.back_up()
+        made.append(kept("daily")[-1])
+        os.utime(made[-1], (0, 0))
+    assert kept("daily") == made[1:]
+    settings.BACKUPS_KEPT = 0
+    tasks.back_up()
+    assert kept("daily") == made[1:]
+
+
+def test_a_migration_waits_for_a_backup_that_restores(write, settings, tmp_path):
+    write(title="Gannets")
+    MigrationExecutor(connection).migrate([("config", None)])
+    try:
+        settings.BACKUP_FOLDER.touch()
+        with pytest.raises(SetupError, match=r"Nothing was migrated.*BACKUPS_KEPT=0"):
+            migrate()
+        assert pending_migrations()
+        settings.BACKUP_FOLDER = tmp_path / "other"
+        before_migration()  # as if a first attempt had failed
+    finally:
+        migrate()
+    [made] = kept("before-migration")
+    with ZipFile(made) as archive:
+        assert "config" not in dict(json.loads(archive.read(MANIFEST))["migrations"])
+    restore(made, replace=True)
+    assert (Translation.objects.get().title, pending_migrations()) == ("Gannets", False)
