@@ -27,9 +27,9 @@ def _sentence(chance: random.Random) -> str:
     return f"The {one} {action} the {two} beside the {three} during trials of the {four}."
 
 
-def paragraphs() -> list[list[str]]:
+def paragraphs(articles: int = ARTICLES) -> list[list[str]]:
     chance = random.Random(1)
-    return [[" ".join(_sentence(chance) for _ in range(3)) for _ in range(SECTIONS + 1)] for _ in range(ARTICLES)]
+    return [[" ".join(_sentence(chance) for _ in range(3)) for _ in range(SECTIONS + 1)] for _ in range(articles)]
 
 
 def write_site(folder: Path, articles: list[list[str]]) -> Path:

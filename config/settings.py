@@ -13,6 +13,7 @@ from csp.constants import NONE, SELF
 from config import folders, server_urls
 from config.environment import amount, one_of, parsed, secret_key, text, whole
 from config.errors import SetupError
+from config.web import shelves
 from content.local_models.entailment import ENTAILER
 from content.local_models.runtime import RERANKER
 from records.languages import languages
@@ -145,7 +146,6 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sitemaps",
-    "servestatic",
     "django.contrib.staticfiles",
     "axes",
     "ninja",
@@ -154,7 +154,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "config.web.database_outage.unavailable",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "config.web.static_files.serve_static",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -165,6 +165,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "config.admin_site.unsaved_words.UnsavedWords",
     "axes.middleware.AxesMiddleware",
+    "config.web.connection_release.release_after_view",
 ]
 TEMPLATES = [
     {
@@ -183,7 +184,16 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [folders.PROJECT / "static"]
-SERVESTATIC_USE_FINDERS = True  # no collectstatic step
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "config.web.static_files.HashedStorage"},
+}
+_IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
+CACHES = {
+    "default": {"BACKEND": _IN_MEMORY},
+    # With DEBUG, an edited template shows at once.
+    **shelves.configuration("django.core.cache.backends.dummy.DummyCache" if DEBUG else _IN_MEMORY),
+}
 MEDIA_URL = "/media/"
 MEDIA_ROOT = folders.home() / "uploads"
 

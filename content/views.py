@@ -4,10 +4,10 @@ import regex
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.views.decorators.http import require_safe
 
 from content.page_search import find_pages
 from records.pages.layout import PublicSite, render_page
+from records.pages.page_cache import public_page
 from records.text.loose_words import GROUPED_NUMBER, fold, loose_words
 from records.text.tokens import is_unspaced
 from records.text.words import storable, terms
@@ -33,7 +33,7 @@ def _marked(snippet: str, query: str, lang: str) -> SafeString:
     return mark_safe("".join(map(mark, _WORD.split(snippet))))
 
 
-@require_safe
+@public_page("q")
 def search(request: HttpRequest, lang: str) -> HttpResponse:
     query = storable(request.GET.get("q", "")).strip()
     too_long = len(query) > LONGEST_QUERY

@@ -59,7 +59,7 @@ def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
 @api.exception_handler(DatabaseError)
 def _database_down(request: HttpRequest, error: DatabaseError) -> HttpResponse:
     database_outage.report(request, error)
-    return _problem(Rejection(503, "unavailable", "The database is down.", database_outage.RETRY_SECONDS))
+    return _problem(Rejection(503, "unavailable", database_outage.summary(error), database_outage.RETRY_SECONDS))
 
 
 _STREAM = {

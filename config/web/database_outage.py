@@ -1,4 +1,4 @@
-"""A request that fails because PostgreSQL is down gets a 503, and the log gets the cause without a traceback."""
+"""A request that fails for want of PostgreSQL gets a 503, and the log gets the cause without a traceback."""
 
 import logging
 import sys
@@ -13,14 +13,27 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.utils.cache import add_never_cache_headers
 from django.utils.decorators import sync_and_async_middleware
+from psycopg_pool import PoolTimeout
 
 logger = logging.getLogger("config.outages")  # the name that log filters know
 RETRY_SECONDS = 5
 
 
+def _only_busy(error: BaseException) -> bool:
+    """config/postgres/base.py lets the pool's time-out through only once the server has answered."""
+    return isinstance(error.__cause__, PoolTimeout)
+
+
+def summary(error: BaseException) -> str:
+    return "Every database connection is in use." if _only_busy(error) else "The database is down."
+
+
 def report(request: HttpRequest, error: BaseException) -> None:
     request.META["vouchfolio.outage"] = True
-    logger.error("The database is down: %s", " ".join(str(error).split()))
+    if _only_busy(error):
+        logger.error("%s PostgreSQL answers, but this process is too busy. See DATABASE_POOL_SIZE.", summary(error))
+    else:
+        logger.error("The database is down: %s", " ".join(str(error).split()))
 
 
 def _reported(request: object) -> bool:

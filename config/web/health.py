@@ -13,5 +13,5 @@ def healthz(request: HttpRequest) -> HttpResponse:
         revision()
     except OperationalError as error:
         database_outage.report(request, error)
-        return HttpResponse("The database is down.\n", status=503, content_type="text/plain")
+        return HttpResponse(f"{database_outage.summary(error)}\n", status=503, content_type="text/plain")
     return HttpResponse("ok\n", content_type="text/plain")

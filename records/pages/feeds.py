@@ -9,11 +9,11 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import require_safe
 
 from records.languages import FALLBACK
 from records.models import FOLDERS, Kind, Record, Translation
 from records.pages.layout import PublicSite, absolute, readable
+from records.pages.page_cache import public_page
 from records.text.dates import first_day
 
 FEED_LENGTH = 30
@@ -33,7 +33,7 @@ def _published(text: Translation) -> datetime:
     return datetime.combine(day, time(12), UTC) if day else text.publish_at or text.updated
 
 
-@require_safe
+@public_page()
 def feed(request: HttpRequest, lang: str) -> HttpResponse:
     texts = readable(lang, Kind.ARTICLE, Kind.CASE_STUDY)
     texts = texts.order_by("-record__date", *texts.query.order_by)[:FEED_LENGTH]
@@ -46,7 +46,7 @@ def feed(request: HttpRequest, lang: str) -> HttpResponse:
     return _xml("site/feed.xml", context, "application/atom+xml")
 
 
-@require_safe
+@public_page()
 def sitemap(request: HttpRequest) -> HttpResponse:
     """Each page is a list of its versions: (language, address, last change)."""
     sections = [
@@ -60,14 +60,14 @@ def sitemap(request: HttpRequest) -> HttpResponse:
     return _xml("site/sitemap.xml", {"pages": [*sections, *documents.values()]}, "application/xml")
 
 
-@require_safe
+@public_page()
 def robots(request: HttpRequest) -> HttpResponse:
     rules = [f"Disallow: {path}" for path in ("/admin/", "/api/", "/*/search/?")]
     lines = ["User-agent: *", *rules, "", f"Sitemap: {absolute(request, '/sitemap.xml')}", ""]
     return HttpResponse("\n".join(lines), content_type="text/plain; charset=utf-8")
 
 
-@require_safe
+@public_page()
 @cache_control(max_age=3600)
 def icon(request: HttpRequest, lang: str) -> HttpResponse:
     """The first letter of the owner's name."""

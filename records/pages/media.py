@@ -1,30 +1,53 @@
 """Uploads. They come from the site's own origin, so none may run as a page."""
 
-from collections.abc import Iterable
+import threading
+from bisect import bisect_left
+from collections.abc import Hashable, Iterable
 from contextlib import closing
+from functools import lru_cache
 from typing import cast
 
+import regex
 from django.conf import settings
-from django.db.models import Q
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.encoding import filepath_to_uri
 from django.views.decorators.http import require_safe
 from django.views.static import serve
 
 from records.models import Translation
+from records.revision import revision
 from records.text.markdown_plain import visible
+
+LONGEST_ADDRESS = 2000  # characters after MEDIA_URL; a picture's name has at most 500 bytes, and each may be escaped
+_reading = threading.Lock()  # a page's pictures are asked for together
+
+
+@lru_cache(maxsize=1)
+def _public_uses(at: Hashable) -> tuple[frozenset[str], list[str]]:
+    """The names of covers and linked files, and in sorted order what follows each mention of MEDIA_URL in a body.
+
+    `at` is the site's revision. A mention inside a comment is not public.
+    """
+    texts, prefix = Translation.objects.public(), settings.MEDIA_URL
+    named: set[str] = set()
+    for image, url, links in texts.values_list("record__image", "record__url", "record__links"):
+        addresses = [url, *(str(link.get("url")) for link in links)]
+        named |= {image, *(address.partition(prefix)[2] for address in addresses)}
+    mention = regex.compile(rf"{regex.escape(prefix)}(?=(.{{1,{LONGEST_ADDRESS}}}))")
+    bodies = texts.filter(body__contains=prefix).values_list("body", flat=True)
+    return frozenset(named), sorted({rest for body in bodies for rest in mention.findall(visible(body))})
 
 
 def _used_in_public(path: str) -> bool:
-    """By a cover, a link or a text. A mention inside a comment is not public."""
-    addresses = {settings.MEDIA_URL + spelling for spelling in (path, filepath_to_uri(path))}
-    texts = Translation.objects.public()
-    linked, mentioned = Q(record__image=path), Q()
-    for address in addresses:
-        linked |= Q(record__url__endswith=address) | Q(record__links__icontains=f'{address}"')
-        mentioned |= Q(body__contains=address)
-    bodies = texts.filter(mentioned).values_list("body", flat=True)
-    return texts.filter(linked).exists() or any(address in visible(body) for body in bodies for address in addresses)
+    """By a cover, a link or a text."""
+    at = revision()
+    with _reading:
+        named, mentions = _public_uses(at)
+    for spelling in (path, filepath_to_uri(path)):
+        place = bisect_left(mentions, spelling)
+        if spelling in named or (place < len(mentions) and mentions[place].startswith(spelling)):
+            return True
+    return False
 
 
 def _whole(file: FileResponse) -> HttpResponse:

@@ -1,14 +1,14 @@
 """The questions that the owner has answered in their own words."""
 
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
 
 from records.languages import language
 from records.models import Kind
 from records.pages.layout import PublicSite, readable, render_page
+from records.pages.page_cache import public_page
 
 
-@require_safe
+@public_page()
 def questions(request: HttpRequest, lang: str) -> HttpResponse:
     texts = list(readable(lang, Kind.ANSWER))
     written = sorted({text.lang for text in texts})

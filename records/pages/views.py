@@ -15,8 +15,10 @@ from records.models import CV_KINDS, FOLDERS, Kind, Translation
 from records.pages import json_ld
 from records.pages.interface_text import preferred_language
 from records.pages.layout import PublicSite, absolute, readable, render_page
+from records.pages.page_cache import public_page
 from records.pages.previews import shown_texts
-from records.text.markdown_html import outline, render
+from records.pages.rendered_texts import rendered
+from records.text.markdown_html import outline
 from records.text.words import storable
 
 PAGE_SIZE = 24
@@ -35,7 +37,7 @@ def choose_language(request: HttpRequest) -> HttpResponse:
     return redirect(f"/{preferred_language(request, site.written_in(*Kind), site.original)}/")
 
 
-@require_safe
+@public_page()
 def home(request: HttpRequest, lang: str) -> HttpResponse:
     site = PublicSite.load(lang)
     newest = {kind: list(readable(lang, kind)[:count]) for kind, count in ON_HOME_PAGE.items()}
@@ -60,7 +62,7 @@ def _stand_ins(texts: list[Translation], lang: str) -> list[str]:
     return [] if used == [lang] else used
 
 
-@require_safe
+@public_page()
 def cv(request: HttpRequest, lang: str) -> HttpResponse:
     site = PublicSite.load(lang)
     entries = _current_first(readable(lang, *CV_KINDS))
@@ -73,7 +75,7 @@ def cv(request: HttpRequest, lang: str) -> HttpResponse:
     return render_page(request, site, "site/cv.html", context)
 
 
-@require_safe
+@public_page("tag", "page")
 def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
     texts = readable(lang, kind)
     counts = Counter(tag for tags in texts.values_list("tags", flat=True) for tag in tags)
@@ -105,7 +107,7 @@ def _moved(lang: str, kind: str, slug: str) -> HttpResponse:
     return redirect(former.record.path(lang), permanent=True)
 
 
-@require_safe
+@public_page("text")
 def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpResponse:
     """`?text=en` keeps the reader's menus around another translation, which is how a citation opens it."""
     wanted = request.GET["text"] if request.GET.get("text") in languages() else lang
@@ -114,7 +116,7 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
         return _moved(lang, kind, storable(slug))
     site = PublicSite.load(lang)
     public = set(shown_texts().filter(record=text.record).values_list("lang", flat=True))
-    body = render(text.body)
+    body = rendered(text.body)
     others = readable(lang, kind).exclude(record=text.record)
     unrelated = Case(When(tags__overlap=text.tags, then=0), default=1)
     context = {

@@ -14,9 +14,8 @@ from django.utils.safestring import SafeString, mark_safe
 from records.cards import period_of
 from records.languages import language
 from records.models import Record
-from records.pages import excerpts, interface_text, layout
+from records.pages import excerpts, interface_text, layout, rendered_texts
 from records.superseded import public_original
-from records.text import markdown_html
 from records.text.dates import format_partial, local_digits
 
 register = template.Library()
@@ -88,7 +87,7 @@ def absolute(path: str, request: HttpRequest) -> str:
 
 @register.filter
 def rendered(body: str) -> SafeString:
-    return mark_safe(markdown_html.render(body))
+    return mark_safe(rendered_texts.rendered(body))
 
 
 @register.filter
