@@ -17,7 +17,7 @@ from assistant.evidence.near_misses import for_quoting
 from assistant.llm.client import close_client
 from assistant.questions import Reading, read
 from assistant.sources import Exchange
-from assistant.turn import events, log, thread_pools
+from assistant.turn import events, groundwork, log, thread_pools
 from assistant.turn.events import Send
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.outbox import Outbox
@@ -39,17 +39,47 @@ def find(asked: Inquiry, reading: Reading) -> Grounds:
     return grounds if wants_model(grounds) else for_quoting(grounds, reading.lang)
 
 
+def read_and_find(asked: Inquiry) -> tuple[Reading, Grounds]:
+    reading = understand(asked)  # 1. Refuse
+    return reading, find(asked, reading)  # 2. Gather evidence
+
+
+async def _groundwork(asked: Inquiry, trace: Trace) -> tuple[Reading, Grounds]:
+    """A visitor's has been in the queue since it was admitted, and joins it anew if the site has changed."""
+    if not trace.job:
+        return await thread_pools.retrieval(read_and_find, asked)
+    if trace.job.asked.site.revision != asked.site.revision:
+        trace.job = groundwork.begin(asked, read_and_find)
+    trace.job = await trace.job.finished_for(asked)
+    found = trace.job.future.result()
+    return found.reading, found.grounds
+
+
+async def _written(asked: Inquiry, trace: Trace, reading: Reading, grounds: Grounds, outbox: Outbox) -> None:
+    """A whole answer to a suggested question is kept. Any other question gets a new try from the model."""
+    job = trace.job if trace.channel == "chat" and asked.question in asked.site.suggested(asked.page_lang) else None
+    if job and job.answer:
+        written, sent = job.answer
+        trace.record(written)
+        for event in sent:
+            outbox.put(event)
+    elif call := trace.record(await reserve(asked, reading, grounds)):  # 3. Reserve the cost, and prompt
+        written = trace.record(await write(asked, reading.lang, grounds, call, outbox.offer))  # 4. Gate
+        if job and written.outcome == "answered" and not written.doubts:
+            job.answer = written, tuple(trace.events)
+
+
 async def _layers(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing | None:
     """A refusal has no passages, and without passages no model is called. None means: begin again."""
     if not asked.site.enabled:
         return notice_alone(asked, asked.page_lang, "unavailable", "switched-off")
-    reading = trace.record(await thread_pools.reading(understand, asked))  # 1. Refuse
-    grounds = trace.record(await thread_pools.retrieval(find, asked, reading))  # 2. Gather evidence
-    if wants_model(grounds) and not trace.call:
+    reading, grounds = await _groundwork(asked, trace)
+    trace.record(reading)
+    trace.record(grounds)
+    if wants_model(grounds) and not trace.written:
         if await outbox.overtaken():
             return None
-        if call := trace.record(await reserve(asked, reading, grounds)):  # 3. Reserve the cost, and prompt
-            trace.record(await write(asked, reading.lang, grounds, call, outbox.offer))  # 4. Gate
+        await _written(asked, trace, reading, grounds, outbox)
     if wants_model(grounds) and not (trace.written and (trace.written.cited or trace.written.outcome == "unknown")):
         grounds = await thread_pools.retrieval(for_quoting, grounds, reading.lang, False)  # quotations stand in
     return await close(asked, reading.lang, grounds, trace.written)  # 5. Speak only in fixed words and quotations

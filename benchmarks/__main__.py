@@ -13,7 +13,7 @@ from tests import bootstrap  # a scratch home, and none of the owner's settings
 def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()
-    from benchmarks import demo_rows, scale, turns
+    from benchmarks import crowd, demo_rows, scale, turns
 
     rows = {
         "start": demo_rows.start,
@@ -24,6 +24,8 @@ def main() -> int:
         "refusal": demo_rows.refusal,
         "memory": demo_rows.memory,
         "streams": demo_rows.streams,
+        "crowd": crowd.crowd,
+        "repeated-page": crowd.repeated_page,
         "pages": scale.pages,
         "search": scale.searches,
     }

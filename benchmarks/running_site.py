@@ -21,6 +21,8 @@ UNLIMITED = {"CHAT_RATE_LIMITS": "100000/minute;100000/hour;100000/day", "MONTHL
 @dataclass(frozen=True)
 class Turn:
     asked: float
+    status: int
+    began: float  # when the reply's headers arrived
     events: list[tuple[float, dict[str, Any]]]  # each with the moment at which it arrived
 
     @property
@@ -70,7 +72,9 @@ class Stack:
         with self.connect() as connection:
             connection.request("POST", "/api/chat", body, {"Content-Type": "application/json"})
             lines = connection.getresponse()
-            return Turn(asked, [(time.monotonic(), json.loads(line[5:])) for line in lines if line[:5] == b"data:"])
+            began = time.monotonic()
+            events = [(time.monotonic(), json.loads(line[5:])) for line in lines if line[:5] == b"data:"]
+            return Turn(asked, lines.status, began, events)
 
     def command(self, *arguments: str) -> str:
         command = processes.python("config", *arguments)

@@ -74,6 +74,11 @@ def _leans(reading: Reading) -> bool:
     return reading.follow_up or bool(request and request.intent in DETAILS and not reading.topic)
 
 
+def reads_page(reading: Reading) -> bool:
+    """Whether the answer may depend on the page that the visitor is on."""
+    return any(part.here or _leans(part) for part in reading.parts or [reading])
+
+
 def _in_view(asked: Inquiry, reading: Reading, records: Catalogue) -> list[Entry]:
     if reading.item:
         return focus.titled(records, reading.item)[:1]

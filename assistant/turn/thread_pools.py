@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ from asgiref.sync import sync_to_async
 from django.conf import settings
 from django.db import connection
 
+from assistant.turn.workload import Workload
 from config.postgres.schema_and_locks import release
 
 T = TypeVar("T")
@@ -20,20 +21,27 @@ in_callers_thread = ContextVar("in_callers_thread", default=False)
 class Pool:
     """A pool for one kind of work, so that a queue of searches delays neither a ledger write nor a running answer."""
 
-    def __init__(self, name: str, threads: int) -> None:
+    def __init__(self, name: str, threads: int, first_guess: float = 0) -> None:
+        self.load = Workload(threads, first_guess)
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
 
     def _run(self, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         try:
-            return work(*arguments)
+            with self.load.running():
+                return work(*arguments)
         finally:
             release()
+
+    def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
+        self.load.joined()
+        future = self._pool.submit(self._run, work, arguments)
+        future.add_done_callback(lambda _: self.load.left())
+        return future
 
     async def __call__(self, work: Callable[..., T], *arguments: Any) -> T:
         if in_callers_thread.get():
             return await sync_to_async(work)(*arguments)
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._pool, self._run, work, arguments)
+        return await asyncio.wrap_future(self.submit(work, *arguments))
 
 
 @contextmanager
@@ -47,7 +55,10 @@ def waiting_caller() -> Iterator[None]:
         in_callers_thread.reset(token)
 
 
+SEARCH_SECONDS = 0.1  # what a question is taken to cost until one has been timed
+_SEARCHES = 12 if settings.EMBEDDING_MODEL else 3  # at once; a hosted embedder is waited for, not computed
+
 query = Pool("query", 4)
-reading = Pool("reading", 2)
-retrieval = Pool("retrieval", 32 if settings.EMBEDDING_MODEL else 3)  # a hosted embedder is waited for, not computed
+visitors = Pool("question", _SEARCHES, SEARCH_SECONDS)
+retrieval = Pool("retrieval", _SEARCHES)  # the same work for commands and the admin, which never wait behind a crowd
 checking = Pool("gate", 3)

@@ -17,6 +17,7 @@ from assistant.llm.prompt import Prompt
 from assistant.questions import Reading
 from assistant.sources import Exchange, Source
 from assistant.turn.events import Event, Outcome
+from assistant.turn.groundwork import Job
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState
 
@@ -57,6 +58,7 @@ class Trace:
     page: str = ""
     written: Written | None = None
     gathered: Grounds | None = None
+    job: Job | None = None  # a visitor's place in the queue for the first two layers
 
     def inquiry(self) -> Inquiry:
         return Inquiry(self.question, self.lang, self.site, self.history, self.began, self.page)

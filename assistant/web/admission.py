@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 
 from assistant.limits import throttle
-from assistant.pipeline import run_turn
+from assistant.pipeline import read_and_find, run_turn
 from assistant.questions.limits import clean_question
-from assistant.turn import log, thread_pools
+from assistant.turn import groundwork, log, thread_pools
 from assistant.turn.events import Send
+from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
 from config.web.visitor_key import visitor_key
@@ -19,6 +20,7 @@ from records.text.dates import format_wait
 from records.text.words import storable
 
 MAX_TURNS = 100  # in one conversation
+LONGEST_WAIT = 10  # seconds of computing that may stand before a question
 BUSY_SECONDS = 5
 SETTLING_SECONDS = 3  # the longest that a follow-up waits for the turn before it to be logged
 POLL_SECONDS = 0.03
@@ -47,20 +49,33 @@ async def _still_under_way(conversation: str) -> bool:
     return False
 
 
+def _wait_for(asked: Inquiry) -> float:
+    """Only computing counts. An answer that waits on a chat model is in no pool."""
+    checks = thread_pools.checking.load.seconds()
+    if not (job := groundwork.shared_job(asked)):
+        return thread_pools.visitors.load.seconds() + checks
+    return 0 if job.answer else checks
+
+
 def _admit(
     visitor: str, question: str, lang: str, conversation: str, under_way: bool, channel: str, page: str
 ) -> Trace | Rejection:
     trace = Trace(question, lang, site := site_state(), channel=channel, page=storable(page))
-    if wait := throttle.seconds_to_wait(visitor):
-        wording = site.wording("rate-limited", lang).replace("{when}", format_wait(wait, lang))
-        return Rejection(429, "rate-limited", wording, wait)
     # An id that the site does not know, or no longer keeps, is never adopted: it may be guessable.
     if conversation and ((earlier := log.history(storable(conversation))) or under_way):
         trace.conversation, trace.history = storable(conversation), earlier
+    busy = Rejection(429, "busy", site.wording("busy", lang), BUSY_SECONDS)
+    if site.enabled and _wait_for(trace.inquiry()) > LONGEST_WAIT:  # first, so that it uses up none of their questions
+        return busy
+    if wait := throttle.seconds_to_wait(visitor):
+        wording = site.wording("rate-limited", lang).replace("{when}", format_wait(wait, lang))
+        return Rejection(429, "rate-limited", wording, wait)
     if len(trace.history) >= MAX_TURNS:
         return Rejection(409, "conversation-full", site.wording("conversation-full", lang))
     if not throttle.take_place(_place(trace)):
-        return Rejection(429, "busy", site.wording("busy", lang), BUSY_SECONDS)
+        return busy
+    if site.enabled:
+        trace.job = groundwork.begin(trace.inquiry(), read_and_find)
     return trace
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from asgiref.sync import sync_to_async
 from babel.numbers import format_decimal
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
@@ -16,6 +17,7 @@ from assistant.turn.quoted_blocks import blocks
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
 from assistant.web.admission import Rejection, admit, answer_whole
+from config.postgres.schema_and_locks import release
 from records.languages import language
 from records.pages.interface_text import wording
 from records.pages.layout import PublicSite, kept_for_back, render_page
@@ -116,16 +118,21 @@ def _page(request: HttpRequest, lang: str, context: dict[str, Any], status: int 
     )
 
 
+def _is_open() -> bool:
+    state = site_state()
+    release()  # or the request would hold its connection for the whole turn
+    return state.enabled and state.lab
+
+
 @kept_for_back
 @require_http_methods(["GET", "HEAD", "POST"])
 async def lab(request: HttpRequest, lang: str) -> HttpResponse:
-    state = await thread_pools.query(site_state)
-    if not (state.enabled and state.lab):
+    if not await sync_to_async(_is_open)():
         raise Http404
     question = storable(request.POST.get("question", "")).strip()
     context: dict[str, Any] = {"question": question}
     if not question:
-        return await thread_pools.query(_page, request, lang, context)
+        return await sync_to_async(_page)(request, lang, context)
     if len(question) > MAX_QUESTION:
         context["problem"] = wording(lang)["site"]["too_long"].format(count=local_digits(str(MAX_QUESTION), lang))
         return await thread_pools.query(_page, request, lang, context, 422)
