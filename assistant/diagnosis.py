@@ -1,5 +1,6 @@
 """Check each part that the site depends on, and say how to mend it. No check costs money."""
 
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -13,6 +14,7 @@ from redis import RedisError
 
 from assistant import calibration
 from assistant.limits import budget
+from assistant.questions import classifier, intent_classifier
 from assistant.tasks import HEARTBEAT, heartbeat
 from config import folders, services
 from config.celery import send
@@ -21,6 +23,7 @@ from config.logs import masked
 from config.postgres.schema_and_locks import disconnect, pending_migrations
 from config.server_urls import redis_client
 from content.local_models.entailment import entailment_model
+from content.local_models.runtime import cross_encoder, sentence_encoder
 from content.model_client import cause_of, new_client
 from content.models import Chunk
 from content.vectors.embedder import embedder_name
@@ -30,6 +33,8 @@ from records.models import Translation
 WAIT_SECONDS = 10  # for the embedded servers to start, and for the model server
 WORKER_SECONDS = 5
 MODELS_NAMED = 8  # of the server's list, when the configured one is not on it
+LEAST_PGVECTOR = (0, 8)  # for iterative index scans
+DISK_FULL, DISK_LOW = 100, 1000  # megabytes left
 
 
 @dataclass(frozen=True)
@@ -54,17 +59,31 @@ def _database() -> Finding:
         with connection.cursor() as cursor:
             cursor.execute(
                 "SELECT current_setting('server_version'),"
-                " (SELECT default_version FROM pg_available_extensions WHERE name = 'vector')"
+                " (SELECT default_version FROM pg_available_extensions WHERE name = 'vector'),"
+                " (SELECT extversion FROM pg_extension WHERE extname = 'vector')"
             )
-            version, pgvector = cursor.fetchone()
-        if not pgvector:
+            version, available, installed = cursor.fetchone()
+        if not (pgvector := installed or available):
             return Finding("failed", f"PostgreSQL {version} lacks pgvector.", "Install pgvector 0.8 or later there.")
+        if tuple(map(int, pgvector.split(".")[:2])) < LEAST_PGVECTOR:
+            mend = "Install 0.8 or later there, and run ALTER EXTENSION vector UPDATE in this database."
+            return Finding("failed", f"The database has pgvector {pgvector}, and search needs 0.8.", mend)
         if pending_migrations():
             return Finding("failed", "The tables are missing or out of date.", "Run `up`, or `migrate`.")
     except DatabaseError as error:
         mend = _restart("DATABASE_URL", services.servers.wants_postgres())
         return Finding("failed", f"PostgreSQL did not answer: {_one_line(error)}", mend)
     return Finding("ok", f"PostgreSQL {version} with pgvector {pgvector}.")
+
+
+def _disk() -> Finding:
+    places = [place for place in (folders.home(), folders.cache(), settings.BACKUP_FOLDER) if place.exists()]
+    free, place = min((shutil.disk_usage(place).free // 10**6, place) for place in places)
+    text = f"{free:,} MB are free on the disk of {place}."
+    if free < DISK_LOW:
+        mend = "Make room. On a full disk nothing can be saved, and PostgreSQL stops."
+        return Finding("failed" if free < DISK_FULL else "warning", text, mend)
+    return Finding("ok", text)
 
 
 def _redis() -> Finding:
@@ -102,6 +121,9 @@ def _index() -> Finding:
             f"{pending} of {total} passages have no vector from {embedder_name()}; keywords alone find them.",
             "A worker embeds them within a minute. `reindex` does it now, or says why it cannot.",
         )
+    if aside := Chunk.objects.for_assistant().exclude(set_aside_until=None).select_related("translation"):
+        text = f"{embedder_name()} rejects {len(aside)} passages, such as one of “{aside[0].translation.title}”."
+        return Finding("warning", text, "The log has its reason. Reword them, or run `reindex` to try them again.")
     return Finding("ok", f"All {total} passages have vectors from {embedder_name()}.")
 
 
@@ -110,6 +132,20 @@ def _calibration() -> Finding:
     if status.calibrated:
         return Finding("ok", status.reason)
     return Finding("warning", status.reason, "Run `calibrate_threshold --apply`.")
+
+
+def _local_models() -> Finding:
+    if not settings.LOCAL_MODELS:
+        return Finding("ok", "They are switched off.")
+    try:
+        sentence_encoder()
+        classifier.fitted(classifier.QUESTIONS)
+        classifier.fitted(intent_classifier.MODEL)
+        if settings.RERANKER_MODEL:
+            cross_encoder(settings.RERANKER_MODEL)
+    except SetupError as error:
+        return Finding("failed", "One did not load, so questions are understood and searched less well.", str(error))
+    return Finding("ok", "Those that read and search questions load.")
 
 
 def _entailment() -> Finding:
@@ -134,19 +170,23 @@ def _model_server() -> Finding:
     try:
         with new_client(OpenAI, timeout=WAIT_SECONDS) as client:
             listed = client.models.with_raw_response.list().http_response.json()
-        offered = {model["id"].removesuffix(":latest").removeprefix("models/") for model in listed["data"] or ()}
+        offered = {one["id"].removesuffix(":latest").removeprefix("models/"): one for one in listed["data"] or ()}
     except OpenAIError as error:
         status = error.status_code if isinstance(error, APIStatusError) else None
-        if status in (403, 404, 405):  # a key or a server may allow answers and not the list
-            mend = "Check that OPENAI_BASE_URL is right; most end in /v1. Try a question with `ask`."
-            return Finding("warning", f"The server does not list its models: {cause_of(error)}", mend)
-        mend = "Correct OPENAI_API_KEY." if status == 401 else "Start the server, or correct OPENAI_BASE_URL."
+        if status in (401, 403, 404, 405):  # a key or a server may allow answers and not the list
+            check = "Check OPENAI_API_KEY." if status == 401 else "Check OPENAI_BASE_URL; most end in /v1."
+            text = f"The server does not list its models: {cause_of(error)}"
+            return Finding("warning", text, f"{check} Try a question with `ask`.")
+        mend = "Start the server, or correct OPENAI_BASE_URL."
         return Finding("failed", f"The server failed: {cause_of(error)}", mend)
     except (ValueError, TypeError, LookupError, AttributeError):
         return Finding("failed", "The reply is not a list of models.", "Correct OPENAI_BASE_URL; most end in /v1.")
-    if missing := [name for name in wanted if not {name, name.removesuffix(":latest")} & offered]:
+    if missing := [name for name in wanted if not {name, name.removesuffix(":latest")} & offered.keys()]:
         mend = f"Check the name. The server lists: {', '.join(sorted(offered)[:MODELS_NAMED]) or 'nothing'}."
         return Finding("warning", f"The server does not list {' or '.join(missing)}.", mend)
+    for name in wanted:
+        if ending := offered.get(name, {}).get("shutdown_date"):
+            return Finding("warning", f"{name} shuts down on {ending}.", "Choose another model before then.")
     return Finding("ok", f"The server offers {' and '.join(wanted)}.")
 
 
@@ -172,11 +212,13 @@ def _mail() -> Finding:
 
 # Each check, with the one that it needs.
 _CHECKS: dict[str, tuple[Callable[[], Finding], str]] = {
+    "disk": (_disk, ""),
     "database": (_database, ""),
     "redis": (_redis, ""),
     "worker": (_worker, "redis"),
     "index": (_index, "database"),
     "calibration": (_calibration, "database"),
+    "local models": (_local_models, ""),
     "entailment": (_entailment, ""),
     "model server": (_model_server, ""),
     "budget": (_budget, "database"),

@@ -14,8 +14,7 @@ from config import folders, server_urls
 from config.environment import amount, one_of, parsed, secret_key, text, whole
 from config.errors import SetupError
 from config.web import shelves
-from content.local_models.entailment import ENTAILER
-from content.local_models.runtime import RERANKER
+from content.local_models.model_cache import ENTAILER, RERANKER
 from records.languages import languages
 
 folders.read_dotenv()
@@ -76,6 +75,7 @@ SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_SSL_REDIRECT
 SECURE_HSTS_PRELOAD = one_of("HSTS_PRELOAD", "off", ("on", "off")) == "on"
 SILENCED_SYSTEM_CHECKS = ["security.W021"]  # it asks for preloading, which takes months to undo
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
+ACME_DIRECTORY, ACME_ROOT_CERTIFICATE = text("ACME_DIRECTORY"), text("ACME_ROOT_CERTIFICATE")
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -4,12 +4,14 @@ from django.views.generic import RedirectView
 
 from assistant.web.api import api
 from assistant.web.lab import lab
+from config.admin_site import password_reset
 from config.web.health import healthz
 from content.views import search
 
 urlpatterns = [
     path("healthz", healthz),
     path("api/", api.urls),
+    path("admin/password_reset/", include(password_reset.routes())),
     path("admin/", admin.site.urls),
     # The admin answers this path first. The line keeps the released name, for `reverse("transfer")`.
     path("admin/transfer/", RedirectView.as_view(pattern_name="admin:transfer"), name="transfer"),

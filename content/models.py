@@ -4,6 +4,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models.functions import MD5
+from django.utils import timezone
 from pgvector.django import VectorField
 
 from records.models import Translation
@@ -32,7 +33,8 @@ class ChunkQuerySet(models.QuerySet["Chunk"]):
 
     def pending(self, space: Space | None) -> Self:
         """The queue. Text that is not yet public, or is excluded, is not sent to any embedder."""
-        return self.for_assistant().exclude(space=space) if space else self.for_assistant()
+        due = self.for_assistant().exclude(set_aside_until__gt=timezone.now())
+        return due.exclude(space=space) if space else due
 
 
 class Chunk(models.Model):
@@ -46,6 +48,7 @@ class Chunk(models.Model):
     embedded_text = models.TextField()  # with its title and heading, without markup
     space = models.ForeignKey(Space, models.PROTECT, null=True)
     vector = VectorField(null=True)
+    set_aside_until = models.DateTimeField(null=True)  # the embedder takes other texts, but not this one
 
     objects = ChunkQuerySet.as_manager()
 

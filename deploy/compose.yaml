@@ -13,6 +13,8 @@ x-vouchfolio: &vouchfolio
     dockerfile: deploy/Dockerfile
   init: true
   env_file: .env
+  extra_hosts:
+    - host.docker.internal:host-gateway # a model server on the host
   environment:
     SITE_URL: https://${DOMAIN:?Set DOMAIN in deploy/.env}
     TRUSTED_PROXIES: "1"
@@ -83,6 +85,11 @@ services:
     volumes:
       - certificates:/etc/letsencrypt
       - challenges:/var/www/challenges
+
+networks:
+  default:
+    # Without it Docker relays IPv6 connections from an address of its own, and those visitors share one rate limit.
+    enable_ipv6: true
 
 volumes:
   data:

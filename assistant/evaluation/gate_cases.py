@@ -41,7 +41,9 @@ def judge(case: Answered, site: SiteState) -> dict[str, Any]:
     """A line of `manage.py gate`."""
     sources = tuple(sources_of(case, site))
     showing, sentences = Showing(sources), sentences_of(case.answer, case.lang)
-    shown, replaced, reason, ended = [], [], None if sentences else _UNKNOWN, False
+    shown: list[str] = []
+    replaced: list[str] = []
+    reason, ended = None if sentences else _UNKNOWN, False
     for sentence in sentences:
         verdict = _verdict(sentence, sources, site.rules(case.lang), case.question)
         step = showing.take(sentence, verdict)

@@ -61,7 +61,8 @@ def this_month() -> date:
 
 def chat_cost(input_tokens: int, output_tokens: int, cache_writes: int = 0) -> Decimal:
     """`cache_writes` are among the input tokens, and never cost less than the others."""
-    surcharge = cache_writes * max(settings.CHAT_PRICE_CACHE_WRITE - settings.CHAT_PRICE_INPUT, 0)
+    dearer: Decimal = settings.CHAT_PRICE_CACHE_WRITE - settings.CHAT_PRICE_INPUT
+    surcharge = cache_writes * max(dearer, Decimal(0))
     plain = input_tokens * settings.CHAT_PRICE_INPUT + output_tokens * settings.CHAT_PRICE_OUTPUT
     return Decimal(plain + surcharge) / MILLION
 

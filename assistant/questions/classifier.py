@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 from filelock import FileLock
@@ -62,12 +63,19 @@ def _save(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
     partial.replace(path)
 
 
+def _stored(path: Path) -> dict[str, np.ndarray]:
+    """Empty for a file that is missing or damaged, which is then made again."""
+    try:
+        with path.open("rb") as file, np.load(file) as arrays:
+            return dict(arrays)
+    except (FileNotFoundError, BadZipFile, EOFError, ValueError):
+        return {}
+
+
 def _embeddings(texts: list[str], path: Path) -> np.ndarray:
     """Only the examples that the last fit did not have are embedded."""
-    known: dict[str, np.ndarray] = {}
-    if path.exists():
-        with np.load(path) as stored:
-            known = dict(zip(stored["texts"].tolist(), stored["vectors"], strict=True))
+    stored = _stored(path)
+    known = dict(zip(stored["texts"].tolist(), stored["vectors"], strict=True)) if stored else {}
     if new := [text for text in dict.fromkeys(texts) if text not in known]:
         known |= zip(new, sentence_encoder().embed(new), strict=True)
     vectors = np.array([known[text] for text in texts], dtype=np.float32)
@@ -107,19 +115,21 @@ def fit_once(model: Model = QUESTIONS) -> None:
     path = _weights_file(model)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.parent / "lock"):
-        if not path.exists():
-            print(f"Fitting the classifier of {model.name} (once)…", file=sys.stderr)
+        if not _stored(path):
+            why = "again, since its file is damaged" if path.exists() else "(once)"
+            print(f"Fitting the classifier of {model.name} {why}…", file=sys.stderr)
             _save(path, vars(_fit(model, path.parent)))
             for old in sorted(path.parent.glob("weights-*.npz"), key=lambda file: file.stat().st_mtime)[:-_KEPT]:
                 old.unlink()
 
 
 def fitted(model: Model = QUESTIONS) -> regression.Weights:
-    if not (path := _weights_file(model)).exists():
+    if not (arrays := _stored(path := _weights_file(model))):
         # In a child, so that a server does not keep the memory that fitting takes.
         subprocess.run(processes.python("assistant.questions"), env=processes.environment())
-    with np.load(path) as stored:
-        return regression.Weights(**stored)
+        if not (arrays := _stored(path)):
+            raise SetupError(f"The classifier of {model.name} could not be fitted into {path.parent}.")
+    return regression.Weights(**arrays)
 
 
 @cache

@@ -55,7 +55,7 @@ def _spelled(widget: forms.Widget, value: Any) -> str:
         return str(bool(value))
     if isinstance(widget, forms.MultiWidget):
         parts = value if isinstance(value, list) else widget.decompress(value)
-        return " ".join(map(_spelled, widget.widgets, parts))
+        return " ".join(map(_spelled, widget.widgets, parts or []))
     shown: Any = widget.format_value(value) or ""
     if isinstance(shown, list):
         return "\n".join(sorted(filter(None, shown)))

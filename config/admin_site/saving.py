@@ -10,7 +10,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.utils import unquote
 from django.db import transaction
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.decorators import method_decorator
@@ -30,11 +30,11 @@ def _key(request: HttpRequest) -> str:
     return hashlib.sha256(repr([request.user.pk, request.path, sent, files]).encode()).hexdigest()
 
 
-def saves_once(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def saves_once(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """For a view that calls `sign_save`. The second click of a double click goes where the first went."""
 
     @wraps(view)
-    def saving(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+    def saving(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if request.method != "POST":
             return view(request, *args, **kwargs)
         with transaction.atomic(), exclusively(EDITING):

@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
@@ -17,9 +17,10 @@ from django.contrib.auth.models import User
 
 from config import folders, processes, services
 from config.errors import SetupError
+from config.launcher.https import MAY_NOT_BIND, Public
 from config.postgres.schema_and_locks import disconnect, migrate
-from content.local_models.entailment import entailment_folder
-from content.local_models.runtime import EMBEDDER, model_folder
+from config.services.download import CADDY, database_bundle
+from content.local_models.model_cache import EMBEDDER, model_folder
 from records.models import Record
 
 HOST = "127.0.0.1"
@@ -28,19 +29,34 @@ LOG_CONFIG = folders.PROJECT / "config" / "launcher" / "uvicorn.json"
 STOP_SECONDS = 8
 
 
-def _check_port(port: int) -> None:
+def _check_port(port: int, flag: str = "--port", host: str = HOST) -> None:
     if not 0 < port < 65536:
-        raise SetupError(f"--port must be from 1 to 65535, not {port}.")
+        raise SetupError(f"{flag} must be from 1 to 65535, not {port}.")
     deadline = time.monotonic() + 1  # the web server of an `up` that was just killed needs a moment to free the port
     while True:
         try:
-            socket.create_server((HOST, port)).close()
+            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
             return
         except OSError as error:
             if time.monotonic() > deadline:
-                cause = os.strerror(error.errno or 0)
-                raise SetupError(f"Cannot use port {port}: {cause}. Choose another with --port.") from error
+                cause = (error.strerror or "").partition(" (")[0]
+                mend = f"Choose another with {flag}."
+                if flag != "--port":
+                    other_server = "Check --bind, and stop any other web server, or put this site behind that one."
+                    mend = MAY_NOT_BIND if isinstance(error, PermissionError) else other_server
+                raise SetupError(f"Cannot use port {port}: {cause}. {mend}") from error
             time.sleep(0.1)
+
+
+def _go_public(public: Public, port: int) -> None:
+    """The children inherit the production settings."""
+    os.environ.update(public.production_settings())
+    if len({port, public.http_port, public.https_port}) < 3:
+        raise SetupError("With --domain, --port is the inner one, and must differ from the two public ports.")
+    _check_port(public.http_port, "--http-port", public.bind)
+    _check_port(public.https_port, "--https-port", public.bind)
+    CADDY.take_patches()
+    CADDY.programs()
 
 
 def _warn_without_redis() -> None:
@@ -53,14 +69,19 @@ def _warn_without_redis() -> None:
 
 
 def _fetch_models() -> None:
-    # Even with a hosted embedder, the question classifier and the gate use the local one.
-    for name in filter(None, [EMBEDDER if settings.LOCAL_MODELS else "", settings.RERANKER_MODEL]):
-        model_folder(name)
-    if settings.ENTAILMENT_MODEL:
+    """A site that has run before starts without a model that cannot be had. A first start needs its encoders."""
+    wanted = [
+        (EMBEDDER if settings.LOCAL_MODELS else "", "encoder"),  # the classifiers and the gate use it in any case
+        (settings.RERANKER_MODEL, "encoder"),
+        (settings.ENTAILMENT_MODEL, "entailment"),
+    ]
+    for name, kind in filter(all, wanted):
         try:
-            entailment_folder(settings.ENTAILMENT_MODEL)
+            model_folder(name, kind)
         except SetupError as error:
-            print(f"Starting without the check on what a sentence means. {error}", file=sys.stderr)
+            if kind == "encoder" and not Record.objects.exists():
+                raise
+            print(f"Starting without a local model; `doctor` says what that leaves out. {error}", file=sys.stderr)
 
 
 def _manage(*arguments: str) -> int:
@@ -114,21 +135,21 @@ def _healthy(port: int) -> bool:
         connection.close()
 
 
-def _supervise(port: int, announce: Callable[[], None]) -> None:
+def _supervise(port: int, proxies: Sequence[processes.Child], announce: Callable[[], None]) -> None:
     web = processes.Child("The web server", web_server(port), env=processes.environment())
     # An orphaned worker could wait for ever on a Redis that has gone. Its pending work is all in rows.
     tasks = processes.Child(
         "The worker", worker(), orphaned=signal.SIGKILL, env=processes.environment(), stdout=sys.stderr
     )
-    children = [web, tasks]
+    children = [web, tasks, *proxies]
     serving = False
     try:
         while True:
             services.keep_alive()
             for child in children:
                 child.keep_alive()
-            if not serving and web.restarts:
-                raise SetupError("The web server did not start; the cause is above.")
+            if not serving and (failed := [child.name for child in (web, *proxies) if child.restarts]):
+                raise SetupError(f"{failed[0]} did not start; the cause is above.")
             if not serving and (serving := _healthy(port)):
                 announce()
             time.sleep(0.5 if serving else 0.1)
@@ -138,11 +159,15 @@ def _supervise(port: int, announce: Callable[[], None]) -> None:
         processes.stop_all(children, STOP_SECONDS)
 
 
-def up(port: int, site: Path | None) -> None:
+def up(port: int, site: Path | None, public: Public | None = None) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with SIGINT ignored
     _check_port(port)
     if site and not site.exists():
         raise SetupError(f"There is no site at {site}.")
+    if public:
+        _go_public(public, port)
+    if services.embedded():
+        database_bundle().take_patches()
     with services.running():
         try:
             migrate()
@@ -154,11 +179,13 @@ def up(port: int, site: Path | None) -> None:
         mode = (
             f"{settings.CHAT_MODEL} writes the answers" if settings.CHAT_MODEL else "quote mode (no CHAT_MODEL is set)"
         )
+        url = os.environ["SITE_URL"] if public else f"http://{HOST}:{port}"
+        pending = "  The first certificate takes a moment; a failure to get it is logged here." if public else ""
         banner = (
-            f"Site:      http://{HOST}:{port}/\n"
-            f"Admin:     http://{HOST}:{port}/admin/  Sign in {sign_in}\n"
+            f"Site:      {url}/{pending}\n"
+            f"Admin:     {url}/admin/  Sign in {sign_in}\n"
             f"Assistant: {mode}\n"
             f"Data:      {folders.home()}\n"
             "Ctrl-C stops everything."
         )
-        _supervise(port, lambda: print(banner, flush=True))
+        _supervise(port, [public.proxy(f"{HOST}:{port}")] if public else [], lambda: print(banner, flush=True))

@@ -1,7 +1,11 @@
-"""PostgreSQL with pgvector, and Valkey, from conda-forge."""
+"""PostgreSQL with pgvector, Valkey and Caddy, from conda-forge."""
 
 import asyncio
+import hashlib
+import shutil
 import sys
+import time
+from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,6 +15,9 @@ from config.errors import SetupError
 
 # A data folder opens only with the major version that made it, so an existing folder's version wins over this one.
 POSTGRES_MAJOR = "18"
+LOOK_AGAIN_SECONDS = 7 * 24 * 3600  # for patch releases
+LOOKING_SECONDS = 15
+_KEPT = 2  # installations of a bundle; another home may still be running the one before
 
 
 def postgres_major() -> str:
@@ -18,33 +25,72 @@ def postgres_major() -> str:
     return made_by.read_text().strip() if made_by.exists() else POSTGRES_MAJOR
 
 
-async def _install(major: str, prefix: Path) -> None:
-    import rattler
+@dataclass(frozen=True)
+class Bundle:
+    """Programs that are installed together. Each set of versions gets a folder, so an update never breaks the last."""
 
-    downloads = folders.cache() / "conda"
-    packages = await rattler.solve(
-        ["conda-forge"],
-        [f"postgresql {major}.*", "pgvector >=0.8,<1", "valkey-server >=8,<10"],
-        gateway=rattler.Gateway(cache_dir=downloads),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    await rattler.install(packages, prefix, cache_dir=downloads, show_progress=sys.stderr.isatty())
+    name: str
+    title: str
+    packages: tuple[str, ...]
+
+    def _installed(self) -> list[Path]:
+        """The file that marks each whole installation, the latest first. It is touched when updates are looked for."""
+        marks = (mark for ending in ("", "-*") for mark in folders.cache().glob(f"{self.name}{ending}/installed"))
+        return sorted(marks, key=lambda mark: mark.stat().st_mtime, reverse=True)
+
+    async def _install_newest(self, patience: float | None) -> Path:
+        import rattler
+
+        downloads = folders.cache() / "conda"
+        gateway, machine = rattler.Gateway(cache_dir=downloads), rattler.VirtualPackage.detect()
+        solving = rattler.solve(["conda-forge"], self.packages, gateway=gateway, virtual_packages=machine)
+        packages = await asyncio.wait_for(solving, patience)
+        versions = hashlib.sha256(ascii(sorted(package.file_name for package in packages)).encode()).hexdigest()
+        prefix = folders.cache() / f"{self.name}-{versions[:8]}"
+        if not (prefix / "installed").exists():
+            print(f"Downloading {self.title}…", file=sys.stderr)
+            await rattler.install(packages, prefix, cache_dir=downloads, show_progress=sys.stderr.isatty())
+        return prefix
+
+    def _fetch(self, patience: float | None = None) -> None:
+        try:
+            (asyncio.run(self._install_newest(patience)) / "installed").touch()
+        except Exception as error:  # rattler's errors share no base class
+            cause = " ".join(str(error).split())[:200]
+            raise SetupError(f"Could not fetch the servers; check the network and retry. {cause}") from error
+        for old in self._installed()[_KEPT:]:
+            old.unlink()
+            shutil.rmtree(old.parent, ignore_errors=True)
+
+    def programs(self) -> Path:
+        """The folder that holds them, installed first if the cache lacks them."""
+        if not self._installed():
+            folders.cache().mkdir(parents=True, exist_ok=True)
+            with FileLock(folders.cache() / f"{self.name}.lock"):
+                if not self._installed():
+                    self._fetch()
+        return self._installed()[0].parent / "bin"
+
+    def take_patches(self) -> None:
+        """At most once a week. Whatever goes wrong, the installed versions still run."""
+        try:
+            for latest in self._installed()[:1]:
+                if latest.stat().st_mtime < time.time() - LOOK_AGAIN_SECONDS:
+                    with FileLock(folders.cache() / f"{self.name}.lock"):
+                        self._fetch(LOOKING_SECONDS)
+        except (SetupError, OSError) as error:
+            print(f"Keeping the installed {self.title}. {error}", file=sys.stderr)
+
+
+CADDY = Bundle("caddy", "Caddy", ("caddy >=2.8,<3",))
+
+
+def database_bundle() -> Bundle:
+    major = postgres_major()
+    packages = (f"postgresql {major}.*", "pgvector >=0.8,<1", "valkey-server >=8,<10")
+    return Bundle(f"servers-{major}", f"PostgreSQL {major}, pgvector and Valkey", packages)
 
 
 def programs() -> Path:
-    """The folder that holds the servers and their tools, installed first if the cache lacks them."""
-    major = postgres_major()
-    prefix = folders.cache() / f"servers-{major}"
-    whole = prefix / "installed"
-    if not whole.exists():
-        folders.cache().mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{prefix}.lock"):
-            if not whole.exists():
-                print(f"Downloading PostgreSQL {major}, pgvector and Valkey (about 55 MB, once)…", file=sys.stderr)
-                try:
-                    asyncio.run(_install(major, prefix))
-                except Exception as error:  # rattler's errors share no base class
-                    cause = " ".join(str(error).split())[:200]
-                    raise SetupError(f"Could not fetch the servers; check the network and retry. {cause}") from error
-                whole.touch()
-    return prefix / "bin"
+    """The folder that holds PostgreSQL, Valkey and their tools."""
+    return database_bundle().programs()

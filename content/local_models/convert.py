@@ -12,13 +12,27 @@ from typing import Any
 
 import numpy as np
 from ctranslate2.specs import Activation, TransformerEncoderModelSpec, TransformerEncoderSpec
+from ctranslate2.specs.model_spec import NumpyVariable
 from huggingface_hub import hf_hub_download
-from safetensors.numpy import load_file
+from safetensors import safe_open
 
 from content.local_models import deberta
-from content.local_models.runtime import NOT_FETCHED
+from content.local_models.model_cache import MANIFEST, NOT_FETCHED, REVISIONS, manifest
 
 FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
+WORDS = "embeddings.word_embeddings.weight"
+
+
+def _in_int8(file: Path, key: str, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """A matrix with a scale for each row, as CTranslate2 would make it, but never whole in memory as floats."""
+    parts, scales = [], []
+    for start in range(0, rows, deberta.ROWS_AT_ONCE):
+        with safe_open(file, "np") as stored:  # opened each time, so that its pages do not add up
+            floats = stored.get_slice(key)[start : min(start + deberta.ROWS_AT_ONCE, rows)].astype(np.float32)
+        largest = np.abs(floats).max(axis=1)
+        scales.append(127 / np.where(largest < 1e-30, 127, largest))
+        parts.append(np.rint(floats * scales[-1][:, None]).astype(np.int8))
+    return np.concatenate(parts), np.concatenate(scales)
 
 
 def _encoder(config: dict[str, Any], weights: dict[str, np.ndarray]) -> TransformerEncoderSpec:
@@ -37,7 +51,6 @@ def _encoder(config: dict[str, Any], weights: dict[str, np.ndarray]) -> Transfor
         layernorm_embedding=True,
     )
     encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
     first_position = 2 if "roberta" in config["model_type"] else 0
     # Every token has type 0, so that embedding folds into the positions.
     encoder.position_encodings.encodings = (
@@ -58,13 +71,19 @@ def _encoder(config: dict[str, Any], weights: dict[str, np.ndarray]) -> Transfor
 
 def _write_encoder(config_file: Path, tokenizer_file: Path, weights_file: Path, folder: Path) -> None:
     config = json.loads(config_file.read_bytes())
-    weights = {key.removeprefix("roberta."): value for key, value in load_file(weights_file).items()}
-    spec = TransformerEncoderModelSpec(_encoder(config, weights))
+    with safe_open(weights_file, "np") as stored:
+        keys = {key.removeprefix("roberta."): key for key in stored.keys()}  # noqa: SIM118  (it is no dict)
+        weights = {name: stored.get_tensor(key) for name, key in keys.items() if name != WORDS}
+    encoder = _encoder(config, weights)
+    words = encoder.embeddings[0]
+    words.weight = np.ones((config["vocab_size"], 1), np.float32)  # `optimize` would hold the real table three times
+    spec = TransformerEncoderModelSpec(encoder)
     spec.register_vocabulary([str(number) for number in range(config["vocab_size"])])
     spec.config.unk_token = "3"
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     spec.validate()
     spec.optimize(quantization="int8")
+    words.weight, words.weight_scale = map(NumpyVariable, _in_int8(weights_file, keys[WORDS], config["vocab_size"]))
     spec.save(str(folder))
     shutil.copyfile(tokenizer_file, folder / "tokenizer.model")
     head: dict[str, Any] = {key: value for key, value in weights.items() if key.startswith("classifier.")}
@@ -75,11 +94,11 @@ class FetchError(Exception):
     pass
 
 
-def _fetch(name: str, file: str, revision: str, scratch: str) -> Path:
+def _fetch(name: str, file: str, scratch: str) -> Path:
     if Path(name).is_dir():
         return Path(name, file)
     try:
-        return Path(hf_hub_download(name, file, revision=revision or None, local_dir=scratch))
+        return Path(hf_hub_download(name, file, revision=REVISIONS.get(name), local_dir=scratch))
     except Exception as error:  # the hub's errors and its HTTP client's have no narrower parent
         raise FetchError(error) from error
 
@@ -87,14 +106,15 @@ def _fetch(name: str, file: str, revision: str, scratch: str) -> Path:
 _KINDS = {"encoder": (FILES, _write_encoder), "entailment": (deberta.FILES, deberta.write)}
 
 
-def convert(name: str, target: Path, kind: str = "encoder", revision: str = "") -> None:
+def convert(name: str, target: Path, kind: str = "encoder") -> None:
     """`name` is a Hugging Face model or a folder that holds one. `target` appears only when it is whole."""
     files, write = _KINDS[kind]
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        config_file, tokenizer_file, weights_file = (_fetch(name, file, revision, scratch) for file in files)
+        config_file, tokenizer_file, weights_file = (_fetch(name, file, scratch) for file in files)
         converted = Path(scratch, "converted")
         converted.mkdir()
         write(config_file, tokenizer_file, weights_file, converted)
+        (converted / MANIFEST).write_text(json.dumps(manifest(name, converted)))
         converted.rename(target)
 
 

@@ -2,24 +2,21 @@
 
 import os
 import threading
-import time
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from config.errors import SetupError
-from content.local_models.runtime import lanes, model_folder, return_freed_memory
+from content.local_models.model_cache import ENTAILER, loaded
+from content.local_models.runtime import lanes, return_freed_memory
 from records.text.words import storable
 
-ENTAILER = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-REVISIONS = {ENTAILER: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce"}
 LABELS = ("entailment", "neutral", "contradiction")
 START, END = 1, 2
 TOKENS = 512
 PREMISE_TOKENS = 320
 HYPOTHESIS_TOKENS = TOKENS - PREMISE_TOKENS - 3
-RETRY_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -62,17 +59,15 @@ class Network:
 
 class EntailmentModel:
     def __init__(self, name: str) -> None:
+        self.name = name
+        loaded(name, "entailment", self._load)
+        return_freed_memory()
+
+    def _load(self, folder: Path) -> None:
         import sentencepiece
 
-        self.name, folder = name, entailment_folder(name)
-        try:
-            self._network = Network(folder)
-            self._tokenizer = sentencepiece.SentencePieceProcessor(model_file=str(folder / "tokenizer.model"))
-            self._network.run([START, len(self._tokenizer) - 1, END])  # fails if the word table is cut short
-        except Exception as error:  # ONNX Runtime's errors have no narrower parent
-            cause = " ".join(str(error).split())
-            raise SetupError(f"Could not load {name}; delete {folder} to fetch it again. {cause}") from error
-        return_freed_memory()
+        self._network = Network(folder)
+        self._tokenizer = sentencepiece.SentencePieceProcessor(model_file=str(folder / "tokenizer.model"))
 
     def token_ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(storable(text)))
@@ -90,24 +85,11 @@ class EntailmentModel:
         return Judgement(*chances[0].tolist())
 
 
-def entailment_folder(name: str) -> Path:
-    return model_folder(name, "entailment", REVISIONS.get(name, ""))
-
-
 _loading = threading.Lock()
-_loaded: dict[str, EntailmentModel] = {}
-_failed: dict[str, tuple[float, str]] = {}
+_entailment_model = cache(EntailmentModel)
 
 
 def entailment_model(name: str = ENTAILER) -> EntailmentModel:
-    """Raises SetupError if it cannot be loaded, and then the same at once for RETRY_SECONDS."""
+    """Raises SetupError if it cannot be loaded."""
     with _loading:
-        if name in _loaded:
-            return _loaded[name]
-        if name not in _failed or time.monotonic() >= _failed[name][0]:
-            try:
-                _loaded[name] = EntailmentModel(name)
-                return _loaded[name]
-            except (SetupError, OSError) as error:
-                _failed[name] = time.monotonic() + RETRY_SECONDS, str(error)
-        raise SetupError(_failed[name][1])
+        return _entailment_model(name)

@@ -3,7 +3,6 @@
 import ctypes
 import hashlib
 import os
-import subprocess
 import sys
 import threading
 from collections.abc import Sequence
@@ -13,56 +12,36 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 
-from config import folders, processes
-from config.errors import SetupError
+from content.local_models.model_cache import EMBEDDER, RERANKER, loaded
+from content.local_models.model_cache import model_folder as model_folder
 from records.text.words import storable
 
-EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 EMBEDDER_TOKENS = 128
 RERANKER_TOKENS = 256
 _START, _END, _UNKNOWN = 0, 2, 3
 _loading = threading.RLock()
 MOST_THREADS = 4
-NOT_FETCHED = 3  # the converter's exit status when the download is at fault
-
-
-def model_folder(name: str, kind: str = "encoder", revision: str = "") -> Path:
-    """The converted model, downloaded first if the cache lacks it."""
-    label = name.strip("/").replace("/", "--") + (f"@{revision[:12]}" if revision else "")
-    folder = folders.cache() / "models" / (label if kind == "encoder" else f"{kind}--{label}")
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.exists():
-                print(f"Downloading and converting {name} (once)…", file=sys.stderr)
-                command = processes.python("content.local_models.convert", name, str(folder), kind, revision)
-                environment = processes.environment() | {"HF_HUB_VERBOSITY": "error"}
-                child = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=environment)
-                cause = child.stdout.strip() or f"The converter ended with status {child.returncode}."
-                if child.returncode == NOT_FETCHED:
-                    raise SetupError(f"Could not fetch {name}; check the network and retry. {cause}")
-                if child.returncode:
-                    raise SetupError(f"Could not convert {name}. {cause}")
-    return folder
-
-
 _tokenizers: dict[bytes, Any] = {}
+
+
+def _read_tokenizer(folder: Path) -> Any:
+    """Models with the same vocabulary, as the two defaults have, share one copy of it."""
+    import sentencepiece
+
+    data = (folder / "tokenizer.model").read_bytes()
+    digest = hashlib.sha256(data).digest()
+    if digest not in _tokenizers:
+        tokenizer = sentencepiece.SentencePieceProcessor()
+        tokenizer.load_from_serialized_proto(data)
+        _tokenizers[digest] = tokenizer
+    return _tokenizers[digest]
 
 
 @cache
 def _tokenizer(name: str) -> Any:
-    """Models with the same vocabulary, as the two defaults have, share one copy of it."""
-    import sentencepiece
-
     with _loading:
-        data = (model_folder(name) / "tokenizer.model").read_bytes()
-        digest = hashlib.sha256(data).digest()
-        if digest not in _tokenizers:
-            _tokenizers[digest] = sentencepiece.SentencePieceProcessor(model_proto=data)
-        return _tokenizers[digest]
+        return loaded(name, "encoder", _read_tokenizer)
 
 
 def token_ids(text: str, name: str = EMBEDDER) -> list[int]:
@@ -82,14 +61,16 @@ def return_freed_memory() -> None:
 
 class _Encoder:
     def __init__(self, name: str) -> None:
+        self.name = name
+        loaded(name, "encoder", self._load)
+        _tokenizer(name)
+        return_freed_memory()
+
+    def _load(self, folder: Path) -> None:
         import ctranslate2
 
-        self.name = name
         # Several replicas of one thread each: threads that share one job wait for each other on a busy machine.
-        self._model = ctranslate2.Encoder(
-            str(model_folder(name)), compute_type="int8", inter_threads=_threads(), intra_threads=1
-        )
-        return_freed_memory()
+        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=_threads(), intra_threads=1)
 
     def _states(self, rows: Sequence[list[int]]) -> list[np.ndarray]:
         """Each row's token states. Rows run singly: padding would cost time and make a result depend on its batch."""
@@ -121,9 +102,9 @@ class SentenceEncoder(_Encoder):
 
 
 class CrossEncoder(_Encoder):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        with np.load(model_folder(name) / "head.npz") as head:
+    def _load(self, folder: Path) -> None:
+        super()._load(folder)
+        with np.load(folder / "head.npz") as head:
             self._head = {key.removeprefix("classifier."): head[key] for key in head}
 
     def score(self, query: str, passages: Sequence[str]) -> list[float]:

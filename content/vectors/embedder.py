@@ -21,10 +21,15 @@ if TYPE_CHECKING:
 PROBE = "The quick brown fox."
 SAME_MODEL = 0.99  # the least cosine between two vectors of PROBE; hosted models are not quite deterministic
 WAIT_SECONDS = 60
+_ABOUT_THE_TEXTS = (400, 413, 422, 500)  # llama.cpp and Ollama answer 500 to a text that they cannot embed
 
 
 class EmbedderDown(Exception):
     """No vectors can be had just now. The message says why."""
+
+
+class BadReply(EmbedderDown):
+    """The server may have been paid, or may object to these texts, so to send the same again soon is of no use."""
 
 
 def embedder_name() -> str:
@@ -45,7 +50,7 @@ def _client(base_url: str, key: str) -> "OpenAI":
 
 
 def _hosted(texts: Sequence[str], seconds: float) -> np.ndarray:
-    from openai import OpenAIError
+    from openai import APIStatusError, OpenAIError
 
     client = _client(settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY)
     with import_string(settings.EMBEDDING_METER)(texts) as report_tokens:
@@ -61,11 +66,12 @@ def _hosted(texts: Sequence[str], seconds: float) -> np.ndarray:
         except OpenAIError as error:
             if not maybe_billed(error):
                 report_tokens(False)
-            raise EmbedderDown(cause_of(error)) from error
+            objects = isinstance(error, APIStatusError) and error.status_code in _ABOUT_THE_TEXTS
+            raise (BadReply if objects or maybe_billed(error) else EmbedderDown)(cause_of(error)) from error
         except (ValueError, TypeError, KeyError, AttributeError) as error:
-            raise EmbedderDown(f"the reply is malformed: {error!r}") from error
+            raise BadReply(f"the reply is malformed: {error!r}") from error
     if vectors.ndim != 2 or len(vectors) != len(texts) or not vectors.size or not np.isfinite(vectors).all():
-        raise EmbedderDown("the reply does not hold one vector for each text")
+        raise BadReply("the reply does not hold one vector for each text")
     return unit(vectors)
 
 
@@ -90,7 +96,7 @@ def embed(texts: Sequence[str], seconds: float = WAIT_SECONDS) -> tuple[Space, n
     if settings.EMBEDDING_MODEL:
         vectors = _hosted([*texts, PROBE], seconds)
         if not vectors[-1].any():
-            raise EmbedderDown("the reply holds an empty vector")
+            raise BadReply("the reply holds an empty vector")
         return _space(vectors.shape[1], vectors[-1]), vectors[:-1]
     try:
         vectors = sentence_encoder().embed(texts)

@@ -1,17 +1,43 @@
 """Give every pending chunk its vector. Any number of processes may do so at once, and any may be killed."""
 
+import logging
 from collections.abc import Callable
+from datetime import timedelta
+
+from django.utils import timezone
 
 from config.postgres.schema_and_locks import exclusively
 from content.models import Chunk
-from content.vectors.embedder import current_space, embed
+from content.vectors.embedder import BadReply, current_space, embed
 from content.vectors.hnsw import build_vector_index
 
-BATCH = 32
+logger = logging.getLogger(__name__)
+BATCH = 31  # the probe goes with each, and text-embeddings-inference takes 32
+SET_ASIDE_FOR = timedelta(days=1)
 
 
 def pending_count() -> int:
     return Chunk.objects.pending(current_space()).count()
+
+
+def _embed_chunks(texts: dict[int, str], second_try: bool = False) -> None:
+    """A batch that the server will not take is halved, until the text that it objects to stands alone."""
+    try:
+        space, vectors = embed(list(texts.values()))
+    except BadReply as error:
+        embed([])  # raises if the server fails on the probe alone, and so on any text
+        if len(items := list(texts.items())) > 1:
+            _embed_chunks(dict(items[: len(items) // 2]))
+            _embed_chunks(dict(items[len(items) // 2 :]))
+        elif not second_try:
+            _embed_chunks(texts, second_try=True)
+        else:
+            logger.warning("The embedder rejects passage %d, so keywords alone find it for a day: %s", *texts, error)
+            Chunk.objects.filter(pk__in=texts).update(set_aside_until=timezone.now() + SET_ASIDE_FOR)
+        return
+    # A chunk's embedded text never changes: an edit replaces the row, and this update then finds nothing.
+    for pk, vector in zip(texts, vectors, strict=True):
+        Chunk.objects.filter(pk=pk).update(space=space, vector=vector, set_aside_until=None)
 
 
 def _embed_batch(after: int) -> list[int]:
@@ -20,10 +46,7 @@ def _embed_batch(after: int) -> list[int]:
         queue = Chunk.objects.pending(current_space()).filter(pk__gt=after).order_by("pk")
         batch = dict(queue.values_list("pk", "embedded_text")[:BATCH])
         if batch:
-            space, vectors = embed(list(batch.values()))
-            # A chunk's embedded text never changes: an edit replaces the row, and this update then finds nothing.
-            for pk, vector in zip(batch, vectors, strict=True):
-                Chunk.objects.filter(pk=pk).update(space=space, vector=vector)
+            _embed_chunks(batch)
         return list(batch)
 
 

@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand
 
 from content.indexing import index
 from content.management.progress import embed_with_progress
+from content.models import Chunk
 from records.models import Translation
 
 
@@ -13,4 +14,5 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         for pk in Translation.objects.values_list("pk", flat=True):
             index(pk)
+        Chunk.objects.exclude(set_aside_until=None).update(set_aside_until=None)
         self.stdout.write(f"Embedded {embed_with_progress()} passages.")

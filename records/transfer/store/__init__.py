@@ -50,7 +50,7 @@ def _stored_clues(record: Record, given: dict[str, Any]) -> Clues:
 
 
 def _holds_own_work(record: Record) -> bool:
-    return any(map(edited, [record, *record.translations.all()]))
+    return bool(edited(record)) or any(map(edited, record.translations.all()))
 
 
 def _match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:

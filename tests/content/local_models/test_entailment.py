@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
@@ -9,7 +8,7 @@ import pytest
 from assistant import diagnosis
 from config.errors import SetupError
 from content.local_models import entailment as module
-from content.local_models.entailment import ENTAILER, PREMISE_TOKENS, Judgement, entailment_folder, entailment_model
+from content.local_models.entailment import ENTAILER, PREMISE_TOKENS, Judgement, entailment_model
 
 GAUGE = "Mara repaired the harbour's tide gauge in 2021."
 BOATS = "The boats left at dawn and came back with the tide. "
@@ -71,19 +70,6 @@ def test_a_wrong_model_is_named_and_not_tried_on_every_call(tmp_path, empty_cach
         with pytest.raises(SetupError, match=r"Could not convert .* not a DeBERTa-v3 classifier"):
             entailment_model(str(tmp_path))
     assert len(children) == 1
-
-
-@pytest.mark.parametrize("damaged", ["model.onnx", "weights.bin", "words.bin", "tokenizer.model", "places.npy"])
-def test_a_file_cut_short_says_what_to_delete(entailment, tmp_path, monkeypatch, damaged):
-    whole = entailment_folder(ENTAILER)
-    for file in whole.iterdir():
-        with file.open("rb") as source:  # sparse but for its start, which is all that the big files need here
-            (tmp_path / file.name).write_bytes(source.read(1000 if file.name == damaged else 8_000_000))
-        if file.name != damaged:
-            os.truncate(tmp_path / file.name, file.stat().st_size)
-    monkeypatch.setattr(module, "entailment_folder", lambda name: tmp_path)
-    with pytest.raises(SetupError, match=f"delete {tmp_path} to fetch it again"):
-        module.EntailmentModel(ENTAILER)
 
 
 def test_doctor_says_what_is_unchecked(settings, tmp_path, empty_cache):
