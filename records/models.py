@@ -232,7 +232,8 @@ class Translation(Importable):
         return not any(all(meets(self, *lookup) for lookup in reason.items()) for reason in reasons)
 
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps([getattr(self, name) for name in self.TEXT_FIELDS]).encode()).hexdigest()
+        words = [getattr(self, name) for name in Translation.TEXT_FIELDS]  # a migration's row has no such attribute
+        return hashlib.sha256(json.dumps(words).encode()).hexdigest()
 
 
 def _joined(parts: Iterable[str]) -> str:

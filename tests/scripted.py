@@ -12,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 
 KEY = "sk-scripted-key"
+MOST_TEXTS = 32  # in one request, as text-embeddings-inference has it
 
 
 @dataclass
@@ -58,7 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         if self.headers["Authorization"] != f"Bearer {KEY}":
             return self._json(401, {"error": {"message": f"Incorrect API key: {self.headers['Authorization']}"}})
-        return self._json(200, {"object": "list", "data": [{"id": "scripted", "object": "model"}]})
+        return self._json(200, {"object": "list", "data": [{"id": "scripted", "object": "model", **self.server.listed}]})
 
     def do_POST(self):
         server = self.server
@@ -93,6 +94,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.embedder_free.wait()
         if self.server.embedder_down:
             return self._json(503, {"error": {"message": "Scripted outage"}})
+        if len(texts) > MOST_TEXTS or any(map(self.server.rejects, texts)):
+            return self._json(413, {"error": {"message": "Scripted objection"}})
         data = [{"index": index, "embedding": self.server.vector(text)} for index, text in enumerate(texts)]
         return self._json(200, {"data": data, "usage": {"prompt_tokens": sum(len(text.split()) for text in texts)}})
 
@@ -159,6 +162,8 @@ class ScriptedServer(ThreadingHTTPServer):
         self.calls, self.embedding_calls = [], []
         self.dimensions, self.embedding_seed = 256, 0
         self.embedder_down, self.embedding_delay = False, 0.0
+        self.rejects = lambda text: False
+        self.listed = {}  # more fields for the model's entry in the list
         self.embedder_free = threading.Event()  # clear it to hang the embedder
         self.embedder_free.set()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()

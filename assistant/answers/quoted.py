@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assistant.evidence.excerpts import Excerpt
+from assistant.evidence.best_sentences import Excerpt
 from assistant.evidence.gather import Grounds
 from assistant.evidence.own_answers import ANSWER
 from assistant.evidence.passages import Passage, Span

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.conf import settings
 
-from assistant.evidence.excerpts import Excerpt, best_excerpts, sentences_of
+from assistant.evidence.best_sentences import Excerpt, best_excerpts, sentences_of
 from assistant.evidence.gather import Grounds
 from assistant.evidence.retrieval import Retrieval, logits
 from assistant.evidence.score import AnswerSignals, coverage

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from django.conf import settings
 
-from assistant.evidence.excerpts import Excerpt
+from assistant.evidence.best_sentences import Excerpt
 from assistant.evidence.loanwords import respelled
 from assistant.evidence.passages import Passage, passages_of
 from assistant.evidence.score import DEFAULT_ANSWER_THRESHOLD, AnswerSignals, Evidence, Signals, coverage

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from assistant.questions.clauses import sentences
+from assistant.questions.message_parts import sentences
 from assistant.questions.phrasing import Subject
 from assistant.questions.question import Question
 from assistant.questions.refusal import pattern_refusal

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant.questions.advert import Requirement, requirements
-from assistant.questions.clauses import after_greeting, halves, sentences
+from assistant.questions.message_parts import after_greeting, halves, sentences
 from assistant.questions.one_question import Earlier, Reading, on_its_own, read_one
 from assistant.questions.owner_and_titles import Context, names
 from assistant.questions.periods import YEAR, find_period

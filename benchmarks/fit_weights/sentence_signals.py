@@ -27,7 +27,8 @@ EXAMPLES = folders.PROJECT / "tests" / "assistant" / "gate" / "examples.toml"
 EVEN_LINES = slice(1, None, 2)
 # Set by hand:
 PRIOR_VOTES = 0.05  # for "no signal tells anything", against one for a label; it keeps every weight finite
-WRONG_DOUBT_COST = {"support": 1.0, "replies": 1.0}  # of doubting what is true, against 1 for showing what is false
+# Of doubting what is true, against 1 for showing what is false. The reader then gets the source's own sentence.
+WRONG_DOUBT_COST = {"support": 0.6, "replies": 0.6}
 _BY_WORDS = "bias shortfall choice item cause translated"
 FEATURES = {
     "support": {

@@ -8,11 +8,13 @@ from typing import Any
 
 import regex
 
+from records.languages import language
 from records.text.tokens import is_unspaced
 from records.text.words import keywords, normalise, stem
 
 SHORTEST_OPENING = 3  # letters; "go" and "ai" are found only as whole words
 SHORTEST_INSIDE = 4
+SHORTEST_INSIDE_ELSEWHERE = 6  # in a language that joins few words, "rate" is in "accurate" by chance
 LONGEST_WORD = 120
 # 42,000 and 42 000, and the Indian 4,20,000. Digits of any system, so that it also serves unfolded text.
 GROUPED_NUMBER = r"(?<![\d.,])(?!0)\d{1,3}(?:(?:,\d\d)*(?:[,.٬،'’]\d{3})+|(?:\s\d{3})+)(?!\d)"
@@ -65,7 +67,8 @@ def _loose(word: str, lang: str) -> LooseWord:
     root = commonprefix([word, stem(word, lang)])  # noqa: RUF071
     root = root if len(root) > SHORTEST_INSIDE else word
     opening = f"{whole}|{_opens(root)}" if len(root) >= SHORTEST_OPENING else whole
-    anywhere = f"{opening}|{re.escape(root)}" if len(root) >= SHORTEST_INSIDE else opening
+    shortest = SHORTEST_INSIDE if language(lang).table("numbers").get("compounds") else SHORTEST_INSIDE_ELSEWHERE
+    anywhere = f"{opening}|{re.escape(root)}" if len(root) >= shortest else opening
     return LooseWord(re.compile(whole), re.compile(opening), re.compile(anywhere))
 
 

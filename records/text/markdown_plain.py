@@ -10,6 +10,8 @@ import regex
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
+from records.text.words import storable
+
 CODE = r"(?:^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ \t]*(?P=fence)|\Z)|(?P<ticks>`++)[^\n]{1,500}?(?P=ticks))"
 _TAGS = (
     r"\{%-?\s*comment\b.*?(?:\{%-?\s*endcomment\s*-?%\}|\Z)",  # Liquid
@@ -67,7 +69,7 @@ def plain(markdown: str) -> str:
     """A fragment without its markup, on one line."""
     unmarked = "\n".join(_MARKER.sub("", line, count=1) for line in markdown.splitlines())
     if regex.search(r"[*_`\[<&\\~]", unmarked):
-        unmarked = html.unescape(nh3.clean(_parser.renderInline(unmarked), tags=set()))
+        unmarked = html.unescape(nh3.clean(_parser.renderInline(storable(unmarked)), tags=set()))
     return " ".join(unmarked.split())
 
 

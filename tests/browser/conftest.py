@@ -38,6 +38,14 @@ def program():
     return program
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_static_files():
+    """`live_server` would put Django's development handler, which knows no hashed address, before the site's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("django.contrib.staticfiles.handlers.StaticFilesHandler", lambda application: application)
+        yield
+
+
 @pytest.fixture(scope="package")
 def model_with_site(django_db_setup):
     with closing(ScriptedServer()) as model, served(**model.environment, ENTAILMENT_MODEL="off") as model.site:

@@ -182,9 +182,12 @@ def test_doctor_says_how_to_mend_each_failure(site):
     assert (report.returncode, report.stderr) == (1, "")
     levels = {line[9:22].strip(): line.split()[0] for line in report.stdout.splitlines() if line[0] != " "}
     assert levels.pop("entailment") in ("ok", "warning")  # the hub may refuse the model
-    assert levels == {"redis": "ok"} | dict.fromkeys(["index", "calibration", "budget"], "skipped") | dict.fromkeys(
-        ["database", "worker", "model server", "mail"], "failed"
-    )
-    for advice in ("Connection refused", "correct DATABASE_URL", "Run `up`", "Correct OPENAI_API_KEY", "EMAIL_URL"):
+    assert levels.pop("disk") in ("ok", "warning")
+    assert levels == {
+        **{"redis": "ok", "local models": "ok", "model server": "warning"},
+        **dict.fromkeys(["index", "calibration", "budget"], "skipped"),
+        **dict.fromkeys(["database", "worker", "mail"], "failed"),
+    }
+    for advice in ("Connection refused", "correct DATABASE_URL", "Run `up`", "Check OPENAI_API_KEY", "EMAIL_URL"):
         assert advice in report.stdout
     assert "wrong-key" not in report.stdout

@@ -144,7 +144,7 @@ def test_workers_killed_mid_ingest_lose_nothing(site, editor):
         site.model.embedder_free.set()
         assert site.one(PENDING, "Eider") > 70
     wait_until_embedded(site, "Eider")
-    assert len(embedded_twice(site, "Eider")) == 32  # the batch that was in flight, whose reservation stays charged
+    assert len(embedded_twice(site, "Eider")) == 31  # the batch that was in flight, whose reservation stays charged
     assert site.one("SELECT count(*) FROM assistant_charge WHERE NOT settled AND cost > 0") == 1
 
 

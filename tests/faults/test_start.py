@@ -144,9 +144,10 @@ def test_a_failed_download_gets_one_line(home, tmp_path, request, missing):
         names = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy", "HF_ENDPOINT"]
         settings = home().settings | dict.fromkeys(names, url) | {"NO_PROXY": "", "no_proxy": ""}
         if missing == "model":
-            settings |= {
-                name: request.getfixturevalue("deployment").settings[name] for name in ("DATABASE_URL", "REDIS_URL")
-            }
+            servers = request.getfixturevalue("deployment")
+            servers.sql("CREATE DATABASE unused")  # a site that has records would start without the model
+            database = servers.database_url.removesuffix("postgres") + "unused"
+            settings |= {"DATABASE_URL": database, "REDIS_URL": servers.redis_url}
         line = one_line(manage("up", "--port", web.free_port(), VOUCHFOLIO_CACHE=str(tmp_path), **settings))
     assert re.match(r"Could not fetch .*; check the network and retry", line)
 

@@ -92,11 +92,11 @@ def test_an_owner_with_another_site_and_no_cases_can_calibrate(demo, model, sett
     settings.RERANKER_MODEL = ""  # it would only make this slower
     Record.objects.filter(kind__in=["case-study", "work", "service"]).delete()
     assert {case.kind for case in golden_cases()} == {"off-topic"}
-    suggestion = LanguageControls.objects.create(lang="en", suggested_questions="What is her day rate?")
+    suggestion = LanguageControls.objects.create(lang="en", suggested_questions="What is the capital of Peru?")
     with pytest.raises(CommandError, match="nothing was stored"):
         call_command("calibrate_threshold", "--apply", "--give-up", "0%")
     printed = capsys.readouterr().out
-    assert "A suggested question is refused" in printed
+    assert "A suggested question gets no evidence" in printed
     assert "An off-topic question gets evidence" in printed
     assert not Calibration.objects.exists()
 

@@ -1,4 +1,4 @@
-"""A grander role, sole credit or praise needs a word of the same kind in the cited source, in any language."""
+"""A grander role, sole credit, praise or a frequency needs a word of its kind in the cited source, in any language."""
 
 from assistant.gate.alignment import Alignment
 from assistant.gate.checks.credit import deeds_of_unnamed

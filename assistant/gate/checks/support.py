@@ -63,8 +63,10 @@ def _speaker(claim: Claim, source: SourceReading) -> str:
         end = next(at for at in range(first, len(claim.tokens) + 1) if at not in claim.owner_name)
         part = claim.written((first, end))
         return next((name for name in claim.rules.owner_names if part in name), part)
-    names = claim.rules.owner_names
-    return next((name for name in names if source.lang in languages_writing(name)), names[0] if names else "")
+    if names := claim.rules.owner_names:
+        return next((name for name in names if source.lang in languages_writing(name)), names[0])
+    # With no site to name the owner, whoever opens the sentence is taken for the source's "I".
+    return claim.tokens[0].text if claim.tokens and first_person_word(source.original, source.lang) else ""
 
 
 def _read(alignment: Alignment) -> set[Statement]:

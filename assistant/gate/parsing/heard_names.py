@@ -7,6 +7,7 @@ from assistant.gate.parsing.parsed_text import ParsedText
 from records.text.owner_name import OwnerName
 from records.text.sounds import alike, sound
 from records.text.tokens import Span, is_unspaced
+from records.text.words import stop_words
 
 _LONGEST_UNSPACED = 7  # characters of one name
 _FEWEST_CONSONANTS = 3  # a shorter name is heard in ordinary words, so it counts only where a name is expected
@@ -38,6 +39,8 @@ def heard_in(word: str, lang: str, text: ParsedText) -> bool:
 def _possible_names(text: ParsedText, start: int) -> Iterator[Span]:
     """The longest first. A name may be written as two words, and in Chinese it is several characters."""
     longest, shortest = (_LONGEST_UNSPACED, 2) if is_unspaced(text.at(start)) else (2, 1)
+    if text.at(start) in stop_words(text.lang):
+        return
     for end in range(min(start + longest, len(text.tokens)), start + shortest - 1, -1):
         if all(token.text[0].isalpha() and not token.text.islower() for token in text.tokens[start:end]):
             yield start, end

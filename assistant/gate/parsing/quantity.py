@@ -121,7 +121,9 @@ def _unit_named_in(text: ParsedText, span: Span) -> str | None:
 
 
 def _is_negative(text: ParsedText, index: int) -> bool:
-    return text.at(index - 1) in ("-", "−") and text.touches_previous(index) and not text.touches_previous(index - 1)
+    """A hyphen is no token. One that touches a word, or opens a line as a bullet might, is no sign."""
+    before = text.text[: text.tokens[index].start]
+    return before.endswith(("-", "−")) and before[-2:-1] in (" ", "(", "|", ":") and not before[-3:-2].isdigit()
 
 
 def _cells(source: SourceReading, start: int, row: str) -> list[Span]:

@@ -6,7 +6,7 @@ from assistant.diagnosis import examine
 
 
 class Command(BaseCommand):
-    help = "Check database, Redis, worker, index, calibration and model server, and say how to mend each."
+    help = "Check each part that the site depends on, and say how to mend it."
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:

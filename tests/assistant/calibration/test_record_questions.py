@@ -16,4 +16,4 @@ def test_questions_come_only_from_what_the_assistant_may_say(write):
     write(Kind.CASE_STUDY, title="Secret merger", record={"excluded": True})
     cases = {case.kind: case for case in record_questions(site_state()) if case.lang == "en"}
     assert set(cases) == {"greeting", "contact", "lacks", "count"}
-    assert cases["count"].shows == [["1"]]
+    assert cases["count"].shows == (("1",),)

@@ -39,6 +39,7 @@ def test_words_outlast_a_sign_in(editor, write):
     editor.logout()
     again = returned(editor.post(url, sent), "Your sign-in expired")
     editor.force_login(User.objects.get(), "django.contrib.auth.backends.ModelBackend")
+    editor.cookies["csrftoken"] = "renewed0" * 4  # as a real sign-in does
     editor.handler.enforce_csrf_checks = True
     again = returned(editor.post(url, again), "You signed in again")
     editor.save(url, again)

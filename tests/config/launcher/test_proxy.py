@@ -30,6 +30,8 @@ def nginx(folder, plain_port, tls_port, upstream_port):
         "${UPSTREAM}": f"127.0.0.1:{upstream_port}",
         "listen 80;": f"listen 127.0.0.1:{plain_port};",
         "listen 443 ": f"listen 127.0.0.1:{tls_port} ",
+        "listen [::]:80;": "",
+        "listen [::]:443 ssl http2;": "",
         "/etc/letsencrypt": str(folder),
         "/var/www": str(folder),
     }.items():

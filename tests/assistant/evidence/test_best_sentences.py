@@ -2,7 +2,7 @@
 
 import pytest
 
-from assistant.evidence.excerpts import best_excerpts, sentences_of
+from assistant.evidence.best_sentences import best_excerpts, sentences_of
 from assistant.evidence.passages import Passage
 from assistant.sources import Source
 from records.text.sentences import sentence_spans
