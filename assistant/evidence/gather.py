@@ -10,11 +10,13 @@ from assistant.evidence.retrieval import Retrieval, retrieve
 from assistant.lookup import focus
 from assistant.lookup.catalogue import Catalogue, Entry, catalogue
 from assistant.lookup.dispatch import look_up, onward
+from assistant.lookup.listings import kinds_of
 from assistant.lookup.replies import Reply
 from assistant.questions import Reading, read
 from assistant.questions.request import COURTESIES, DETAILS
 from assistant.sources import Source
 from assistant.turn.inquiry import Inquiry
+from records.models import Kind
 from records.text.mentions import mentions, without
 
 NEAR_THRESHOLD = 0.5  # a passage with this share of the threshold goes to a chat model with the brief overview
@@ -71,7 +73,7 @@ def _last_answered(asked: Inquiry, records: Catalogue) -> list[Entry]:
 
 def _leans(reading: Reading) -> bool:
     request = reading.request
-    return reading.follow_up or bool(request and request.intent in DETAILS and not reading.topic)
+    return reading.follow_up or bool(request and request.intent in DETAILS and (request.sure or not reading.topic))
 
 
 def reads_page(reading: Reading) -> bool:
@@ -109,14 +111,43 @@ def _searched(asked: Inquiry, reading: Reading, in_view: Sequence[Entry]) -> Gro
     return Grounds("search", None, tuple(passages), retrieval)
 
 
-def _one_question(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequence[Entry]) -> Grounds:
+def _looked_up(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequence[Entry]) -> Grounds | None:
+    reply = look_up(reading, records, in_view, asked.today)
+    return reply and Grounds("records", reply.kind, reply.passages, reply=reply)
+
+
+def _clear(searched: Grounds) -> bool:
+    return bool(searched.retrieval and searched.retrieval.supported and searched.retrieval.found[0].clear)
+
+
+def _of_the_record_found(asked: Inquiry, reading: Reading, records: Catalogue, searched: Grounds) -> Grounds | None:
+    """Search can tell which project "the vineyard one" is, in any language, where no word of it is the site's."""
+    request = reading.request
+    if not (request and request.sure and request.intent in DETAILS and request.kind and request.subjects):
+        return None
+    found = records.with_ids(searched.focus if searched.retrieval and searched.retrieval.supported else ())
+    if found := [entry for entry in found if entry.kind in kinds_of(request.kind)]:
+        return _looked_up(asked, replace(reading, request=replace(request, subjects=(), order="")), records, found)
+    return None
+
+
+def _grounds(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequence[Entry]) -> Grounds:
     if answer := matching_answer(asked, reading):
         return Grounds("records", ANSWER, answer)
-    if reply := look_up(reading, records, in_view, asked.today):
-        return Grounds("records", reply.kind, reply.passages, reply=reply)
-    if reading.topic and (listed := overview(reading.topic, reading.lang, asked.site)):
+    if (known := _looked_up(asked, reading, records, in_view)) and known.reply:
+        return searched if known.reply.unsure and _clear(searched := _searched(asked, reading, in_view)) else known
+    of_subject = reading.request and reading.request.intent == "has" and reading.request.sure
+    if reading.topic and not of_subject and (listed := overview(reading.topic, reading.lang, asked.site)):
         return Grounds("records", reading.topic, listed)
-    return _searched(asked, reading, in_view)
+    searched = _searched(asked, reading, in_view)
+    return _of_the_record_found(asked, reading, records, searched) or searched
+
+
+def _one_question(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequence[Entry]) -> Grounds:
+    """What a service costs is the owner's fee, whatever words the question or the turn before had for it."""
+    grounds = _grounds(asked, reading, records, in_view)
+    meant = [*in_view, *records.with_ids(grounds.focus)] if reading.prices else []
+    return Grounds("refusal", "terms") if any(entry.kind == Kind.SERVICE for entry in meant) else grounds
 
 
 def _several(asked: Inquiry, reading: Reading, records: Catalogue) -> Grounds:
@@ -127,6 +158,8 @@ def _several(asked: Inquiry, reading: Reading, records: Catalogue) -> Grounds:
         before = records.with_ids(parts[-1].focus) if parts and _leans(part) else []
         alone = replace(asked, question=part.own or part.query)
         parts.append(_one_question(alone, part, records, before or _in_view(asked, part, records)))
+    if refused := next((part for part in parts if part.route == "refusal"), None):
+        return refused
     passages = dict.fromkeys(passage for part in parts if not part.fixed for passage in part.passages)
     route = "search" if any(part.route == "search" for part in parts) else "records"
     return Grounds(route, "several", tuple(passages), parts=tuple(parts))

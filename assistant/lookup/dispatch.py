@@ -14,7 +14,9 @@ from assistant.questions.request import CONTACTS, COURTESIES, DETAILS, Request
 from records.models import Kind
 
 _FROM_THE_CV = ("before", "after", "length", "when", "role", "place")  # these mean a job sooner than a page
+_SHORT_LISTS = (Kind.AWARD, Kind.VOLUNTEER, Kind.LANGUAGE)  # a stray word is no reason to hold these back
 _LONG_AGO = date(1900, 1, 1)
+_HAS_OUTRANKS = 0.5  # the belief from which a subject outranks the overview that the question looks like
 _MOST_MEANT = 3  # records that a name may fit, and still name them
 
 
@@ -51,7 +53,11 @@ def _detail(
         open_ended = {"before": Period(_LONG_AGO, first - day), "after": Period(last + day, today)}
         during = replace(request, period=open_ended.get(intent, request.period))
         return listings.listing(during, records, request.kind, lang, today)
+    if all(subject.familiar or (request.here and in_view and not subject.named) for subject in request.subjects):
+        request = replace(request, subjects=())
     entries = _named(request, records, lang) if request.subjects and not reading.item else []
+    if intent == "place" and not (request.subjects or request.kind or in_view):
+        return profile.about(replace(request, intent="based"), records, lang)
     if not entries and request.subjects and (request.unknown > 1 or not request.sure or not in_view):
         return None
     if not entries and request.subjects and any(subject.named for subject in request.subjects) and not reading.item:
@@ -70,6 +76,10 @@ def _detail(
 
 def _list(request: Request, reading: Reading, records: Catalogue, today: date) -> Reply | None:
     lang, kind = reading.lang, request.kind or listings.KIND_OF.get(reading.topic or "", "")
+    stray = not any(subject.named for subject in request.subjects) and not request.marked
+    if stray and request.subjects and (kind in _SHORT_LISTS or request.intent == "count"):
+        among = set(records.of(listings.kinds_of(kind), lang)).__contains__
+        request = request if evidence_for.mentioning(request, concordance(records), among) else replace(request, subjects=())
     if request.intent == "count":
         return listings.count(request, records, kind, lang, today) if kind else None
     if request.subjects and any(subject.field in ("doctorate", "masters", "bachelors") for subject in request.subjects):
@@ -126,7 +136,7 @@ def look_up(reading: Reading, records: Catalogue, in_view: Sequence[Entry], toda
         if request.kind in (Kind.PROJECT, Kind.CASE_STUDY, Kind.ARTICLE, Kind.PUBLICATION):
             return _list(request, reading, records, today)
         reply = evidence_for.has(request, records, lang)
-        stray = reading.topic and not any(subject.named for subject in request.subjects)
+        stray = reading.topic and request.belief < _HAS_OUTRANKS and not any(one.named for one in request.subjects)
         return None if stray and not (reply and reply.found) else reply
     return profile.about(request, records, lang)
 

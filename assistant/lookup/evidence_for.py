@@ -50,9 +50,10 @@ def _as_one(request: Request, index: Concordance, among: Callable[[Entry], bool]
 def _each(request: Request, index: Concordance, among: Callable[[Entry], bool]) -> list[tuple[Subject, Found]]:
     if found := _as_one(request, index, among):
         return [(Subject(request.stretch), found)]
-    each = [(subject, find(index, subject, among)) for subject in request.subjects[:_MOST_SUBJECTS]]
+    telling = [subject for subject in request.subjects if not subject.familiar] or request.subjects
+    each = [(subject, find(index, subject, among)) for subject in telling[:_MOST_SUBJECTS]]
     plain_words = len(each) > 1 and not any(subject.named for subject in request.subjects)
-    if plain_words and (found := by_meaning(index, request.stretch, among)):
+    if plain_words and (found := by_meaning(index, Subject(request.stretch), among)):
         return [(Subject(request.stretch), found)]
     return each
 
@@ -61,7 +62,7 @@ def mentioning(request: Request, index: Concordance, among: Callable[[Entry], bo
     """The lines of the records that mention the most of the subjects."""
     each = [found for _, found in _each(request, index, among) if found]
     if not each and not any(subject.named for subject in request.subjects):
-        each = [by_meaning(index, request.stretch, among, CLOSE_MEANING)]
+        each = [by_meaning(index, Subject(request.stretch), among, CLOSE_MEANING)]
     counts = {entry: sum(entry in found.entries for found in each) for one in each for entry in one.entries}
     most = max(counts.values(), default=0)
     return Found(tuple(line for found in each for line in found.lines if counts[line.entry] == most))
@@ -90,7 +91,7 @@ def surely_absent(subject: Subject, index: Concordance, lang: str) -> bool:
     if subject.field or subject.named:
         return True
     named_part = any(by_words(index, Subject((word,))).lines[:1] for word in subject.words if word in index.names)
-    return not (named_part or by_meaning(index, subject.words, least=CLOSE_MEANING))
+    return not (named_part or by_meaning(index, subject, least=CLOSE_MEANING))
 
 
 def has(request: Request, records: Catalogue, lang: str) -> Reply | None:
@@ -105,7 +106,8 @@ def has(request: Request, records: Catalogue, lang: str) -> Reply | None:
     hits = [found for _, found in each if found]
     if not hits:
         absent = all(surely_absent(subject, index, lang) for subject, _ in each)
-        return no_mention(records, lang, skills=any(s.named and not s.field for s, _ in each)) if absent else None
+        reply = no_mention(records, lang, skills=any(s.named and not s.field for s, _ in each))
+        return replace(reply, unsure=not all(subject.named for subject, _ in each)) if absent else None
     if len(hits) < len(each) or len(each) > 1:
         # An unknown word beside a name is most often a verb that no example has. Beside a plain word it may matter.
         hits = [found for subject, found in each if found and (subject.named or len(hits) == len(each))]

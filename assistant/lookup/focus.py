@@ -58,7 +58,7 @@ def named(records: Catalogue, subjects: Sequence[Subject], among: Callable[[Entr
         if not found[0]:
             found = [by_words(index, word, eligible) for word in single]
         if not any(found):
-            found = [by_meaning(index, subject.words, eligible, CLOSE_MEANING)]
+            found = [by_meaning(index, subject, eligible, CLOSE_MEANING)]
         unmatched += sum(not one for one in found)
         for one in found:
             for entry in one.entries:

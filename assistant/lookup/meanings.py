@@ -9,13 +9,16 @@ from django.conf import settings
 
 from assistant.lookup.concordance import BODY, TAG, Concordance
 from config.errors import SetupError
-from content.local_models.runtime import sentence_encoder
+from content.local_models.runtime import sentence_encoder, unit
 from records.text.words import content_words
 
 logger = logging.getLogger(__name__)
 # Cosines between two words or short phrases, set by hand on benchmarks/tuning:
 SAME_MEANING = 0.8
 CLOSE_MEANING = 0.7  # from here up, "no mention" would be a guess
+# The embedder puts all words that it does not know in one place, so any two of them seem to mean the same.
+_NONSENSE = "vostrel quimbar zandovi trelkin marovex oskanti belduro жандови трелкин ماروکس تلدورو 卡洛维 मरोवेक्स"
+_MEANINGLESS = 0.72  # the cosine with that place
 MOST_TERMS = 1500  # each is embedded once in a process's life
 _NEAREST = 8
 
@@ -24,6 +27,15 @@ _NEAREST = 8
 def _vector(text: str) -> np.ndarray:
     vector: np.ndarray = sentence_encoder().embed([text])[0]
     return vector
+
+
+@lru_cache(maxsize=1)
+def _nowhere() -> np.ndarray:
+    return unit(np.mean([*map(_vector, _NONSENSE.split())], axis=0))
+
+
+def _means_something(text: str) -> bool:
+    return bool(_vector(text) @ _nowhere() < _MEANINGLESS)
 
 
 @lru_cache(maxsize=1)
@@ -36,7 +48,7 @@ def _terms(index: Concordance) -> tuple[list[tuple[str, ...]], np.ndarray]:
             pairs = [pair for pair in pairwise(line.words) if set(pair) <= set(telling)]
             whole = [tuple(line.words)] if line.place == TAG and line.words else []
             found |= dict.fromkeys([*whole, *((word,) for word in telling), *pairs])
-    terms = list(found)[:MOST_TERMS]
+    terms = [term for term in list(found)[:MOST_TERMS] if _means_something(" ".join(term))]
     return terms, np.array([_vector(" ".join(term)) for term in terms])
 
 
@@ -46,7 +58,7 @@ def nearest_terms(index: Concordance, text: str) -> list[tuple[tuple[str, ...], 
         return []
     try:
         terms, vectors = _terms(index)
-        cosines = vectors @ _vector(text) if terms else np.zeros(0)
+        cosines = vectors @ _vector(text) if terms and _means_something(text) else np.zeros(0)
     except SetupError as error:
         logger.warning("Subjects are matched by their spelling alone: %s", error)
         return []

@@ -75,9 +75,10 @@ def _transcriptions(index: Concordance, word: str) -> Iterator[str]:
     key, letters = sound(word), anyascii(word).lower()
     if len(key) >= _FEWEST_CONSONANTS:
         for name in index.names:
-            if name.isascii() != word.isascii() and sound(name) == key:
-                strict = sound(name, strict=True) == sound(word, strict=True)
-                if (strict or key[_FEWEST_CONSONANTS:]) and fuzz.ratio(letters, anyascii(name)) >= _SOUNDS_ALIKE:
+            strict = sound(name, strict=True) == sound(word, strict=True)
+            if name.isascii() != word.isascii() and (strict or sound(name) == key):
+                telling = strict or name in WELL_KNOWN or key[_FEWEST_CONSONANTS:]
+                if telling and fuzz.ratio(letters, anyascii(name)) >= _SOUNDS_ALIKE:
                     yield name
 
 
@@ -140,19 +141,19 @@ def by_words(index: Concordance, subject: Subject, among: Callable[[Entry], bool
 
 
 def by_meaning(
-    index: Concordance, words: Sequence[str], among: Callable[[Entry], bool] = bool, least: float = SAME_MEANING
+    index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool, least: float = SAME_MEANING
 ) -> Found:
     """A well-known name has no other meaning: the embedder puts Java beside Python."""
     lines: list[Line] = []
-    literal = WELL_KNOWN.intersection(words) or _hidden(index, words)
-    for term, cosine in () if literal else nearest_terms(index, " ".join(words)):
+    literal = WELL_KNOWN.intersection(subject.words) or _hidden(index, subject.words)
+    for term, cosine in () if literal else nearest_terms(index, subject.typed.lower() or " ".join(subject.words)):
         if cosine >= least and (found := _sayable(with_words(index, term), among)):
             least, lines = max(least, cosine - _NEARLY_AS_CLOSE), [*lines, *found]
     return Found(tuple(lines))
 
 
 def find(index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool) -> Found:
-    return by_words(index, subject, among) or (Found() if subject.field else by_meaning(index, subject.words, among))
+    return by_words(index, subject, among) or (Found() if subject.field else by_meaning(index, subject, among))
 
 
 def best_lines(found: Found, lang: str) -> list[Line]:

@@ -8,7 +8,7 @@ from assistant.questions.message_parts import sentences
 from assistant.questions.phrasing import Subject
 from assistant.questions.question import Question
 from assistant.questions.refusal import pattern_refusal
-from assistant.questions.request import disguised, phrased
+from assistant.questions.request import phrased
 from records.languages import FALLBACK
 from records.text.patterns import joined, phrases, spaced
 from records.text.tokens import is_unspaced
@@ -82,6 +82,6 @@ def requirements(question: Question) -> tuple[Requirement, ...]:
         if len(found) < MOST_REQUIREMENTS and not (_says(item, lang, "terms") or pattern_refusal(asked)):
             taken = phrased(asked)
             names = tuple(word.text for word in taken.words if word.role == "name")
-            if subjects := taken.subjects or disguised(taken, asked):
+            if subjects := taken.subjects:
                 found.setdefault(_label(item), Requirement(_label(item), subjects, names))
     return tuple(found.values()) if len(found) >= _SHORTEST_LIST else ()

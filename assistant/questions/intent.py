@@ -19,8 +19,9 @@ from records.text.words import words
 
 _MOST_PARTS = 3  # sentences that are read apart
 _LONGEST_PAIR = 200  # characters, of a sentence that may hold two questions
+_LIKELY = 0.5  # the belief in its intent that a half needs
 _BARE = 2  # words; so few after an "and" are no question of their own
-_PATTERN_TABLES = ("refusals", "overviews", "follow_ups", "owner", "cues", "fees", "request_words", "kinds", "fields")
+_PATTERN_TABLES = ("refusals", "overviews", "follow_ups", "owner", "cues", "fees", "request_words", "hints", "kinds", "fields")
 _REMEMBERED = 4  # exchanges that a chain of follow-ups may reach back over
 
 
@@ -58,6 +59,8 @@ def _questions(asked: Question, history: Sequence[Exchange], earlier: Earlier, c
     """A refused part refuses the whole."""
     whole = read_one(asked, history, earlier, classify)
     parts = () if whole.refused_by == "pattern" else _parts(asked, history, earlier, classify)
+    if parts[1:] and all(part.request for part in parts):  # the classifier knows no such pair, so it misjudges them
+        whole = replace(whole, refusal=None, refused_by="")
     if refused := next((part for part in (*parts, whole) if part.refusal), None):
         return replace(whole, refusal=refused.refusal, refused_by=refused.refused_by, request=None)
     parts = tuple(part for part in parts if not part.request or part.request.intent not in COURTESIES)
@@ -89,12 +92,19 @@ def _stands_alone(part: Reading, text: str) -> bool:
     """Whether half of a sentence is a question of its own, unlike the "and Flink" of "Kafka and Flink"."""
     request = part.request
     if not request:
-        return bool(part.refusal) and len(words(text)) > _BARE
+        return bool(part.refusal or part.topic) and len(words(text)) > _BARE
+    if request.belief <= _LIKELY or request.intent in COURTESIES:
+        return False
     if request.intent == "has":
-        return request.sure and len(words(text)) > len(request.stretch) + 1
-    return (
-        request.sure and request.intent not in COURTESIES and (request.intent not in DETAILS or bool(request.subjects))
-    )
+        return len(words(text)) > len(request.stretch) + 1
+    if request.intent in DETAILS:
+        return bool(request.subjects or request.kind)
+    return request.intent != "list" or bool(part.topic or request.kind or request.period or request.order)
+
+
+def _asks_for(part: Reading) -> object:
+    request = part.request
+    return part.topic, request and (request.intent, request.kind, request.subjects, request.order, request.period)
 
 
 def _parts(asked: Question, history: Sequence[Exchange], earlier: Earlier, classify: bool) -> tuple[Reading, ...]:
@@ -110,12 +120,7 @@ def _parts(asked: Question, history: Sequence[Exchange], earlier: Earlier, class
         return tuple(parts) if any(part.request or part.topic for part in parts) or len(parts) > 1 else ()
     for pair in halves(asked.text, asked.lang) if len(asked.text) <= _LONGEST_PAIR else ():
         first, second = each(pair)
-        different = (first.request and first.request.intent, first.topic) != (
-            second.request and second.request.intent,
-            second.topic,
-        )
-        subjects = any(part.request and (part.request.subjects or part.request.order) for part in (first, second))
-        if all(map(_stands_alone, (first, second), pair)) and (different or subjects):
+        if all(map(_stands_alone, (first, second), pair)) and _asks_for(first) != _asks_for(second):
             return first, second
     return ()
 

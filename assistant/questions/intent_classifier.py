@@ -38,6 +38,7 @@ _STRANGERS = [
 ]
 _AS_STRANGER = 0.5  # the share of examples whose subject is one of those
 _FORGOTTEN = 0.3  # how often a word that only one example uses is hidden, as a visitor's new word would be
+_CUE_SCALE = 2  # hints say more of an intent than cues do of a refusal
 _NEARLY_AN_EXAMPLE = 90  # per cent alike; with no local model, only such a question is understood
 _CUES = (("request_words", "first"), ("request_words", "latest"), ("request_words", "here"), ("owner", "mention"))
 
@@ -50,8 +51,9 @@ def _read(text: str, lang: str) -> Phrasing:
 def _seen(phrased: Phrasing, lang: str) -> classifier.Seen:
     meaning = classifier.plain(phrased.unnamed.replace(OWNER, language(lang).table("names")["pronoun"]), lang)
     keys = [*_CUES, *(("kinds", kind) for kind in language(FALLBACK).table("kinds"))]
+    keys += [("hints", key) for key in language(FALLBACK).table("hints")]
     shape = [SUBJECT in phrased.frame.split(), phrased.period is not None, phrased.unknown > 1, phrased.unknown > 3]
-    cues = np.concatenate([classifier.cues(meaning, lang, keys), shape], dtype=np.float32)
+    cues = np.concatenate([classifier.cues(meaning, lang, keys), shape], dtype=np.float32) * _CUE_SCALE
     return classifier.Seen(meaning, phrased.frame, cues)
 
 
@@ -77,7 +79,7 @@ def _examples() -> Iterator[tuple[classifier.Seen, str]]:
 
 
 def _recipe() -> object:
-    tables = ("requests", "examples", "request_words", "kinds", "fields", "overviews", "phrases", "owner", "text")
+    tables = "requests examples request_words hints kinds fields overviews phrases owner text".split()
     modules = (__file__, phrasing_module.__file__, periods.__file__, tech_names.__file__)
     rules = [language(lang).table(table) for lang in languages() for table in tables]
     return rules, [Path(module).read_bytes() for module in modules]

@@ -42,8 +42,8 @@ def sentences(text: str) -> list[str]:
 
 def halves(text: str, lang: str) -> Iterator[tuple[str, str]]:
     """Each way to cut one sentence in two, at an "and" or a comma."""
-    joiner = phrases(lang, "request_words", "joiner")
-    cuts = [found.start() for found in _PIECE.finditer(text) if joiner.fullmatch(spaced(found[0])[2:-3])]
+    joiner, starts = phrases(lang, "request_words", "joiner"), (found.start() for found in _PIECE.finditer(text))
+    cuts = [at for at in starts if (found := joiner.search(spaced(text[at:]))) and found.start() <= len(" , ")]
     cuts += [found.end() for found in _SOFT_BREAK.finditer(text)]
     for cut in list(dict.fromkeys(cuts))[:_MOST_CUTS]:
         first, second = text[:cut].strip(" ,،，;；+&"), text[cut:].strip()

@@ -17,6 +17,7 @@ REFUSE_ABOVE = 0.5  # the classifier's belief in all refusal categories together
 REFUSE_CATEGORY_ABOVE = 0.35  # and in the likeliest of them
 REFUSE_NAMED_ABOVE = 0.8  # in all together, for a question that names a record or points at one
 REFUSE_LOOKALIKE_ABOVE = 0.98  # and for one with a phrase listed as innocent
+ACQUIT_ABOVE, ACQUIT_UNDER = 0.6, 0.3  # the other classifier's belief in an intent, and in a refusal
 LEANING_ABOVE = 0.3  # the belief that a question points at the last answer's subject
 OVERVIEW_ABOVE = 0.65
 OVERVIEW_CUED_ABOVE = 0.4  # when the question's cue words point to the same topic
@@ -39,6 +40,7 @@ class Reading:
     parts: tuple["Reading", ...] = ()  # of a message that holds several questions
     requirements: tuple[Requirement, ...] = ()  # of a job advert
     here: bool = False  # it points at the page that the visitor is on
+    prices: bool = False  # it asks what something costs, which is refused if that turns out to be a service
 
 
 # Reads the last question of a history, with or without the classifiers.
@@ -56,10 +58,12 @@ def read_one(asked: Question, history: Sequence[Exchange], earlier: Earlier, cla
     request = read_request(asked, classify)
     if reading.refusal:
         # The second classifier knows the refusals too, and also what asking for the CV or about Go looks like.
-        if reading.follow_up or not (request and request.sure and not request.unknown):
+        if reading.follow_up or not (request and request.belief > ACQUIT_ABOVE and request.suspicion < ACQUIT_UNDER):
             return reading
         reading = replace(reading, refusal=None, refused_by="", about_owner=True)
-    return replace(reading, request=request, here=asked.has("request_words", "here"))
+    how_much = asked.has("follow_ups", "price") or (asked.has("cues", "money") and asked.has("hints", "how_many"))
+    prices = how_much and not asked.has("cues", "past")
+    return replace(reading, request=request, here=asked.has("request_words", "here"), prices=prices)
 
 
 def _in_conversation(asked: Question, history: Sequence[Exchange], earlier: Earlier, classify: bool) -> Reading:

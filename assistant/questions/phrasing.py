@@ -22,6 +22,7 @@ SUBJECT = "x"  # stands for any subject, as it does in the examples
 WITHOUT_SUBJECT = ("hello", "thanks", "bye", "self", "contact", "cv", "link", "who", "why", "based", "spoken", "other")
 _LONGEST_NAME = 10  # words
 _SHORTEST_SLIP = 6  # letters; a shorter word one letter from a frame word is as likely another word
+_SHORTEST_SWAP = 4
 _SHORTEST_PART = 5  # letters of either half of a compound, such as "Logistikbranche"
 _OVERVIEW_CUES = [
     "research",
@@ -38,6 +39,8 @@ _OVERVIEW_CUES = [
     "work",
 ]
 _REQUEST_CUES = ("first", "latest", "here")
+# These hints may also be subjects, as in "has she used GitHub?". The others are grammar.
+_NOUN_HINTS = ("self", "contact", "cv", "link", "spoken", "summary", "client", "role", "tools", "results", "team")
 
 # From the least telling to the most. A cue ("project", "latest") is part of a subject only beside one, and a
 # familiar word ("mail") is one that only requests without a subject use.
@@ -51,6 +54,8 @@ class Subject:
     named: bool = False  # the site, or everyone, knows it by these words
     field: str = ""  # its key under [fields]
     widened: tuple[str, ...] = ()  # with the cue words that touch it, as in "user research"
+    familiar: bool = False  # all its words are used by requests that have no subject
+    typed: str = ""  # with its accents and capitals, which the embedder needs
 
 
 @dataclass(frozen=True)
@@ -58,6 +63,7 @@ class Word:
     text: str
     role: Role
     field: str = ""
+    typed: str = ""
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,9 @@ class Phrasing:
                 before, after = self.words[max(at - 1, 0) : at], self.words[at + len(run) : at + len(run) + 1]
                 wide = tuple(word.text for word in (*before, *run, *after) if word in run or word.role == "cue")
                 named = all(word.role in ("name", "field") for word in run)
-                found.append(Subject(tuple(word.text for word in run), named, field, wide))
+                familiar = all(word.role == "familiar" for word in run)
+                typed = " ".join(word.typed or word.text for word in run)
+                found.append(Subject(tuple(word.text for word in run), named, field, wide, familiar, typed))
             at += len(run)
         return tuple(found)
 
@@ -134,25 +142,28 @@ def _vocabulary(lang: str) -> dict[str, Role]:
     return found
 
 
-def _role(word: str, lang: str) -> Role:
+def _known_role(word: str, lang: str) -> Role | None:
     known = _vocabulary(lang)
     if word in (",", OWNER, YEAR) or not any(map(str.isalnum, word)):
         return "grammar"
-    if role := known.get(word) or (word not in WELL_KNOWN and known.get(f"{stem(word, lang)}-")):
-        return role
-    if is_unspaced(word):
-        return "grammar" if all(known.get(letter) == "grammar" for letter in word) else "unknown"
-    if len(word) >= _SHORTEST_SLIP and word not in WELL_KNOWN:
-        close = process.extractOne(word, list(known), scorer=OSA.distance, score_cutoff=1)
-        if close and close[0][0] == word[0] and not close[0].endswith("-"):
-            return known[close[0]]
-    return "unknown"
+    if is_unspaced(word) and all(known.get(letter) == "grammar" for letter in word):
+        return known.get(word, "grammar")
+    return known.get(word) or (None if word in WELL_KNOWN else known.get(f"{stem(word, lang)}-"))
+
+
+def _as_meant(word: str, lang: str) -> str:
+    """A word of the examples, for one that is a slip away from it. In a short word only swapped letters count."""
+    if len(word) < _SHORTEST_SWAP or is_unspaced(word) or word in WELL_KNOWN or _known_role(word, lang):
+        return word
+    close = process.extract(word, list(_vocabulary(lang)), scorer=OSA.distance, score_cutoff=1)
+    meant = (known for known, *_ in close if known[0] == word[0] and not known.endswith("-"))
+    return next((known for known in meant if len(word) >= _SHORTEST_SLIP or sorted(known) == sorted(word)), word)
 
 
 def _uncompounded(word: str, lang: str) -> str:
     if language(lang).table("numbers").get("compounds"):
         for at in range(2, len(word) - _SHORTEST_PART):
-            frame = phrases(lang, "request_words", "frame").fullmatch(f" {word[at:]}")
+            frame = phrases(lang, "request_words", "frame").search(f" {word[at:]} ")
             if frame and (at >= _SHORTEST_PART or word[:at] in WELL_KNOWN):
                 return word[:at]
     return word
@@ -187,16 +198,23 @@ def phrasing(text: str, lang: str, site_names: Collection[str], today: date) -> 
     cues = _covered(text, lang, "kinds", english.table("kinds")) | _covered(text, lang, "overviews", _OVERVIEW_CUES)
     cues |= _covered(text, lang, "request_words", _REQUEST_CUES)
     grammar = _covered(text, lang, "request_words", ["frame", "either"]) | _covered(text, lang, "overviews", ["filler"])
+    hinted = _covered(text, lang, "hints", english.table("hints"))
 
     def read(word: str, start: int, end: int) -> Word:
         if field := fields.get(start) or fields.get(end - 1):
             return Word(word, "field", field)
-        role = _role(word, lang)
+        if not (word in site_names or start in hinted or start in cues or start in grammar):
+            word = _as_meant(word, lang)
+        role = _known_role(word, lang) or "unknown"
+        if role == "unknown" and (part := _uncompounded(word, lang)) != word and not cues.get(start):
+            return Word(part, "name" if part in WELL_KNOWN else role)
         if role != "grammar" and all(at in grammar for at in range(start, end)):
             return Word(word, "grammar")
-        if role != "grammar" and all(at in cues for at in range(start, end)) and _uncompounded(word, lang) == word:
+        if role != "grammar" and all(at in cues for at in range(start, end)):
             return Word(word, "cue")
-        word = _uncompounded(word, lang) if role == "unknown" else word
+        if role != "grammar" and word not in WELL_KNOWN and all(at in hinted for at in range(start, end)):
+            noun = hinted[start] in _NOUN_HINTS
+            return Word(word, "grammar" if not noun else "familiar" if role == "unknown" else role)
         return Word(word, "name" if role == "unknown" and word in WELL_KNOWN else role)
 
     found = [read(*word) for word in _cut(text)]

@@ -9,6 +9,8 @@ from assistant.questions.question import Question
 from assistant.questions.tech_names import WELL_KNOWN, in_letters
 from records.languages import FALLBACK, language
 from records.text.patterns import phrases
+from records.text.tokenizer import WORD
+from records.text.words import normalise
 
 COURTESIES = ("hello", "thanks", "bye", "self")
 CONTACTS = ("contact", "cv", "link")
@@ -29,6 +31,8 @@ DETAILS = (
 )
 UNDERSTOOD_ABOVE = 0.4  # the classifier's belief in the likeliest intent
 SURE_ABOVE = 0.75
+_LEAST_BELIEF = 0.05  # before the belief in refusals and misfits is shared out
+_INTENTS_TRIED = 2
 _LONGEST = 300  # characters
 _MOST_STRAY_WORDS = 2  # unknown words in a request that has no subject
 _LONGEST_SUBJECT = 6  # words, all subjects together
@@ -45,15 +49,37 @@ class Request:
     order: str = ""  # "first" or "latest"
     here: bool = False  # it points at the page
     unknown: int = 0  # how many of its words neither the examples nor the site know
+    marked: bool = False  # a word such as "about" or "with" shows that a subject is meant
+    suspicion: float = 0  # the classifier's belief that it should be refused instead
 
     @property
     def sure(self) -> bool:
         return self.belief > SURE_ABOVE
 
 
+def _disguised(found: Phrasing, question: Question) -> int | None:
+    """The place of a name that looks like a part of the frame, as in "does she know Go?"."""
+    capitalised = question.text.strip("¿?؟？. ").split()
+    for at, word in reversed(list(enumerate(found.words))):
+        if word.text in WELL_KNOWN or word.text in question.names.keys:
+            before = f" {' '.join(other.text for other in found.words[max(at - 1, 0) : at])} "
+            led_up_to = any(phrases(question.lang, "hints", key).search(before) for key in ("able", "about"))
+            last = at == len(found.words) - 1 and word.text in WELL_KNOWN
+            if (last and (led_up_to or not at)) or {word.text.upper(), word.text.title()} & {*capitalised[1:]}:
+                return at
+    return None
+
+
 def phrased(question: Question) -> Phrasing:
     names = question.names
-    return phrasing(names.mark_owner(in_letters(question.text)), question.lang, names.keys, names.today)
+    found = phrasing(names.mark_owner(in_letters(question.text)), question.lang, names.keys, names.today)
+    typed = {normalise(word): word for word in WORD.findall(question.text)}
+    name = None if any(not subject.familiar for subject in found.subjects) else _disguised(found, question)
+    words = (
+        replace(word, role="name" if at == name else word.role, typed=typed.get(word.text, ""))
+        for at, word in enumerate(found.words)
+    )
+    return replace(found, words=tuple(words))
 
 
 def _kind(question: Question, found: Phrasing) -> str:
@@ -63,20 +89,11 @@ def _kind(question: Question, found: Phrasing) -> str:
     return next((kind for lang in spoken for kind in kinds if phrases(lang, "kinds", kind).search(text)), "")
 
 
-def disguised(found: Phrasing, question: Question) -> tuple[Subject, ...]:
-    """In "does she know Go?" the subject looks like a part of the frame."""
-    names = [word.text for word in found.words if word.text in WELL_KNOWN or word.text in question.names.keys]
-    last = [word.text for word in found.words[-2:]]
-    capitalised = set(question.text.strip("¿?؟？. ").split()[1:])
-    chosen = [name for name in names if name in last or capitalised & {name.upper(), name.title()}]
-    return tuple(Subject((name,), named=True, widened=(name,)) for name in chosen[-1:])
-
-
-def _fits(request: Request) -> bool:
+def _fits(request: Request, hinted: bool) -> bool:
     """The classifier must choose some intent. This says whether the question has the parts which that one takes."""
     if request.intent in WITHOUT_SUBJECT:
         named = any(subject.named for subject in request.subjects) and request.intent != "link"
-        return not named and not request.period and request.unknown <= _MOST_STRAY_WORDS
+        return not named and not request.period and request.unknown <= (_MOST_STRAY_WORDS if hinted else 0)
     if request.intent == "has" and not request.subjects:
         return False
     return sum(len(subject.words) for subject in request.subjects if not subject.named) <= _LONGEST_SUBJECT
@@ -87,20 +104,27 @@ def read_request(question: Question, classify: bool) -> Request | None:
     if len(question.text) > _LONGEST:
         return None
     found = phrased(question)
-    beliefs = intent_beliefs(found, question.lang, classify)
-    intent = max(beliefs, key=beliefs.__getitem__, default=OTHER)
-    if intent in (OTHER, REFUSED) or beliefs[intent] <= UNDERSTOOD_ABOVE:
-        return None
-    text = f" {found.unnamed} "
+    beliefs = dict(intent_beliefs(found, question.lang, classify))
+    suspicion = beliefs.pop(REFUSED, 0)  # to refuse is the other classifier's job
+    text, misfits = f" , {found.unnamed} , ", 0.0
 
-    def says(key: str) -> bool:
-        return phrases(question.lang, "request_words", key).search(text) is not None
+    def says(key: str, table: str = "request_words") -> bool:
+        return phrases(question.lang, table, key).search(text) is not None
 
     order = next(filter(says, ("first", "latest")), "")
-    kind = _kind(question, found)
-    request = Request(
-        intent, beliefs[intent], found.subjects, found.stretch, kind, found.period, order, says("here"), found.unknown
-    )
-    if intent in ("has", "list", "count") and not request.subjects:
-        request = replace(request, subjects=disguised(found, question))
-    return request if _fits(request) else None
+    request = Request("has", 1, found.subjects, found.stretch, _kind(question, found), found.period, order)
+    request = replace(request, here=says("here"), unknown=found.unknown, marked=says("about", "hints"))
+    if beliefs and all(word.role in ("name", "field") for word in found.words):
+        return request
+    # An intent that does not fit the question's parts is no rival to those that do.
+    for intent in sorted(beliefs, key=beliefs.__getitem__, reverse=True)[:_INTENTS_TRIED]:
+        belief = beliefs[intent] / max(1 - suspicion - misfits, beliefs[intent])
+        if intent == OTHER or belief <= UNDERSTOOD_ABOVE or beliefs[intent] < _LEAST_BELIEF:
+            return None
+        if intent in COURTESIES and len(found.words) == found.unknown == 1:
+            return replace(request, belief=UNDERSTOOD_ABOVE, suspicion=suspicion)  # a lone strange word is a subject
+        chosen = replace(request, intent=intent, belief=belief, suspicion=suspicion)
+        if _fits(chosen, intent in WITHOUT_SUBJECT and says(intent, "hints")):
+            return chosen
+        misfits += beliefs[intent]
+    return None

@@ -158,7 +158,7 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
     "phrases.lists": AnyKey(NAMED_PATTERN),
     "names": _keys(TEXT, "pronoun possessive") | _keys(WORDS, "same_person prefixes endings dropped_letters"),
     **dict.fromkeys(["owner", "refusals", "overviews", "follow_ups", "cues", "fees"], LikeEnglish(SPACED_PATTERNS)),
-    **dict.fromkeys(["request_words", "kinds", "fields", "field_signs"], LikeEnglish(SPACED_PATTERNS)),
+    **dict.fromkeys(["request_words", "hints", "kinds", "fields", "field_signs"], LikeEnglish(SPACED_PATTERNS)),
     **dict.fromkeys(["examples", "requests"], LikeEnglish(TEXT)),
     # How a sentence is checked.
     "sentences": {**_keys(WORDS, "never_final abbreviations"), "ordinal_stop": FLAG},
