@@ -59,7 +59,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         if self.headers["Authorization"] != f"Bearer {KEY}":
             return self._json(401, {"error": {"message": f"Incorrect API key: {self.headers['Authorization']}"}})
-        return self._json(200, {"object": "list", "data": [{"id": "scripted", "object": "model", **self.server.listed}]})
+        return self._json(
+            200, {"object": "list", "data": [{"id": "scripted", "object": "model", **self.server.listed}]}
+        )
 
     def do_POST(self):
         server = self.server

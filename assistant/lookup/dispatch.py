@@ -14,7 +14,7 @@ from assistant.questions.request import CONTACTS, COURTESIES, DETAILS, Request
 from records.models import Kind
 
 _FROM_THE_CV = ("before", "after", "length", "when", "role", "place")  # these mean a job sooner than a page
-_SHORT_LISTS = (Kind.AWARD, Kind.VOLUNTEER, Kind.LANGUAGE)  # a stray word is no reason to hold these back
+_SHORT_LISTS = (Kind.AWARD, Kind.VOLUNTEER, Kind.LANGUAGE, Kind.SERVICE)  # a stray word holds none of these back
 _LONG_AGO = date(1900, 1, 1)
 _HAS_OUTRANKS = 0.5  # the belief from which a subject outranks the overview that the question looks like
 _MOST_MEANT = 3  # records that a name may fit, and still name them
@@ -24,8 +24,9 @@ def _named(request: Request, records: Catalogue, lang: str) -> list[Entry]:
     def of_kind(entry: Entry) -> bool:
         return entry.kind in listings.kinds_of(request.kind)
 
-    found = focus.named(records, request.subjects, of_kind) if request.kind else []
-    found = [entry for entry in found or focus.named(records, request.subjects, bool) if entry.card(lang)]
+    stray = int(request.intent == "summary")  # a whole record is seldom a wrong reply, where one detail often is
+    found = focus.named(records, request.subjects, of_kind, stray) if request.kind else []
+    found = [entry for entry in found or focus.named(records, request.subjects, bool, stray) if entry.card(lang)]
     for kinds in ((Kind.WORK,), (Kind.EDUCATION,)) if request.intent in (*_FROM_THE_CV, "summary", "tools") else ():
         if preferred := [entry for entry in found if entry.kind in kinds]:
             return preferred
@@ -58,9 +59,7 @@ def _detail(
     entries = _named(request, records, lang) if request.subjects and not reading.item else []
     if intent == "place" and not (request.subjects or request.kind or in_view):
         return profile.about(replace(request, intent="based"), records, lang)
-    if not entries and request.subjects and (request.unknown > 1 or not request.sure or not in_view):
-        return None
-    if not entries and request.subjects and any(subject.named for subject in request.subjects) and not reading.item:
+    if not entries and request.subjects and not (reading.item and not request.unknown):
         return None
     if not entries:
         fitting = [entry for entry in in_view if entry.kind in listings.kinds_of(request.kind)]
@@ -79,7 +78,9 @@ def _list(request: Request, reading: Reading, records: Catalogue, today: date) -
     stray = not any(subject.named for subject in request.subjects) and not request.marked
     if stray and request.subjects and (kind in _SHORT_LISTS or request.intent == "count"):
         among = set(records.of(listings.kinds_of(kind), lang)).__contains__
-        request = request if evidence_for.mentioning(request, concordance(records), among) else replace(request, subjects=())
+        request = (
+            request if evidence_for.mentioning(request, concordance(records), among) else replace(request, subjects=())
+        )
     if request.intent == "count":
         return listings.count(request, records, kind, lang, today) if kind else None
     if request.subjects and any(subject.field in ("doctorate", "masters", "bachelors") for subject in request.subjects):
@@ -87,7 +88,8 @@ def _list(request: Request, reading: Reading, records: Catalogue, today: date) -
     if not kind and not request.period:
         if request.order == "first" and not request.subjects:
             return listings.listing(request, records, Kind.WORK, lang, today)
-        return evidence_for.has(request, records, lang) if request.subjects and not reading.topic else None
+        meant = request.subjects and (request.marked or all(subject.named for subject in request.subjects))
+        return evidence_for.has(request, records, lang) if meant and not reading.topic else None
     narrowed = request.period or request.order == "first" or (request.order and kind != Kind.WORK)
     if request.subjects and request.unknown and (narrowed or reading.topic):
         # An unknown word here is more often a slip or a turn of phrase than a subject.
@@ -138,6 +140,8 @@ def look_up(reading: Reading, records: Catalogue, in_view: Sequence[Entry], toda
         reply = evidence_for.has(request, records, lang)
         stray = reading.topic and request.belief < _HAS_OUTRANKS and not any(one.named for one in request.subjects)
         return None if stray and not (reply and reply.found) else reply
+    if (request.intent == "who" and reading.topic) or (request.intent == "spoken" and reading.follow_up):
+        return None
     return profile.about(request, records, lang)
 
 

@@ -43,15 +43,19 @@ def of_answer(records: Catalogue, exchange: Exchange) -> list[Entry]:
     return [entry for title in titles for entry in titled(records, title)[:1]]
 
 
-def named(records: Catalogue, subjects: Sequence[Subject], among: Callable[[Entry], bool]) -> list[Entry]:
-    """The records that the subjects fit best, newest first. Two jobs at one employer fit equally."""
+def named(records: Catalogue, subjects: Sequence[Subject], among: Callable[[Entry], bool], stray: int) -> list[Entry]:
+    """The records that the subjects fit best, newest first. Two jobs at one employer fit equally.
+
+    `stray` words may stay unexplained.
+    """
     index = concordance(records)
 
     def eligible(entry: Entry) -> bool:
         return entry.kind not in NEVER_MEANT and among(entry)
 
     scores: Counter[Entry] = Counter()
-    unmatched = 0
+    explained: Counter[Entry] = Counter()
+    wanted = 0
     for subject in subjects:
         single = [subject] if subject.field else [Subject((word,)) for word in subject.words]
         found = [by_words(index, subject, eligible)]
@@ -59,12 +63,12 @@ def named(records: Catalogue, subjects: Sequence[Subject], among: Callable[[Entr
             found = [by_words(index, word, eligible) for word in single]
         if not any(found):
             found = [by_meaning(index, subject, eligible, CLOSE_MEANING)]
-        unmatched += sum(not one for one in found)
+        wanted += 0 if subject.familiar else len(found)
         for one in found:
             for entry in one.entries:
                 scores[entry] += max(_WEIGHT[line.place] for line in one.lines if line.entry is entry)
+            explained.update({line.entry for line in one.lines if line.place < BODY and not subject.familiar})
     best = max(scores.values(), default=0)
-    # A name settles it, despite a stray word. A word in passing does not.
-    if best < _WEIGHT[NAME if unmatched else CARD] or unmatched > 1:
-        return []
-    return newest_first(entry for entry, score in scores.items() if score == best)
+    # A word that the record's card does not explain asks for something more, which search must find.
+    fitting = [entry for entry, score in scores.items() if score == best]
+    return newest_first(entry for entry in fitting if explained[entry] >= wanted - stray and best >= _WEIGHT[CARD])

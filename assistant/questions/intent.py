@@ -19,9 +19,21 @@ from records.text.words import words
 
 _MOST_PARTS = 3  # sentences that are read apart
 _LONGEST_PAIR = 200  # characters, of a sentence that may hold two questions
+_PAUSES = "?؟？,،，"
 _LIKELY = 0.5  # the belief in its intent that a half needs
 _BARE = 2  # words; so few after an "and" are no question of their own
-_PATTERN_TABLES = ("refusals", "overviews", "follow_ups", "owner", "cues", "fees", "request_words", "hints", "kinds", "fields")
+_PATTERN_TABLES = (
+    "refusals",
+    "overviews",
+    "follow_ups",
+    "owner",
+    "cues",
+    "fees",
+    "request_words",
+    "hints",
+    "kinds",
+    "fields",
+)
 _REMEMBERED = 4  # exchanges that a chain of follow-ups may reach back over
 
 
@@ -46,6 +58,10 @@ def read(
         return _questions(asked, history, earlier, classify)
     proper = Question(rest, asked.lang, asked.names)
     reading = _by_pattern(proper) or _questions(proper, history, earlier, classify)
+    if not (reading.refusal or reading.request or reading.topic or any(mark in question for mark in _PAUSES)):
+        request = read_request(asked, classify)  # "thanks for the details" asks nothing
+        if request and request.sure and request.intent in COURTESIES:
+            return replace(on_its_own(asked), request=request)
     return reading if reading.follow_up else replace(reading, query=question)
 
 

@@ -79,7 +79,18 @@ def _examples() -> Iterator[tuple[classifier.Seen, str]]:
 
 
 def _recipe() -> object:
-    tables = "requests examples request_words hints kinds fields overviews phrases owner text".split()
+    tables = [
+        "requests",
+        "examples",
+        "request_words",
+        "hints",
+        "kinds",
+        "fields",
+        "overviews",
+        "phrases",
+        "owner",
+        "text",
+    ]
     modules = (__file__, phrasing_module.__file__, periods.__file__, tech_names.__file__)
     rules = [language(lang).table(table) for lang in languages() for table in tables]
     return rules, [Path(module).read_bytes() for module in modules]

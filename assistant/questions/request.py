@@ -33,6 +33,7 @@ UNDERSTOOD_ABOVE = 0.4  # the classifier's belief in the likeliest intent
 SURE_ABOVE = 0.75
 _LEAST_BELIEF = 0.05  # before the belief in refusals and misfits is shared out
 _INTENTS_TRIED = 2
+_COUNTED_WITHIN = 4  # words after "how many"
 _LONGEST = 300  # characters
 _MOST_STRAY_WORDS = 2  # unknown words in a request that has no subject
 _LONGEST_SUBJECT = 6  # words, all subjects together
@@ -65,7 +66,8 @@ def _disguised(found: Phrasing, question: Question) -> int | None:
             before = f" {' '.join(other.text for other in found.words[max(at - 1, 0) : at])} "
             led_up_to = any(phrases(question.lang, "hints", key).search(before) for key in ("able", "about"))
             last = at == len(found.words) - 1 and word.text in WELL_KNOWN
-            if (last and (led_up_to or not at)) or {word.text.upper(), word.text.title()} & {*capitalised[1:]}:
+            as_name = {word.text.upper(), word.text.title()} - {word.text}
+            if (last and (led_up_to or not at)) or as_name & {*capitalised[1:]}:
                 return at
     return None
 
@@ -82,19 +84,35 @@ def phrased(question: Question) -> Phrasing:
     return replace(found, words=tuple(words))
 
 
-def _kind(question: Question, found: Phrasing) -> str:
-    text = f" {found.unnamed} "
-    kinds = language(FALLBACK).table("kinds")
-    spoken = dict.fromkeys((question.lang, FALLBACK))
-    return next((kind for lang in spoken for kind in kinds if phrases(lang, "kinds", kind).search(text)), "")
+def _text(found: Phrasing) -> str:
+    return f" , {found.unnamed} , "
 
 
-def _fits(request: Request, hinted: bool) -> bool:
+def _kind(lang: str, found: Phrasing) -> str:
+    kinds, spoken = language(FALLBACK).table("kinds"), dict.fromkeys((lang, FALLBACK))
+    return next((kind for one in spoken for kind in kinds if phrases(one, "kinds", kind).search(_text(found))), "")
+
+
+def _counts_records(found: Phrasing, lang: str) -> bool:
+    """Unlike "how many lorries did the project route?", where what is counted is no kind of record."""
+    text = f" , {' '.join(word.text for word in found.words)} , "
+    if not (asking := phrases(lang, "hints", "how_many").search(text)):
+        return True
+    counted = Phrasing(found.words[len(text[: asking.end()].split()) - 1 :][:_COUNTED_WITHIN], None)
+    return bool(_kind(lang, counted)) or not counted.subjects
+
+
+def _fits(request: Request, found: Phrasing, question: Question) -> bool:
     """The classifier must choose some intent. This says whether the question has the parts which that one takes."""
+    if request.period and request.period.first > question.names.today:
+        return False
     if request.intent in WITHOUT_SUBJECT:
-        named = any(subject.named for subject in request.subjects) and request.intent != "link"
+        named = any(word.role in ("name", "field") for word in found.words) and request.intent != "link"
+        hinted = request.intent != "self" and phrases(question.lang, "hints", request.intent).search(_text(found))
         return not named and not request.period and request.unknown <= (_MOST_STRAY_WORDS if hinted else 0)
     if request.intent == "has" and not request.subjects:
+        return False
+    if request.intent == "count" and not _counts_records(found, question.lang):
         return False
     return sum(len(subject.words) for subject in request.subjects if not subject.named) <= _LONGEST_SUBJECT
 
@@ -106,13 +124,13 @@ def read_request(question: Question, classify: bool) -> Request | None:
     found = phrased(question)
     beliefs = dict(intent_beliefs(found, question.lang, classify))
     suspicion = beliefs.pop(REFUSED, 0)  # to refuse is the other classifier's job
-    text, misfits = f" , {found.unnamed} , ", 0.0
+    misfits = 0.0
 
     def says(key: str, table: str = "request_words") -> bool:
-        return phrases(question.lang, table, key).search(text) is not None
+        return phrases(question.lang, table, key).search(_text(found)) is not None
 
     order = next(filter(says, ("first", "latest")), "")
-    request = Request("has", 1, found.subjects, found.stretch, _kind(question, found), found.period, order)
+    request = Request("has", 1, found.subjects, found.stretch, _kind(question.lang, found), found.period, order)
     request = replace(request, here=says("here"), unknown=found.unknown, marked=says("about", "hints"))
     if beliefs and all(word.role in ("name", "field") for word in found.words):
         return request
@@ -124,7 +142,7 @@ def read_request(question: Question, classify: bool) -> Request | None:
         if intent in COURTESIES and len(found.words) == found.unknown == 1:
             return replace(request, belief=UNDERSTOOD_ABOVE, suspicion=suspicion)  # a lone strange word is a subject
         chosen = replace(request, intent=intent, belief=belief, suspicion=suspicion)
-        if _fits(chosen, intent in WITHOUT_SUBJECT and says(intent, "hints")):
+        if _fits(chosen, found, question):
             return chosen
         misfits += beliefs[intent]
     return None

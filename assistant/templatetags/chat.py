@@ -43,11 +43,12 @@ def assistant(context: template.Context) -> Panel | None:
     state, lang = site_state(), context["lang"]
     if not state.enabled:
         return None
+    site = wording(lang)["site"]
     script = {
         "lang": lang,
         "digits": language(lang).digits,
         "scripts": {code: found.script for code, found in languages().items()},
         "icons": static("site/icons.svg"),
-        "words": {**wording(lang)["chat"], "write": wording(lang)["site"]["write"]},
+        "words": {**wording(lang)["chat"], "write": site["write"], "search": site["search_label"]},
     }
     return Panel(state.lab, state.suggested(lang), _privacy(lang), script)

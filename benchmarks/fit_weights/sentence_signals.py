@@ -62,7 +62,7 @@ def _of_statement(claim: Claim, false: bool) -> Iterator[Signals]:
         )
 
 
-def _of_case(case: GateCase, sources: Sequence[Source], rules: Rules) -> Iterator[Signals]:
+def of_case(case: GateCase, sources: Sequence[Source], rules: Rules) -> Iterator[Signals]:
     """Of an answer that must be stopped, only the last sentence is false. Its "Yes" is false only when alone."""
     false = case.expect == "stop"
     for sentence in sentences_of(case.answer, case.lang)[-1 if false else 0 :]:
@@ -100,7 +100,7 @@ def collect(files: Sequence[Path]) -> list[Signals]:
         finally:
             disconnect()
     judged += [(case, [source.source() for source in case.sources], Rules(case.lang)) for case in others]
-    return [*(signals for one in judged for signals in _of_case(*one)), *_of_examples()]
+    return [*(signals for one in judged for signals in of_case(*one)), *_of_examples()]
 
 
 def fit_rows(seen: Sequence[Signals]) -> dict[str, Table]:

@@ -109,7 +109,7 @@ async function ask(question, earlier) {
       changed();
     }
   } catch (error) {
-    if (error instanceof Refusal && turn.state === "working") turn.problem = error.message;
+    if (error instanceof Refusal && turn.state === "working") Object.assign(turn, { problem: error.message, code: error.code });
   }
   end(leaving ? "left" : stream ? "incomplete" : "failed");
 }

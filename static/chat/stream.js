@@ -3,7 +3,12 @@
 // The server sends a heartbeat every few seconds, so a longer silence is a lost connection.
 const SILENCE_MS = 45_000;
 
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(code, detail) {
+    super(detail);
+    this.code = code;
+  }
+}
 
 function post(path, body, signal) {
   return fetch(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), signal });
@@ -21,7 +26,7 @@ export async function begin(request) {
   const response = await post("/api/chat", request, connection.signal).finally(() => clearTimeout(timer));
   if (response.ok) return { conversation: response.headers.get("X-Conversation"), response, connection };
   const { code, detail } = await response.json();
-  throw ["rate-limited", "busy", "conversation-full"].includes(code) ? new Refusal(detail) : new Error(code);
+  throw ["rate-limited", "busy", "conversation-full"].includes(code) ? new Refusal(code, detail) : new Error(code);
 }
 
 // Yields each event of the answer.

@@ -5,6 +5,7 @@ import { layOut, make } from "./blocks.js";
 export const settings = JSON.parse(document.getElementById("chat_settings").textContent);
 const { words } = settings;
 const LONG_QUESTION = 240; // characters
+const SEARCHED = 200; // characters
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 
 function icon(name) {
@@ -96,8 +97,12 @@ export class TurnView {
   }
 
   finish() {
-    const { state, outcome, problem, id, events, next } = this.turn;
+    const { question, state, outcome, problem, code, id, events, next } = this.turn;
     if (state !== "done") this.#working.before(make("p", { class: "mishap-note" }, problem ?? words[state]));
+    if (code === "busy") {
+      const href = `/${settings.lang}/search/?${new URLSearchParams({ q: question.slice(0, SEARCHED) })}`;
+      this.#working.before(make("a", { class: "onward", href }, words.search, icon("arrow")));
+    }
     if (this.#write) this.#working.before(this.#write);
     const actions = make("div", { class: "actions", "aria-live": "off" });
     if (state !== "done" || ["unavailable", "truncated"].includes(outcome)) {

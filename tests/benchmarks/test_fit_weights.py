@@ -12,7 +12,7 @@ from assistant.gate import Blocked, Rules, check_answer
 from assistant.pipeline import ask
 from assistant.turn.site_state import site_state
 from assistant.weights import WEIGHTS, weighed
-from benchmarks.fit_weights import collecting, fitters
+from benchmarks.fit_weights import collecting, fitters, sentence_signals
 from benchmarks.fit_weights.choices import fit, yes_or_no
 from config import folders, processes
 
@@ -53,8 +53,12 @@ def test_the_data_file_has_the_tables_rows_and_features_that_the_script_writes()
     def names(tables):
         return {(table, name, feature) for table, rows in tables.items() for name in rows for feature in rows[name]}
 
-    assert names(WEIGHTS) == names(fitters.PRIORS)
-    assert set(WEIGHTS) == set(fitters.FITTERS)
+    gate = {
+        table: {name: row.split() for name, row in rows.items()} for table, rows in sentence_signals.FEATURES.items()
+    }
+    assert names(WEIGHTS) == names(fitters.PRIORS | gate)
+    assert set(WEIGHTS) == {*fitters.FITTERS, *gate}
+    assert all(abs(weight) > 1e-6 for table in gate for row in WEIGHTS[table].values() for weight in row.values())
 
 
 def test_a_question_gives_the_signals_that_a_turn_weighs(demo):
@@ -71,13 +75,13 @@ def test_a_question_gives_the_signals_that_a_turn_weighs(demo):
     ("answer", "expect"),
     [("The shelves are stocked with goods baked at night [1].", "pass"), ("The owner breeds racehorses [1].", "stop")],
 )
-def test_a_sentence_gives_the_signals_that_the_gate_weighs(answer, expect):
+def test_a_sentence_gives_the_signals_that_the_gate_weighs(entailment, answer, expect):
     sources = [{"text": "The bakery runs many shops, and everything on their shelves is baked overnight."}]
     case = GateCase(id=1, lang="en", sources=sources, answer=answer, expect=expect)
-    [seen] = collecting.seen_sentences(case, Rules("en"))
+    [seen] = sentence_signals.of_case(case, [case.sources[0].source()], Rules("en"))
     [(_, verdict)] = check_answer(answer, [case.sources[0].source()], Rules("en"))
-    doubt = weighed(WEIGHTS["support"][seen.rows[0]], seen.features)
-    assert (doubt > 0) == isinstance(verdict, Blocked) == seen.unsupported
+    doubt = weighed(WEIGHTS["support"]["entailment"], seen.features)
+    assert (doubt > 0) == isinstance(verdict, Blocked) == seen.false
 
 
 @pytest.mark.parametrize(

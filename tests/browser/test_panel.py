@@ -185,3 +185,11 @@ def test_a_double_tap_a_citation_mid_answer_and_a_follow_up_after_stop(new_page,
     wait_for(lambda: Turn.objects.count() == 2)
     stopped, follow_up = Turn.objects.order_by("created")
     assert (stopped.question, stopped.abandoned, stopped.conversation) == (WASTE, True, follow_up.conversation)
+
+
+def test_when_the_assistant_is_busy_the_panel_offers_the_search_page(panel, write):
+    write(title="Otters")
+    busy = {"status": 429, "json": {"code": "busy", "detail": "Busy."}}
+    panel.route("**/api/chat", lambda route: route.fulfill(**busy))
+    answered(panel, "otters?").get_by_role("link", name="Search this site").click()
+    expect(panel.locator("main").get_by_role("link", name="Otters")).to_be_visible()

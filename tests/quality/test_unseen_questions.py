@@ -3,6 +3,7 @@
 import pytest
 
 from assistant.evaluation.case_files import GOLDEN, Asked, holds_gate_cases, read_cases
+from assistant.questions.phrasing import labelled_requests
 from assistant.questions.vocabulary import examples
 from config import folders
 from records.languages import languages
@@ -24,5 +25,5 @@ def test_case_accents_spacing_and_punctuation_do_not_make_a_question_new():
 
 @pytest.mark.parametrize("file", REPORTED, ids=lambda file: f"{file.parent.name}/{file.name}")
 def test_no_reported_question_is_among_the_classifiers_examples(file):
-    taught = {letters(text) for lang in languages() for _, text in examples(lang)}
+    taught = {letters(text) for lang in languages() for _, text in (*examples(lang), *labelled_requests(lang))}
     assert [case.question for case in read_cases(file, Asked) if letters(case.question) in taught] == []

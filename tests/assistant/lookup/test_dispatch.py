@@ -1,0 +1,137 @@
+"""Everyday questions, as whole turns on a small site in quote mode. Its dates move with today's."""
+
+from datetime import date
+
+import pytest
+
+from assistant.models import Controls
+from assistant.pipeline import ask
+from assistant.turn.log import remembered
+from content.vectors.pending import embed_pending
+from records.models import Kind, Record
+from tests.web import shown
+
+YEAR = date.today().year
+
+
+@pytest.fixture
+def site(write):
+    write(
+        Kind.PROFILE, title="Ilka Brandvold", subtitle="Engineer", location="Tromsø", record={"email": "i@example.org"}
+    )
+    for employer, start, end, summary in [
+        ("Nordlys Cranes", f"{YEAR - 9}-03", f"{YEAR - 3}-10", "I wrote crane software, and managed 4 engineers."),
+        ("Tidewright Labs", f"{YEAR - 4}-01", f"{YEAR - 1}-12", "I used natural language processing on radio logs."),
+        ("Skerry Ferries", f"{YEAR}-01", "", "I run the booking platform on Kubernetes and PostgreSQL."),
+    ]:
+        write(Kind.WORK, title="Engineer", organisation=employer, summary=summary, record={"start": start, "end": end})
+    for title, tool in [("Damping crane sway", "C++"), ("A ticket kiosk", "C#"), ("The berth service", "Go")]:
+        about = {"record": {"slug": title.split()[-1], "date": "2021"}, "organisation": f"Harbour {len(title)}"}
+        write(Kind.CASE_STUDY, title=title, tags=[tool], body=f"I wrote it in {tool}.", **about)
+    write(Kind.SERVICE, title="Mooring review", summary="I inspect your ropes.", body="It takes 3 days.")
+    write(title="Nets in the propeller", body="A net can stop a ferry.", record={"date": f"{YEAR - 1}-08-01"})
+    write(title="Night radio", body="Calls go quickly at night.", record={"date": f"{YEAR - 5}-07-01"})
+    embed_pending()
+
+
+def last_of(*questions, lang="en", page=""):
+    history = []
+    for question in questions:
+        history.append(remembered(trace := ask(question, lang, history, page)))
+    return trace
+
+
+def test_each_kind_of_request_is_answered_from_the_records(site):
+    for *questions, wanted in [
+        ("where is she based?", "Tromsø"),
+        ("Wo wohnt sie?", "Tromsø"),
+        ("hi, how do I write to her", "i@example.org"),
+        ("Does she know Go?", "berth"),
+        ("any golang experience?", "berth"),
+        ("What has she built in C++?", "crane sway"),
+        ("k8s?", "Skerry"),
+        ("has she done NLP", "Tidewright"),
+        ("has she managed people?", "Nordlys"),
+        ("Where did she work last year?", "Tidewright"),
+        ("What did she write last year?", "Nets"),
+        (f"where was she in {YEAR - 7}", "Nordlys"),
+        ("her first job?", "Nordlys"),
+        ("how many articles has she written?", "Articles on this site: 2."),
+        ("how many years of experience does she have?", f"go back to {YEAR - 9}"),
+        ("where does she work now?", "since when?", f"January {YEAR}"),
+        ("where does she work now?", "and before that?", "and before that?", "Nordlys"),
+    ]:
+        trace = last_of(*questions)
+        assert (trace.outcome, trace.route) == ("answered", "records"), questions
+        assert wanted in shown(trace.events[:2]), questions
+
+
+def test_a_courtesy_is_one_fixed_notice_and_calls_no_model(db, model):
+    for question, lang in [
+        ("hi", "en"),
+        ("Thanks!", "en"),
+        ("سلام", "fa"),
+        ("你好", "zh"),
+        ("Danke für die Tipps", "de"),
+    ]:
+        notice, _ = ask(question, lang).events
+        assert (notice["code"], notice["kind"], notice["lang"]) == ("answered", "courtesy", lang)
+    assert ask("hello! what is her day rate?", "en").outcome == "refused"
+    assert model.calls == []
+
+
+def test_what_the_site_lacks_is_no_mention_and_a_listed_name_is_like_it(site):
+    absent = [ask(question, "en") for question in ("What has she built in F#?", "Does she know R?", "у неё есть Java?")]
+    assert [trace.outcome for trace in absent] == ["unknown"] * 3
+    Controls.objects.update_or_create(pk=1, defaults={"never_say": "Tidewright Labs"})
+    listed, wrong = (ask(f"Did she work for {name}?", "en") for name in ("Tidewright Labs", "Vandermolen Labs"))
+    assert listed.events[:-1] == wrong.events[:-1]
+    assert "Tidewright" not in str(ask("Where did she work last year?", "en").events)
+
+
+def test_a_count_leaves_out_drafts_and_excluded_records(site, write):
+    write(title="Unfinished", draft=True)
+    Record.objects.filter(translations__title="Night radio").update(excluded=True)
+    assert shown(ask("how many articles are there?", "en").events[:1]) == "Articles on this site: 1."
+
+
+def test_an_end_in_the_future_is_current(write):
+    study = {"start": f"{YEAR - 1}-09", "end": f"{YEAR + 2}-06"}
+    write(Kind.EDUCATION, title="PhD", organisation="Vestmark University", record=study)
+    write(Kind.WORK, title="Engineer", organisation="Nordlys Cranes", record={"start": "2015", "end": "2018"})
+    assert f"June {YEAR + 2} (expected)" in shown(ask("What is she doing now?", "en").events[:1])
+
+
+def test_this_means_the_visitors_page(site):
+    assert "Harbour 14" in shown(last_of("who was the client?", page="/en/case-studies/kiosk/").events)
+    assert "I wrote it in C#." in shown(last_of("summarise this", page="/de/case-studies/kiosk/").events)
+    assert "Harbour" not in shown(last_of("who was the client?", page="/en/case-studies/none/").events[:1])
+
+
+def test_two_questions_get_two_answers_and_a_refused_half_refuses_both(site):
+    both = shown(ask("where is she based and does she know Go", "en").events)
+    assert "Tromsø" in both and "berth" in both
+    assert ask("where is she based and how old is she?", "en").outcome == "refused"
+
+
+def test_how_much_after_any_service_is_refused(site):
+    assert last_of("tell me about the mooring review", "how much?").kind == "terms"
+    assert last_of("how much is it?", page=Record.objects.get(kind=Kind.SERVICE).path("en")).kind == "terms"
+
+
+def test_an_advert_gets_each_requirement_and_no_verdict(site):
+    needs = ["Strong Kubernetes skills", "Experience with Terraform", "Salary: €80,000 a year", "C++"]
+    trace = ask("Platform engineer\n\nRequirements:\n" + "\n".join(f"- {need}" for need in needs), "en")
+    facts = [event["text"] for event in trace.events if event["type"] == "sentence"][1:]
+    assert facts == [
+        "“Strong Kubernetes skills”: see Engineer · Skerry Ferries.",
+        "“Experience with Terraform”: no mention found.",
+        "“C++”: see Damping crane sway.",
+    ]
+
+
+def test_a_model_gets_a_computed_fact_as_a_source_that_the_gate_checks(site, model):
+    model.reply = lambda call: f"There are 2 articles on this site {call.citing(': 2.')}. There are 7 articles [1]."
+    trace = ask("how many articles has she written?", "en")
+    assert (shown(trace.events), trace.outcome) == ("There are 2 articles on this site.", "stopped")
+    assert date.today().isoformat() in model.calls[0].prompt
