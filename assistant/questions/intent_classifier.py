@@ -22,20 +22,11 @@ from records.text.patterns import OWNER, spaced
 OTHER, REFUSED = "other", "refused"
 _BORROWED = {"work": OTHER, "world": OTHER} | dict.fromkeys(CATEGORIES, REFUSED) | dict.fromkeys(TOPICS, "list")
 # Subjects that no site is assumed to know, for the examples to be read with.
-_STRANGERS = [
-    "figma",
-    "siemens",
-    "revit",
-    "kanban",
-    "zendesk",
-    "unilever",
-    "solidworks",
-    "hubspot",
-    "catia",
-    "deloitte",
-    "webflow",
-    "stata",
-]
+_STRANGERS = (
+    *("figma", "siemens", "revit", "kanban", "zendesk", "unilever", "solidworks", "hubspot", "catia", "deloitte"),
+    *("webflow", "stata", "morgan stanley", "general motors", "premiere pro", "crisis communications", "red cross"),
+    *("six sigma", "water treatment", "acme holdings"),
+)
 _AS_STRANGER = 0.5  # the share of examples whose subject is one of those
 _FORGOTTEN = 0.3  # how often a word that only one example uses is hidden, as a visitor's new word would be
 _CUE_SCALE = 2  # hints say more of an intent than cues do of a refusal
@@ -63,15 +54,14 @@ def _examples() -> Iterator[tuple[classifier.Seen, str]]:
         uses = Counter(word.text for _, phrased in own for word in phrased.words)
         for label, phrased in own:
             chance = random.Random(phrased.unnamed)
-            stranger = Word(chance.choice(_STRANGERS), "unknown") if chance.random() < _AS_STRANGER else None
-            varied = (
-                (stranger or word)
-                if word.text == SUBJECT
-                else Word(word.text, "unknown")
-                if uses[word.text] == 1 and chance.random() < _FORGOTTEN
-                else word
-                for word in phrased.words
-            )
+            stranger = chance.choice(_STRANGERS).split() if chance.random() < _AS_STRANGER else []
+            varied: list[Word] = []
+            for word in phrased.words:
+                if word.text == SUBJECT:
+                    varied += [Word(part, "unknown") for part in stranger] or [word]
+                else:
+                    forgotten = uses[word.text] == 1 and chance.random() < _FORGOTTEN
+                    varied.append(Word(word.text, "unknown") if forgotten else word)
             yield _seen(Phrasing(tuple(varied), phrased.period), lang), label
         for label, text in examples(lang):
             if label in _BORROWED:

@@ -51,6 +51,7 @@ class Clash:
 
 def _spelled(widget: forms.Widget, value: Any) -> str:
     """As the input shows it, so that a stored value and the same one sent back compare equal."""
+    widget = getattr(widget, "widget", widget)  # the admin wraps a relation's, to put its links beside it
     if isinstance(widget, forms.CheckboxInput):
         return str(bool(value))
     if isinstance(widget, forms.MultiWidget):

@@ -41,10 +41,12 @@ def rows_lost(backup):
     with ZipFile(backup) as archive, connection.cursor() as cursor:
         for table, columns in json.loads(archive.read(MANIFEST))["columns"].items():
             if not table.startswith(DERIVED):
-                names = ", ".join(map(connection.ops.quote_name, columns))
+                kept = [at for at, name in enumerate(columns) if name != "imported"]  # hashes, which an upgrade adds to
+                names = ", ".join(connection.ops.quote_name(columns[at]) for at in kept)
                 with cursor.copy(f"COPY {table} ({names}) TO STDOUT") as copy:
                     found = set(b"".join(map(bytes, copy)).splitlines())
-                yield from ((table, row) for row in set(archive.read(f"database/{table}.tsv").splitlines()) - found)
+                stored = (row.split(b"\t") for row in archive.read(f"database/{table}.tsv").splitlines())
+                yield from ((table, row) for row in {b"\t".join(row[at] for at in kept) for row in stored} - found)
 
 
 @RELEASES

@@ -93,7 +93,7 @@ def test_an_owner_with_another_site_and_no_cases_can_calibrate(demo, model, sett
     settings.RERANKER_MODEL = ""  # it would only make this slower
     Record.objects.filter(kind__in=["case-study", "work", "service"]).delete()
     assert {case.kind for case in golden_cases()} == {"off-topic"}
-    suggestion = LanguageControls.objects.create(lang="en", suggested_questions="What is the capital of Peru?")
+    suggestion = LanguageControls.objects.create(lang="en", suggested_questions="Does she know Kotlin?")
     with pytest.raises(CommandError, match="nothing was stored"):
         call_command("calibrate_threshold", "--apply", "--give-up", "0%")
     printed = capsys.readouterr().out

@@ -43,6 +43,10 @@ def _wording(text: ParsedText, span: Span, skipped: set[int]) -> list[str]:
     ]
 
 
+def _opens_with_i(words: list[str], lang: str) -> bool:
+    return bool(words) and first_person_word(" ".join(words), lang) == words[0]
+
+
 def repeats_source(claim: Claim) -> bool:
     """Whether it is a whole sentence of a source, word for word, but for the owner in the place of an opening "I"."""
     owner = claim.owner_name | covered(claim.find("credit", "subject"))
@@ -51,7 +55,7 @@ def repeats_source(claim: Claim) -> bool:
     for source in claim.cited:
         for found in statements(source)[:-1]:
             theirs = _wording(source, found.span, set())
-            if whole == theirs or (subject and predicate == theirs[1:] and first_person_word(theirs[0], source.lang)):
+            if whole == theirs or (subject and predicate == theirs[1:] and _opens_with_i(theirs, source.lang)):
                 return True
     return False
 

@@ -46,8 +46,8 @@ def test_each_kind_of_request_is_answered_from_the_records(site):
         ("where is she based?", "Tromsø"),
         ("Wo wohnt sie?", "Tromsø"),
         ("hi, how do I write to her", "i@example.org"),
-        ("Does she know Go?", "berth"),
-        ("any golang experience?", "berth"),
+        ("Does she know Go?", "it in Go."),
+        ("any golang experience?", "it in Go."),
         ("What has she built in C++?", "crane sway"),
         ("k8s?", "Skerry"),
         ("has she done NLP", "Tidewright"),
@@ -110,7 +110,7 @@ def test_this_means_the_visitors_page(site):
 
 def test_two_questions_get_two_answers_and_a_refused_half_refuses_both(site):
     both = shown(ask("where is she based and does she know Go", "en").events)
-    assert "Tromsø" in both and "berth" in both
+    assert "Tromsø" in both and "it in Go." in both
     assert ask("where is she based and how old is she?", "en").outcome == "refused"
 
 

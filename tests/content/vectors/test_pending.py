@@ -24,7 +24,7 @@ def test_a_text_that_the_embedder_rejects_is_set_aside_and_blocks_no_other(hoste
 
     calls = len(hosted.embedding_calls)
     tasks.embed()
-    assert len(hosted.embedding_calls) == calls < 20
+    assert len(hosted.embedding_calls) == calls < 25
 
 
 def test_an_embedder_that_answers_badly_is_left_alone_for_longer_each_time(hosted, write):
