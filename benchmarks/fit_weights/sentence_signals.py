@@ -28,11 +28,13 @@ EVEN_LINES = slice(1, None, 2)
 # Set by hand:
 PRIOR_VOTES = 0.05  # for "no signal tells anything", against one for a label; it keeps every weight finite
 # Of doubting what is true, against 1 for showing what is false. The reader then gets the source's own sentence.
-WRONG_DOUBT_COST = {"support": 0.6, "replies": 0.6}
+WRONG_DOUBT_COST = 0.6
+WRONG_LONG_DOUBT_COST = 1.3  # one sentence of a long source seldom stands in for a summary of it
 _BY_WORDS = "bias shortfall choice item cause translated"
 FEATURES = {
     "support": {
-        "entailment": f"{_BY_WORDS} entailment contradiction",
+        "entailment": "bias shortfall item cause translated entailment contradiction"
+        " length long_entailment long_shortfall long_relevance",
         "no entailment": f"{_BY_WORDS} relevance",
         "embedder alone": _BY_WORDS,
     },
@@ -51,15 +53,18 @@ class Signals:
     rows: Sequence[tuple[str, str]]  # the tables and rows that would judge it
     features: Features
 
+    @property
+    def cost(self) -> float:
+        return 1 if self.false else WRONG_LONG_DOUBT_COST if self.features.get("length") else WRONG_DOUBT_COST
+
 
 def _of_statement(claim: Claim, false: bool) -> Iterator[Signals]:
     if not claim.cited or judging.ending(claim) or support.repeats_source(claim):
         return
     if not judging.doubt_by_rule(alignment := Alignment(claim)):
         models = {**support.judged(alignment, entailment_model()), "relevance": support.relevance(alignment, RERANKER)}
-        yield Signals(
-            false, [("support", row) for row in FEATURES["support"]], {**support.features(alignment), **models}
-        )
+        known = support.with_length(alignment, {**support.features(alignment), **models})
+        yield Signals(false, [("support", row) for row in FEATURES["support"]], known)
 
 
 def of_case(case: GateCase, sources: Sequence[Source], rules: Rules) -> Iterator[Signals]:
@@ -106,7 +111,7 @@ def collect(files: Sequence[Path]) -> list[Signals]:
 def fit_rows(seen: Sequence[Signals]) -> dict[str, Table]:
     def row(table: str, name: str) -> dict[str, float]:
         cases = (one for one in seen if (table, name) in one.rows)
-        choices = [yes_or_no(one.features, one.false, 1 if one.false else WRONG_DOUBT_COST[table]) for one in cases]
+        choices = [yes_or_no(one.features, one.false, one.cost) for one in cases]
         fitted = fit(choices, dict.fromkeys(FEATURES[table][name].split(), 0.0), PRIOR_VOTES)
         return {feature: float(f"{weight:.3g}") for feature, weight in fitted.items()}
 

@@ -25,6 +25,7 @@ _SENTENCES_READ = 2  # as good as the whole passage, and a third quicker
 _PREMISE_TOKENS = 130  # no more sentences are added beyond this
 _SENTENCES_RERANKED = 3
 _FEWEST_WORDS = 16  # a shorter source counts as this long
+_PASSAGE_WORDS = 74  # content words; the site's own passages are shorter
 _LOWEST_LOGIT, _HIGHEST_LOGIT = -8.0, 8.0  # a model's logit is held between these
 _WORDS_NAMED = 3  # in the reason for a doubt
 
@@ -125,6 +126,14 @@ def features(alignment: Alignment) -> Features:
     }
 
 
+def with_length(alignment: Alignment, known: Features) -> Features:
+    """A sentence that sums up a long source draws on more than the premise holds, so its signals weigh otherwise."""
+    length, reranker = max(known["choice"] - math.log(_PASSAGE_WORDS), 0), alignment.claim.rules.reranker
+    weighed_anew = {name: known[name] for name in ("entailment", "shortfall")}
+    weighed_anew["relevance"] = relevance(alignment, reranker) if length and reranker else 0
+    return {**known, "length": length, **{f"long_{name}": length * value for name, value in weighed_anew.items()}}
+
+
 def _unsupported_by_words(alignment: Alignment) -> bool:
     reranker = alignment.claim.rules.reranker
     row, known = WEIGHTS["support"]["no entailment" if reranker else "embedder alone"], features(alignment)
@@ -144,5 +153,5 @@ def _reason(alignment: Alignment) -> str:
 def objection(alignment: Alignment) -> str | None:
     if not (model := entailer(alignment.claim.rules)):
         return _reason(alignment) if _unsupported_by_words(alignment) else negation.objection(alignment)
-    known = {**features(alignment), **judged(alignment, model)}
+    known = with_length(alignment, {**features(alignment), **judged(alignment, model)})
     return _reason(alignment) if weighed(WEIGHTS["support"]["entailment"], known) > 0 else None
