@@ -17,11 +17,13 @@ def main() -> int:
 
     rows = {
         "start": demo_rows.start,
+        "first-start": demo_rows.first_start,
         "first-sentence": demo_rows.first_sentence,
         "cpu": turns.cpu,
         "edit": turns.edit,
         "quote": demo_rows.quote,
         "refusal": demo_rows.refusal,
+        "records": demo_rows.records,
         "memory": demo_rows.memory,
         "streams": demo_rows.streams,
         "crowd": crowd.crowd,

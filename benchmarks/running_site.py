@@ -55,6 +55,7 @@ class Stack:
     port: int
     environment: dict[str, str]
     start_seconds: float
+    start_memory: int = 0  # the peak, where it was watched
 
     def connect(self) -> "closing[HTTPConnection]":
         return closing(HTTPConnection("127.0.0.1", self.port, timeout=300))
@@ -97,14 +98,14 @@ class Stack:
 
 
 @contextmanager
-def running(name: str, site: Path | None = None, **settings: str) -> Iterator[Stack]:
+def running(name: str, site: Path | None = None, watched: bool = False, **settings: str) -> Iterator[Stack]:
     """Rows that give the same name share a home, so only the first of them imports the site."""
     home, port = folders.home() / name, free_port()
     home.mkdir(exist_ok=True)
     folders.home().chmod(0o711)  # under root, PostgreSQL runs as another user
     environment = processes.environment() | UNLIMITED | settings | {"VOUCHFOLIO_HOME": str(home)}
     command = processes.python("config", "up", "--port", str(port), *(["--site", str(site)] if site else []))
-    began = time.monotonic()
+    began, peak = time.monotonic(), 0
     with (
         (home / "log").open("w") as log,
         subprocess.Popen(command, env=environment, stdout=log, stderr=log, preexec_fn=processes.die_with_parent) as up,
@@ -113,10 +114,12 @@ def running(name: str, site: Path | None = None, **settings: str) -> Iterator[St
             while True:
                 if up.poll() is not None:
                     raise RuntimeError(f"`up` failed:\n{(home / 'log').read_text()[-2000:]}")
+                starting = Stack(up.pid, port, environment, 0)
+                peak = max(peak, starting.memory()) if watched else 0
                 with suppress(OSError):
-                    if Stack(up.pid, port, environment, 0).request("/healthz")[0] == 200:
+                    if starting.request("/healthz")[0] == 200:
                         break
-                time.sleep(0.05)
-            yield Stack(up.pid, port, environment, time.monotonic() - began)
+                time.sleep(0.25 if watched else 0.05)
+            yield Stack(up.pid, port, environment, time.monotonic() - began, peak)
         finally:
             up.terminate()
