@@ -139,8 +139,8 @@ def _local_models() -> Finding:
         return Finding("ok", "They are switched off.")
     try:
         sentence_encoder()
-        classifier.fitted(classifier.QUESTIONS)
-        classifier.fitted(intent_classifier.MODEL)
+        for model in (classifier.QUESTIONS, intent_classifier.MODEL, intent_classifier.SECOND_OPINION):
+            classifier.fitted(model)
         if settings.RERANKER_MODEL:
             cross_encoder(settings.RERANKER_MODEL)
     except SetupError as error:

@@ -21,6 +21,7 @@ from records.text.mentions import mentions, without
 
 NEAR_THRESHOLD = 0.5  # a passage with this share of the threshold goes to a chat model with the brief overview
 MOST_NEAR = 3
+MENTIONED_FROM = 0.65  # the evidence score at which search has found a subject that the lookup did not
 _STRANGER = "Vostrel"  # is searched for in place of a never-say phrase
 
 
@@ -116,8 +117,12 @@ def _looked_up(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Se
     return reply and Grounds("records", reply.kind, reply.passages, reply=reply)
 
 
-def _clear(searched: Grounds) -> bool:
-    return bool(searched.retrieval and searched.retrieval.supported and searched.retrieval.found[0].clear)
+def _outranks_no_mention(searched: Grounds, reading: Reading) -> bool:
+    """A question about the owner always resembles some passage of the CV, so it needs more than the threshold."""
+    if not (searched.retrieval and searched.retrieval.supported):
+        return False
+    of_owner = reading.about_owner or (reading.request and reading.request.intent == "has")
+    return not of_owner or searched.retrieval.found[0].clear or searched.retrieval.score >= MENTIONED_FROM
 
 
 def _of_the_record_found(asked: Inquiry, reading: Reading, records: Catalogue, searched: Grounds) -> Grounds | None:
@@ -135,7 +140,8 @@ def _grounds(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequ
     if answer := matching_answer(asked, reading):
         return Grounds("records", ANSWER, answer)
     if (known := _looked_up(asked, reading, records, in_view)) and known.reply:
-        return searched if known.reply.unsure and _clear(searched := _searched(asked, reading, in_view)) else known
+        second_look = known.reply.unsure and _searched(asked, reading, in_view)
+        return second_look if second_look and _outranks_no_mention(second_look, reading) else known
     of_subject = reading.request and reading.request.intent == "has" and reading.request.sure
     if reading.topic and not of_subject and (listed := overview(reading.topic, reading.lang, asked.site)):
         return Grounds("records", reading.topic, listed)
@@ -144,10 +150,11 @@ def _grounds(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequ
 
 
 def _one_question(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequence[Entry]) -> Grounds:
-    """What a service costs is the owner's fee, whatever words the question or the turn before had for it."""
+    """What a service costs is the owner's fee, whatever it is called. So is a price of nothing that the site has."""
     grounds = _grounds(asked, reading, records, in_view)
     meant = [*in_view, *records.with_ids(grounds.focus)] if reading.prices else []
-    return Grounds("refusal", "terms") if any(entry.kind == Kind.SERVICE for entry in meant) else grounds
+    nothing_else = reading.prices and grounds.retrieval and not grounds.retrieval.supported and not in_view
+    return Grounds("refusal", "terms") if nothing_else or any(one.kind == Kind.SERVICE for one in meant) else grounds
 
 
 def _several(asked: Inquiry, reading: Reading, records: Catalogue) -> Grounds:

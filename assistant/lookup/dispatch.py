@@ -85,11 +85,13 @@ def _list(request: Request, reading: Reading, records: Catalogue, today: date) -
         return listings.count(request, records, kind, lang, today) if kind else None
     if request.subjects and any(subject.field in ("doctorate", "masters", "bachelors") for subject in request.subjects):
         kind = Kind.EDUCATION
+    if not kind and request.period and request.unknown > 1 and not reading.about_owner:
+        return None
     if not kind and not request.period:
         if request.order == "first" and not request.subjects:
             return listings.listing(request, records, Kind.WORK, lang, today)
         meant = request.subjects and (request.marked or all(subject.named for subject in request.subjects))
-        return evidence_for.has(request, records, lang) if meant and not reading.topic else None
+        return evidence_for.has(request, records, lang) if meant and reading.about_owner and not reading.topic else None
     narrowed = request.period or request.order == "first" or (request.order and kind != Kind.WORK)
     if request.subjects and request.unknown and (narrowed or reading.topic):
         # An unknown word here is more often a slip or a turn of phrase than a subject.
@@ -125,6 +127,8 @@ def look_up(reading: Reading, records: Catalogue, in_view: Sequence[Entry], toda
     if request.intent in DETAILS:
         return _detail(request, reading, records, in_view, today)
     if reading.item and not request.order:
+        return None
+    if request.intent == "total" and not request.sure:
         return None
     if request.intent == "total":
         # The dates of jobs say nothing of the years spent on one skill, so such a question gets the mentions.

@@ -7,10 +7,10 @@ import regex
 from django.conf import settings
 
 from assistant.lookup.catalogue import Catalogue, Entry
-from assistant.lookup.concordance import BODY, Concordance, Line, concordance
+from assistant.lookup.concordance import BODY, TAG, Concordance, Line, concordance
 from assistant.lookup.meanings import CLOSE_MEANING
 from assistant.lookup.replies import Fact, Notice, Quotation, Reply, fact, opening
-from assistant.lookup.subjects import Found, best_lines, by_meaning, by_words, find
+from assistant.lookup.subjects import Found, best_lines, by_meaning, by_words, find, hidden
 from assistant.questions.advert import Requirement
 from assistant.questions.phrasing import Subject
 from assistant.questions.request import Request
@@ -83,29 +83,33 @@ def _shown(found: Found, lang: str, most: int) -> list[Fact | Quotation]:
     return [replace(said, cited=cited, lead_in=True), *map(quotation, lines)]
 
 
-def surely_absent(subject: Subject, index: Concordance, lang: str) -> bool:
-    """False when the site may mention it in other words, or in a language that could not be compared."""
-    comparable = settings.LOCAL_MODELS or subject.named or index.languages <= {lang}
-    if not (index.whole and comparable):
-        return False
-    if subject.field or subject.named:
-        return True
-    named_part = any(by_words(index, Subject((word,))).lines[:1] for word in subject.words if word in index.names)
-    return not (named_part or by_meaning(index, subject, least=CLOSE_MEANING))
+def _could_tell(subject: Subject, index: Concordance, lang: str) -> bool:
+    """False when the site may mention it in pages that were not read, or in a language that could not be compared."""
+    return index.whole and bool(settings.LOCAL_MODELS or subject.named or index.languages <= {lang})
+
+
+def _tag_among(subject: Subject, index: Concordance) -> Found:
+    """The "PID" of "PID tuning": one of its words is a whole tag, or an acronym in one."""
+    for word in subject.words if len(subject.words) > 1 and not hidden(index, subject.words) else ():
+        found = by_words(index, Subject((word,)))
+        if any(line.place == TAG and (line.words == [word] or word.upper() in line.written) for line in found.lines):
+            return found if word.isascii() and not word.isdigit() else Found()
+    return Found()
 
 
 def has(request: Request, records: Catalogue, lang: str) -> Reply | None:
-    """None when neither "yes, here" nor "no mention" is safe, and search should try."""
+    """None when only search can tell."""
     index = concordance(records)
     each = _each(request, index, bool)
     if len(each) == 1 and not each[0][0].named and len(wide := each[0][0].widened) > len(each[0][0].words):
         whole = find(index, Subject(wide))
         if not whole and each[0][1].spelled:  # "user research" is not shown by any "user"
-            return None
+            return replace(no_mention(records, lang), unsure=True)
         each = [(Subject(wide), whole)] if whole else each
+    each = [(subject, found or _tag_among(subject, index)) for subject, found in each]
     hits = [found for _, found in each if found]
     if not hits:
-        absent = all(surely_absent(subject, index, lang) for subject, _ in each)
+        absent = all(_could_tell(subject, index, lang) for subject, _ in each)
         reply = no_mention(records, lang, skills=any(s.named and not s.field for s, _ in each))
         return replace(reply, unsure=not all(subject.named for subject, _ in each)) if absent else None
     if len(hits) < len(each) or len(each) > 1:

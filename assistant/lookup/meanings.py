@@ -15,7 +15,7 @@ from records.text.words import content_words
 logger = logging.getLogger(__name__)
 # Cosines between two words or short phrases, set by hand on benchmarks/tuning:
 SAME_MEANING = 0.8
-CLOSE_MEANING = 0.7  # from here up, "no mention" would be a guess
+CLOSE_MEANING = 0.7  # enough to choose among the records of one kind
 # The embedder puts all words that it does not know in one place, so any two of them seem to mean the same.
 _NONSENSE = "vostrel quimbar zandovi trelkin marovex oskanti belduro жандови трелкин ماروکس تلدورو 卡洛维 मरोवेक्स"
 _MEANINGLESS = 0.72  # the cosine with that place

@@ -52,7 +52,7 @@ class Reply:
     lines: tuple[Fact | Quotation | Notice, ...]
     found: bool = True  # False: the site does not mention the subject
     fixed: bool = False  # no chat model rewords it
-    unsure: bool = False  # the site may have the subject in other words, so a clear match of search outranks it
+    unsure: bool = False  # the site may have the subject in other words, so search gets a try
     background: tuple[Passage, ...] = ()  # further sources for a chat model
 
     @property

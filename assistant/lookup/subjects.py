@@ -121,13 +121,13 @@ def _sayable(lines: Iterable[Line], among: Callable[[Entry], bool]) -> tuple[Lin
     return tuple(line for line in lines if among(line.entry) and line.evidence)
 
 
-def _hidden(index: Concordance, words: Sequence[str]) -> bool:
+def hidden(index: Concordance, words: Sequence[str]) -> bool:
     """A never-say phrase is like a name that the site never had, in whatever spelling or sense it might be found."""
     return mentions(" ".join(map(with_signs, words)), index.never_say)
 
 
 def by_words(index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool) -> Found:
-    if _hidden(index, subject.words):
+    if hidden(index, subject.words):
         return Found()
     if subject.field:
         return Found(_sayable(_in_field(index, subject.field), among))
@@ -145,7 +145,7 @@ def by_meaning(
 ) -> Found:
     """A well-known name has no other meaning: the embedder puts Java beside Python."""
     lines: list[Line] = []
-    literal = WELL_KNOWN.intersection(subject.words) or _hidden(index, subject.words)
+    literal = WELL_KNOWN.intersection(subject.words) or hidden(index, subject.words)
     for term, cosine in () if literal else nearest_terms(index, subject.typed.lower() or " ".join(subject.words)):
         if cosine >= least and (found := _sayable(with_words(index, term), among)):
             least, lines = max(least, cosine - _NEARLY_AS_CLOSE), [*lines, *found]

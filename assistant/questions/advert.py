@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import regex
 
-from assistant.questions.message_parts import sentences
 from assistant.questions.phrasing import Subject
 from assistant.questions.question import Question
 from assistant.questions.refusal import pattern_refusal
@@ -23,6 +22,7 @@ _LONGEST_HEADING = 6  # words
 _LONGEST_ITEM = 200  # characters that are read
 _BULLET = regex.compile(r"^\s*(?:[-*•·▪●◦‣–—✓✔✅]\ufe0f?|\(?\d{1,2}[.)、．-](?!\d))\s*")
 _INLINE_BREAK = regex.compile(r"[;；؛•]|[,，،、]\s*")
+_FULL_STOP = regex.compile(r"[.!?؟]\s+|[。！？।\n]")
 _COLON = regex.compile("[:：]")
 _UNQUOTABLE = regex.compile(r"https?://\S+|www\.\S+|\S+@\S+|[\"“”«»„\[\]<>]")
 
@@ -58,13 +58,15 @@ def _listed(lines: list[str], lang: str) -> list[str]:
 
 
 def _in_prose(text: str, lang: str) -> list[str]:
-    """ "What you bring: a; b; c." """
-    announced = [part for part in sentences(text) if _says(part, lang, "requirements")]
+    """ "What you bring: a; b; c.", or in a long paragraph, all that follows "we are looking for"."""
+    parts = _FULL_STOP.split(text)
+    announced = [part for part in parts if _says(part, lang, "requirements")]
     with_colon = [_COLON.split(part, 1)[1] for part in announced if _COLON.search(part)]
-    if not with_colon and len(words(text)) < _SHORTEST_PROSE:
+    if not announced or (not with_colon and len(words(text)) < _SHORTEST_PROSE):
         return []
-    items = [item for part in with_colon or announced for item in _INLINE_BREAK.split(part)]
-    return items if len(items) >= _SHORTEST_BARE_LIST else []
+    told = with_colon or parts[parts.index(announced[0]) :]
+    items = [item for part in told for item in _INLINE_BREAK.split(part) if item.strip()]
+    return items if len(items) >= (_SHORTEST_LIST if with_colon else _SHORTEST_BARE_LIST) else []
 
 
 def _label(item: str) -> str:

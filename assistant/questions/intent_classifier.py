@@ -20,7 +20,7 @@ from records.text.language_detection import examples
 from records.text.patterns import OWNER, spaced
 
 OTHER, REFUSED = "other", "refused"
-_BORROWED = {"work": OTHER, "world": OTHER} | dict.fromkeys(CATEGORIES, REFUSED) | dict.fromkeys(TOPICS, "list")
+_BORROWED = {"work": OTHER, "world": OTHER} | dict.fromkeys(TOPICS, "list")
 # Subjects that no site is assumed to know, for the examples to be read with.
 _STRANGERS = (
     *("figma", "siemens", "revit", "kanban", "zendesk", "unilever", "solidworks", "hubspot", "catia", "deloitte"),
@@ -48,7 +48,7 @@ def _seen(phrased: Phrasing, lang: str) -> classifier.Seen:
     return classifier.Seen(meaning, phrased.frame, cues)
 
 
-def _examples() -> Iterator[tuple[classifier.Seen, str]]:
+def _examples(borrowed: Mapping[str, str]) -> Iterator[tuple[classifier.Seen, str]]:
     for lang in languages():
         own = [(label, _read(text, lang)) for label, text in labelled_requests(lang)]
         uses = Counter(word.text for _, phrased in own for word in phrased.words)
@@ -64,8 +64,8 @@ def _examples() -> Iterator[tuple[classifier.Seen, str]]:
                     varied.append(Word(word.text, "unknown") if forgotten else word)
             yield _seen(Phrasing(tuple(varied), phrased.period), lang), label
         for label, text in examples(lang):
-            if label in _BORROWED:
-                yield _seen(_read(text, lang), lang), _BORROWED[label]
+            if label in borrowed:
+                yield _seen(_read(text, lang), lang), borrowed[label]
 
 
 def _recipe() -> object:
@@ -86,7 +86,9 @@ def _recipe() -> object:
     return rules, [Path(module).read_bytes() for module in modules]
 
 
-MODEL = classifier.Model("requests", _examples, _recipe)
+MODEL = classifier.Model("requests", lambda: _examples(_BORROWED), _recipe)
+# Apart, because with its subject masked "is she a mum?" is "is she an architect?", and would blur that intent.
+SECOND_OPINION = classifier.Model("refusals", lambda: _examples(dict.fromkeys(CATEGORIES, REFUSED)), _recipe)
 
 
 @cache
@@ -101,3 +103,9 @@ def intent_beliefs(phrased: Phrasing, lang: str, classify: bool) -> Mapping[str,
         return classifier.predicted(weights, _seen(phrased, lang))
     close = process.extractOne(phrased.frame, list(_frames(lang)), scorer=fuzz.ratio, score_cutoff=_NEARLY_AN_EXAMPLE)
     return {_frames(lang)[close[0]]: close[1] / 100} if close else {}
+
+
+def suspicion(phrased: Phrasing, lang: str) -> float:
+    """How far the question is more like those that are refused than like any request."""
+    weights = classifier.loaded(SECOND_OPINION)
+    return classifier.predicted(weights, _seen(phrased, lang)).get(REFUSED, 1) if weights else 1

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from assistant.questions import classifier, followup
 from assistant.questions.advert import Requirement
+from assistant.questions.intent_classifier import suspicion
 from assistant.questions.ordinals import Position, listed, opening, position
 from assistant.questions.question import Question, impersonal
 from assistant.questions.refusal import CATEGORIES, pattern_refusal
-from assistant.questions.request import Request, read_request
+from assistant.questions.request import Request, phrased, read_request
 from assistant.questions.routing import TOPICS, Route, route
 from assistant.sources import Exchange
 from records.text.patterns import spaced
@@ -17,7 +18,7 @@ REFUSE_ABOVE = 0.5  # the classifier's belief in all refusal categories together
 REFUSE_CATEGORY_ABOVE = 0.35  # and in the likeliest of them
 REFUSE_NAMED_ABOVE = 0.8  # in all together, for a question that names a record or points at one
 REFUSE_LOOKALIKE_ABOVE = 0.98  # and for one with a phrase listed as innocent
-ACQUIT_ABOVE, ACQUIT_UNDER = 0.6, 0.3  # the other classifier's belief in an intent, and in a refusal
+ACQUIT_ABOVE, ACQUIT_UNDER = 0.6, 0.3  # the belief in an intent, and the second opinion's in a refusal
 LEANING_ABOVE = 0.3  # the belief that a question points at the last answer's subject
 OVERVIEW_ABOVE = 0.65
 OVERVIEW_CUED_ABOVE = 0.4  # when the question's cue words point to the same topic
@@ -57,8 +58,9 @@ def read_one(asked: Question, history: Sequence[Exchange], earlier: Earlier, cla
         return reading
     request = read_request(asked, classify)
     if reading.refusal:
-        # The second classifier knows the refusals too, and also what asking for the CV or about Go looks like.
-        if reading.follow_up or not (request and request.belief > ACQUIT_ABOVE and request.suspicion < ACQUIT_UNDER):
+        # The classifier of refusals has never seen what asking for the CV or about Go looks like.
+        understood = request and request.belief > ACQUIT_ABOVE and not reading.follow_up
+        if not understood or suspicion(phrased(asked), asked.lang) >= ACQUIT_UNDER:
             return reading
         reading = replace(reading, refusal=None, refused_by="", about_owner=True)
     how_much = asked.has("follow_ups", "price") or (asked.has("cues", "money") and asked.has("hints", "how_many"))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from assistant.questions.intent_classifier import OTHER, REFUSED, intent_beliefs
+from assistant.questions.intent_classifier import OTHER, intent_beliefs
 from assistant.questions.periods import Period
 from assistant.questions.phrasing import WITHOUT_SUBJECT, Phrasing, Subject, phrasing
 from assistant.questions.question import Question
@@ -31,7 +31,7 @@ DETAILS = (
 )
 UNDERSTOOD_ABOVE = 0.4  # the classifier's belief in the likeliest intent
 SURE_ABOVE = 0.75
-_LEAST_BELIEF = 0.05  # before the belief in refusals and misfits is shared out
+_LEAST_BELIEF = 0.2  # before the belief in misfits is shared out
 _INTENTS_TRIED = 2
 _COUNTED_WITHIN = 4  # words after "how many"
 _LONGEST = 300  # characters
@@ -51,7 +51,6 @@ class Request:
     here: bool = False  # it points at the page
     unknown: int = 0  # how many of its words neither the examples nor the site know
     marked: bool = False  # a word such as "about" or "with" shows that a subject is meant
-    suspicion: float = 0  # the classifier's belief that it should be refused instead
 
     @property
     def sure(self) -> bool:
@@ -112,6 +111,8 @@ def _fits(request: Request, found: Phrasing, question: Question) -> bool:
         return not named and not request.period and request.unknown <= (_MOST_STRAY_WORDS if hinted else 0)
     if request.intent == "has" and not request.subjects:
         return False
+    if request.intent == "list" and sum(not (one.named or one.familiar) for one in request.subjects) > 1:
+        return False  # a list has one subject, and words here and there ask something else
     if request.intent == "count" and not _counts_records(found, question.lang):
         return False
     return sum(len(subject.words) for subject in request.subjects if not subject.named) <= _LONGEST_SUBJECT
@@ -122,8 +123,7 @@ def read_request(question: Question, classify: bool) -> Request | None:
     if len(question.text) > _LONGEST:
         return None
     found = phrased(question)
-    beliefs = dict(intent_beliefs(found, question.lang, classify))
-    suspicion = beliefs.pop(REFUSED, 0)  # to refuse is the other classifier's job
+    beliefs = intent_beliefs(found, question.lang, classify)
     misfits = 0.0
 
     def says(key: str, table: str = "request_words") -> bool:
@@ -136,12 +136,12 @@ def read_request(question: Question, classify: bool) -> Request | None:
         return request
     # An intent that does not fit the question's parts is no rival to those that do.
     for intent in sorted(beliefs, key=beliefs.__getitem__, reverse=True)[:_INTENTS_TRIED]:
-        belief = beliefs[intent] / max(1 - suspicion - misfits, beliefs[intent])
+        belief = beliefs[intent] / max(1 - misfits, beliefs[intent])
         if intent == OTHER or belief <= UNDERSTOOD_ABOVE or beliefs[intent] < _LEAST_BELIEF:
             return None
         if intent in COURTESIES and len(found.words) == found.unknown == 1:
-            return replace(request, belief=UNDERSTOOD_ABOVE, suspicion=suspicion)  # a lone strange word is a subject
-        chosen = replace(request, intent=intent, belief=belief, suspicion=suspicion)
+            return replace(request, belief=UNDERSTOOD_ABOVE)  # a lone strange word is a subject
+        chosen = replace(request, intent=intent, belief=belief)
         if _fits(chosen, found, question):
             return chosen
         misfits += beliefs[intent]
