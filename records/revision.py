@@ -1,11 +1,12 @@
 """A name for the site's present state. What is cached under it lasts until the next edit."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 
 from django.db import connection, migrations
 from django.utils import timezone
 
-from records.models import Revision
+from records.models import Record, Revision
 
 # BEFORE, so that two editors take this row's lock first and cannot deadlock on it.
 _TRIGGER = """
@@ -26,6 +27,16 @@ def watch(table: str) -> migrations.RunSQL:
 def lock_for_edit() -> None:
     """Hold off every other write until the transaction ends, so that a form checked now is still valid when saved."""
     Revision.objects.select_for_update().first()
+
+
+@contextmanager
+def unannounced() -> Iterator[None]:
+    """Inside a transaction, for adding rows, which nobody sees before it commits. Editors meanwhile do not wait."""
+    with connection.cursor() as cursor:
+        cursor.execute("SET LOCAL vouchfolio.unannounced = on")
+        yield
+        cursor.execute("SET LOCAL vouchfolio.unannounced = off")
+    Record.objects.filter(pk=0).update(position=0)  # it changes no row, but sets the trigger off
 
 
 def revision() -> Hashable:

@@ -121,7 +121,8 @@ def _outranks_no_mention(searched: Grounds, reading: Reading) -> bool:
     """A question about the owner always resembles some passage of the CV, so it needs more than the threshold."""
     if not (searched.retrieval and searched.retrieval.supported):
         return False
-    of_owner = reading.about_owner or (reading.request and reading.request.intent == "has")
+    request = reading.request
+    of_owner = (reading.about_owner and not reading.follow_up) or (request and request.intent == "has" and request.sure)
     return not of_owner or searched.retrieval.found[0].clear or searched.retrieval.score >= MENTIONED_FROM
 
 

@@ -64,11 +64,13 @@ def import_site(
         try:
             # The images outlast the transaction, so that a failed commit takes them away too.
             with ExitStack() as uploads, transaction.atomic(), exclusively(LOCK):
+                store = Store(site, report, demo=demo, prune=prune, user=user)
+                store.add_new_pages(progress)
                 lock_for_edit()
                 _check_against_site(site, demo, report)
                 if replaces_demo:
                     retire_demo(report, keep_demo)
-                Store(site, report, demo=demo, prune=prune, user=user).run(progress)
+                store.run(progress)
                 report.new_images = len(site.images.missing())
                 if dry_run:
                     transaction.set_rollback(True)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from records import following, history
 from records.models import FOLDERS, FormerSlug, Kind, PrivateDetails, Record, Translation
+from records.revision import unannounced
 from records.transfer.entries import Entry, Text
 from records.transfer.matching import FIELDS, Clues, clues, pair
 from records.transfer.read.parsed_site import ParsedSite, Progress
@@ -24,6 +25,7 @@ from records.transfer.store.edit_tracking import (
     write,
 )
 
+MANY_PAGES = 50  # fewer are saved too soon for an editor to notice
 PUBLISHED = {"draft": False, "publish_at": None}
 OUTDATED = "0" * 64  # matches no original's digest, so the translation shows as outdated
 
@@ -89,6 +91,7 @@ class Store:
     def __init__(self, site: ParsedSite, report: Report, *, demo: bool, prune: bool, user: Any) -> None:
         self.site, self.report, self.demo, self.prune, self.user = site, report, demo, prune, user
         self.cv_languages = {resume.lang for resume in site.resumes}
+        self.entries, self.added = site.entries, list[Record]()  # those still to be saved, and the pages added early
 
     def _record_change(self, record: Record, entry: Entry) -> Change:
         change = _change(record, entry.shared | {"original": entry.original})
@@ -224,14 +227,28 @@ class Store:
                 message = _("The resume no longer has this entry. It stays, because it was edited in the admin.")
                 self.report.warn(self.site.resumes[0].file, label(record), message)
 
+    def add_new_pages(self, progress: Progress) -> None:
+        """Most of a big import's time, spent before it takes the lock that editors wait for."""
+        taken = {*Record.objects.values_list("kind", "slug"), *FormerSlug.objects.values_list("kind", "slug")}
+        new = [e for e in self.entries if e.slug and not e.former_slugs and (e.kind, e.slug) not in taken]
+        if len(new) >= MANY_PAGES:
+            with unannounced():
+                for entry in new:
+                    progress("saving", len(self.added), len(self.site.entries))
+                    self.added.append(Record(kind=entry.kind))
+                    self._save(entry, self.added[-1])
+            saved = {(entry.kind, entry.slug) for entry in new}
+            self.entries = [entry for entry in self.entries if (entry.kind, entry.slug) not in saved]
+
     def run(self, progress: Progress) -> None:
-        records = Record.objects.filter(demo=self.demo).order_by("position", "pk")
+        records = Record.objects.filter(demo=self.demo).exclude(pk__in=[record.pk for record in self.added])
+        records = records.order_by("position", "pk")
         stored = list(records.prefetch_related("translations", "private_details", "former_slugs"))
-        matches = _match(self.site.entries, stored)
+        matches = _match(self.entries, stored)
         matched = set(matches.values())
         for record in stored:
             if record not in matched:
                 self._absent(record)
-        for index, entry in enumerate(self.site.entries):
-            progress("saving", index, len(self.site.entries))
+        for index, entry in enumerate(self.entries):
+            progress("saving", len(self.added) + index, len(self.site.entries))
             self._save(entry, matches.get(index) or Record(kind=entry.kind))
