@@ -114,7 +114,7 @@ def _searched(asked: Inquiry, reading: Reading, in_view: Sequence[Entry]) -> Gro
 
 def _looked_up(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequence[Entry]) -> Grounds | None:
     reply = look_up(reading, records, in_view, asked.today)
-    return reply and Grounds("records", reply.kind, reply.passages, reply=reply)
+    return Grounds("records", reply.kind, reply.passages, reply=reply) if reply else None
 
 
 def _outranks_no_mention(searched: Grounds, reading: Reading) -> bool:
