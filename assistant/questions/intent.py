@@ -58,7 +58,8 @@ def read(
         return _questions(asked, history, earlier, classify)
     proper = Question(rest, asked.lang, asked.names)
     reading = _by_pattern(proper) or _questions(proper, history, earlier, classify)
-    if not (reading.refusal or reading.request or reading.topic or any(mark in question for mark in _PAUSES)):
+    understood = reading.refusal or reading.topic or (reading.request and reading.request.sure)
+    if not (understood or any(mark in question for mark in _PAUSES)):
         request = read_request(asked, classify)  # "thanks for the details" asks nothing
         if request and request.sure and request.intent in COURTESIES:
             return replace(on_its_own(asked), request=request)

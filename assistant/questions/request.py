@@ -113,6 +113,8 @@ def _fits(request: Request, found: Phrasing, question: Question) -> bool:
         return False
     if request.intent == "list" and sum(not (one.named or one.familiar) for one in request.subjects) > 1:
         return False  # a list has one subject, and words here and there ask something else
+    if request.intent in ("before", "after") and found.unknown and len({one.named for one in request.subjects}) > 1:
+        return False  # "what was Acme's bill afterwards?" asks for the bill, and not for the next job
     if request.intent == "count" and not _counts_records(found, question.lang):
         return False
     return sum(len(subject.words) for subject in request.subjects if not subject.named) <= _LONGEST_SUBJECT

@@ -62,10 +62,18 @@ def test_starts_compounds_numbers_and_both_chinese_scripts_are_found(visit, writ
 
 
 def test_a_whole_word_comes_first_and_short_words_and_numbers_match_only_whole(write):
-    for title in ("Metadata", "Databases", "Data", "Google", "C++", "It took 142000 or 42000.5 steps"):
+    for title in (
+        "Microsystem",
+        "Systemwide",
+        "System",
+        "Accurate",
+        "Google",
+        "C++",
+        "It took 142000 or 42000.5 steps",
+    ):
         write(title=title)
-    assert [text.title for text, _ in find_pages("data", "en")] == ["Data", "Databases", "Metadata"]
-    assert [find_pages(query, "en") for query in ("go", "c", "4200")] == [[], [], []]
+    assert [text.title for text, _ in find_pages("system", "en")] == ["System", "Systemwide", "Microsystem"]
+    assert [find_pages(query, "en") for query in ("go", "c", "4200", "rate")] == [[], [], [], []]
 
 
 def test_the_looser_search_follows_edits_and_shows_nothing_hidden(write):

@@ -2,10 +2,11 @@
 
 import tomllib
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
-from assistant.gate import Blocked, Passed, Rules, check_answer
+from assistant.gate import Blocked, Doubted, Passed, Rules, check_answer
 from assistant.sources import Source
 from records.languages import languages
 
@@ -39,10 +40,12 @@ def test_the_rules_let_true_sentences_through_whatever_the_sources_language(lang
 
 
 @pytest.mark.parametrize("rules", [{}, {"reranker": None}], ids=["with the reranker", "embedder alone"])
-def test_support_stops_most_inventions_and_few_paraphrases(rules):
-    def stopped(kind):
-        found = [verdict(answer, lang, lang, **rules) for lang in languages() for answer in EXAMPLES[lang][kind]]
-        return sum(isinstance(one, Blocked) for one in found) / len(found)
+def test_support_doubts_most_inventions_and_ends_no_paraphrase(rules):
+    def verdicts(kind):
+        return [verdict(answer, lang, lang, **rules) for lang in languages() for answer in EXAMPLES[lang][kind]]
 
-    assert stopped("support") >= 0.8
-    assert stopped("true") <= 0.05
+    invented, true = verdicts("support"), verdicts("true")
+    assert mean(isinstance(one, Blocked) for one in invented) >= 0.8
+    # A doubt costs the reader no answer, since the source's sentence takes its place.
+    assert all(isinstance(one, Passed | Doubted) for one in true)
+    assert mean(isinstance(one, Doubted) for one in true) <= 0.1

@@ -70,6 +70,7 @@ def test_a_courtesy_is_one_fixed_notice_and_calls_no_model(db, model):
     for question, lang in [
         ("hi", "en"),
         ("Thanks!", "en"),
+        ("thanks for the tips", "en"),
         ("سلام", "fa"),
         ("你好", "zh"),
         ("Danke für die Tipps", "de"),
