@@ -16,6 +16,7 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
+from records.text import maths
 from records.text.markdown_plain import markdown_parser, visible
 
 _ELSEWHERE = regex.compile(r"(?:https?:)?//", regex.I)
@@ -24,6 +25,7 @@ _ADDRESS = regex.compile(
     r"(https?://\w(?:[[\w/?#@!$&*+,;=%~.:-]--\p{Han}]|\([\w-]{1,80}\)){1,2000}(?<![?!*,;.:]))", regex.V1
 )
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
+_LANDMARKS = {"header", "footer", "nav", "article", "aside", "map", "area"}
 _ALIGNMENTS = {"align-left", "align-center", "align-right"}
 _SECTION = regex.compile(r'<h2 id="([^"]++)">((?:(?!</?h2).)*+)</h2>', regex.S)
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -97,8 +99,17 @@ def _code(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     return f"<pre><code>{code}</code></pre>\n"
 
 
-def _parser() -> MarkdownIt:
-    parser = markdown_parser().use(footnote_plugin)
+def _formula(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    token = tokens[index]
+    # Kramdown writes every formula with two dollars, so these set it apart only where it has a line to itself.
+    alone = all(other.type == "softbreak" for other in [*tokens[index - 1 : index], *tokens[index + 1 : index + 2]])
+    return maths.mathml(token.content, token.type in maths.BLOCKS or (token.markup == "$$" and alone))
+
+
+def _parser(html: bool) -> MarkdownIt:
+    parser = markdown_parser(html).use(footnote_plugin)
+    for name in (*maths.INLINE, *maths.BLOCKS):
+        parser.add_render_rule(name, _formula)
     parser.core.ruler.push("name_headings", _name_headings)
     parser.core.ruler.push("make_links", _make_links)
     parser.core.ruler.push("align_cells", _align_cells)
@@ -112,15 +123,17 @@ def _attribute(_: str, name: str, value: str) -> str | None:
     return None if name == "id" and "_" in value else value
 
 
-_PARSER = _parser()
+_PARSER, _SHORT_PARSER = _parser(html=True), _parser(html=False).disable(["heading", "lheading", "code"])
+_SHORT_PARSER.options["breaks"] = True
 _CLEANER = nh3.Cleaner(
-    tags=nh3.ALLOWED_TAGS - {"header", "footer", "nav", "article", "aside", "map", "area"} | {"section", "tfoot"},
+    tags=nh3.ALLOWED_TAGS - _LANDMARKS | {"section", "tfoot"} | maths.ELEMENTS,
     attributes={
         "*": {"lang", "dir", "title"},
         "a": {"href", "id", "aria-hidden", "tabindex"},
         "img": {"src", "alt", "width", "height"},
         "ol": {"start"},
         "details": {"open"},
+        **dict.fromkeys(maths.ELEMENTS, maths.ATTRIBUTES),
         **{tag: {"colspan", "rowspan"} for tag in ("td", "th")},
         **{tag: {"id"} for tag in (*_HEADINGS, "li")},
     },
@@ -142,6 +155,11 @@ _CLEANER = nh3.Cleaner(
 
 def render(markdown: str) -> str:
     return _CLEANER.clean(_PARSER.render(visible(markdown, blank="")))
+
+
+def render_short(markdown: str, inline: bool = False) -> str:
+    """A summary or a highlight. Its line breaks are kept, and HTML in it is text."""
+    return _CLEANER.clean(_SHORT_PARSER.renderInline(markdown) if inline else _SHORT_PARSER.render(markdown))
 
 
 def outline(html: str) -> list[tuple[str, str]]:

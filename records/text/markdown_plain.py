@@ -10,6 +10,8 @@ import regex
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
+from records.text import maths
+from records.text.unspaced_markdown import unspaced_scripts, unwrapped
 from records.text.words import storable
 
 CODE = r"(?:^[ \t]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*+$.*?(?:^[ \t]*(?P=fence)|\Z)|(?P<ticks>`++)[^\n]{1,500}?(?P=ticks))"
@@ -29,6 +31,7 @@ _HIDDEN = regex.compile(rf"{CODE}(*SKIP)(*FAIL)|{_UNSEEN}", regex.S | regex.M)
 _TAG = regex.compile(rf"(?:{CODE}|{_UNSEEN})(*SKIP)(*FAIL)|{'|'.join(_TAGS)}", regex.S | regex.M)
 _NAME_IN_BRACKETS = regex.compile(r"<(?=/?([A-Z][a-z]\w*+))")
 _LINE = regex.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_WORDED = ("paragraph_open", "tr_open", "fence", "code_block", "html_block", *maths.BLOCKS)
 _MARKER = regex.compile(r"(?:[ \t]*+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*+\s*+")
 
 
@@ -41,13 +44,20 @@ def _show_names_in_brackets(state: StateCore) -> None:
             )
 
 
-def markdown_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+def markdown_parser(html: bool = True) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"html": html}).enable(["table", "strikethrough"])
     parser.core.ruler.push("show_names_in_brackets", _show_names_in_brackets)
+    return parser.use(unspaced_scripts).use(maths.find_maths)
+
+
+def _words_parser(markup: bool) -> MarkdownIt:
+    parser = markdown_parser(markup)
+    for name in maths.INLINE:
+        parser.add_render_rule(name, lambda _, tokens, index, *__: html.escape(tokens[index].content))
     return parser
 
 
-_parser = markdown_parser()
+_parser, _parser_without_html = _words_parser(True), _words_parser(False)
 
 
 def template_tags(markdown: str) -> list[str]:
@@ -65,11 +75,12 @@ def visible(markdown: str, blank: str = " ") -> str:
     return _HIDDEN.sub(lambda found: regex.sub(r"[^\r\n]", blank, found[0]), markdown)
 
 
-def plain(markdown: str) -> str:
-    """A fragment without its markup, on one line."""
-    unmarked = "\n".join(_MARKER.sub("", line, count=1) for line in markdown.splitlines())
-    if regex.search(r"[*_`\[<&\\~]", unmarked):
-        unmarked = html.unescape(nh3.clean(_parser.renderInline(storable(unmarked)), tags=set()))
+def plain(markdown: str, *, tags: bool = True) -> str:
+    """A fragment without its markup, on one line. Without `tags`, HTML is text, as it is in a CV entry."""
+    unmarked = unwrapped("\n".join(_MARKER.sub("", line, count=1) for line in markdown.splitlines()))
+    if regex.search(r"[*_`\[<&\\~$]", unmarked):
+        parser = _parser if tags else _parser_without_html
+        unmarked = html.unescape(nh3.clean(parser.renderInline(storable(unmarked)), tags=set()))
     return " ".join(unmarked.split())
 
 
@@ -93,7 +104,7 @@ def blocks(markdown: str) -> Iterator[Block]:
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             section = plain(tokens[index + 1].content)
-        elif token.map and token.type in ("paragraph_open", "tr_open", "fence", "code_block", "html_block"):
+        elif token.map and token.type in _WORDED:
             first, last = token.map
             start, end = starts[first], starts[min(last, len(starts) - 1)]
             if token.type == "fence":
