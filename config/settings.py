@@ -14,6 +14,7 @@ from config import folders, server_urls
 from config.environment import amount, one_of, parsed, secret_key, text, whole
 from config.errors import SetupError
 from config.web import shelves
+from config.web.cross_origin import origin_of
 from content.local_models.model_cache import ENTAILER, RERANKER
 from records.languages import languages
 
@@ -41,6 +42,12 @@ CHAT_RATE_LIMITS = parsed("CHAT_RATE_LIMITS", "12/minute;80/hour;250/day", limit
 CHAT_MAX_CONCURRENT_TURNS = whole("CHAT_MAX_CONCURRENT_TURNS", 400, least=1)
 CONVERSATION_DAYS = whole("CONVERSATION_DAYS", 90, least=1)
 TRUSTED_PROXIES = whole("TRUSTED_PROXIES", 0)
+WIDGET_ORIGINS = parsed(
+    "WIDGET_ORIGINS",
+    "",
+    lambda listed: [origin_of(address) for address in listed.replace(",", " ").split()],
+    "addresses with commas between, such as https://example.org,https://www.example.org",
+)
 
 EMBEDDING_MODEL = text("EMBEDDING_MODEL")
 EMBEDDING_PRICE = amount("EMBEDDING_PRICE", "0.13")
@@ -132,6 +139,7 @@ DEFAULT_FROM_EMAIL = text("DEFAULT_FROM_EMAIL", OWNER_EMAIL or f"vouchfolio@{_si
 ROOT_URLCONF = "config.urls"
 CSRF_FAILURE_VIEW = "records.pages.error_pages.unverified_form"
 TOO_LARGE_VIEW = "records.pages.error_pages.too_large"
+UPLOAD_GUARD = "records.transfer.built.upload_route.refusal_of"
 # config/web/body_limit.py bounds every body. Within that, a form says itself what is too long, and keeps the words.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
 INSTALLED_APPS = [
@@ -152,6 +160,7 @@ INSTALLED_APPS = [
     "reversion",
 ]
 MIDDLEWARE = [
+    "config.web.cross_origin.allow_widgets",
     "config.web.database_outage.unavailable",
     "django.middleware.security.SecurityMiddleware",
     "config.web.static_files.serve_static",

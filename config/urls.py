@@ -2,22 +2,28 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from assistant.web import widget
 from assistant.web.api import api
 from assistant.web.lab import lab
 from config.admin_site import password_reset
 from config.web.health import healthz
 from content.views import search
+from records.pages import urls as pages  # it also defines <lang:…>
+from records.transfer.built.upload_route import upload_build
 
 urlpatterns = [
     path("healthz", healthz),
+    path("api/site", upload_build),
     path("api/", api.urls),
+    path("widget.js", widget.script),
+    path("<lang:lang>/widget.json", widget.panel),
     path("admin/password_reset/", include(password_reset.routes())),
     path("admin/", admin.site.urls),
     # The admin answers this path first. The line keeps the released name, for `reverse("transfer")`.
     path("admin/transfer/", RedirectView.as_view(pattern_name="admin:transfer"), name="transfer"),
-    path("", include("records.pages.urls")),  # it also defines <lang:…>
     path("<lang:lang>/search/", search),
     path("<lang:lang>/lab/", lab),
+    path("", include(pages)),  # last, because a free page may have any name
 ]
 handler400 = "records.pages.error_pages.bad_request"
 handler403 = "records.pages.error_pages.forbidden"

@@ -14,13 +14,14 @@ from content.chunking import chunk_card, chunk_markdown
 from content.models import Chunk, Posting
 from records.cards import card
 from records.languages import language
-from records.models import Record, Translation
+from records.models import Kind, Record, Translation
 from records.text.markdown_plain import plain, template_tags
 
 
 def section_of_card(text: Translation) -> str:
-    """A CV entry stands under its section's name, so that "awards" finds a prize."""
-    return "" if text.record.is_document else language(text.lang).phrase("records", text.record.kind)
+    """A CV entry or a talk stands under its section's name, so that "awards" finds a prize."""
+    unlabelled = text.record.kind in (Kind.CASE_STUDY, Kind.ARTICLE, Kind.SERVICE, Kind.PAGE)
+    return "" if unlabelled else language(text.lang).phrase("records", text.record.kind)
 
 
 def embedded_text(title: str, section: str, text: str, opens_card: bool, header: str = "") -> str:

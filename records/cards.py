@@ -34,12 +34,15 @@ def card_heading(text: Translation, reader: str | None = None) -> str:
 def card(text: Translation) -> str:
     record = text.record
     tags = "" if record.is_document else ", ".join(text.tags)
-    links = [f"{link.get('network', '')} {link.get('url', '')}".strip() for link in record.links]
+    elsewhere = (link for link in record.links if not str(link.get("url")).startswith("/"))
+    links = [f"{link.get('network', '')} {link.get('url', '')}".strip() for link in elsewhere]
     lines = [
         card_heading(text),
+        _labelled(text, "authors", ", ".join(record.authors)),
+        _labelled(text, "score", text.score),
         text.summary,
         *text.highlights,
         tags,
-        " | ".join(filter(None, [record.email, record.url, *links])),
+        " | ".join(filter(None, [record.email, record.url, record.doi and f"DOI {record.doi}", *links])),
     ]
     return "\n".join(filter(None, map(str.strip, lines)))

@@ -4,8 +4,10 @@ import hashlib
 import json
 from collections.abc import Iterable
 from typing import Any, Self
+from urllib.parse import quote
 
 from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Case, F, Q, Value, When
 from django.db.models.functions import Coalesce, NullIf
@@ -13,37 +15,27 @@ from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext_lazy as _
 
-from records.contact.models import Message  # noqa: F401  (Django looks for an app's models in this module)
+# Django looks for an app's models in this module.
+from records.contact.models import Message  # noqa: F401
+from records.importable import Importable
 from records.languages import FALLBACK, language_choices
+from records.presentation.models import Look, MenuItem, Redirect  # noqa: F401
 from records.publication import meets, reasons_to_withhold
+from records.record_kinds import (  # noqa: F401
+    CV_KINDS,
+    DOCUMENT_FOLDERS,
+    FOLDERS,
+    LISTS,
+    OCCUPATIONS,
+    QUESTIONS,
+    RESERVED_SLUGS,
+    WAITING_KINDS,
+    Kind,
+)
+from records.text.slugs import SLUG
+from records.upload_tokens import UploadToken  # noqa: F401
 
 PARTIAL_DATE = r"^(\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?)?$"
-
-
-class Kind(models.TextChoices):
-    PROFILE = "profile", _("profile")
-    WORK = "work", _("work")
-    EDUCATION = "education", _("education")
-    PUBLICATION = "publication", _("publication")
-    PROJECT = "project", _("project")
-    SKILL = "skill", _("skill")
-    AWARD = "award", _("award")
-    CERTIFICATE = "certificate", _("certificate")
-    VOLUNTEER = "volunteer", _("volunteering")
-    LANGUAGE = "language", _("language")
-    INTEREST = "interest", _("interest")
-    REFERENCE = "reference", _("reference")
-    CASE_STUDY = "case-study", _("case study")
-    ARTICLE = "article", _("article")
-    SERVICE = "service", _("service")
-    ANSWER = "answer", _("answer")
-
-
-# Documents have a page and a folder of their own, and answers share the questions page. The rest is the CV.
-FOLDERS: dict[str, str] = {Kind.CASE_STUDY: "case-studies", Kind.ARTICLE: "articles", Kind.SERVICE: "services"}
-CV_KINDS = [kind for kind in Kind if kind not in FOLDERS and kind not in (Kind.PROFILE, Kind.ANSWER)]
-QUESTIONS = "questions"
-OCCUPATIONS = (Kind.WORK, Kind.EDUCATION, Kind.VOLUNTEER)
 
 
 def _partial_date(label: Any) -> Any:
@@ -51,17 +43,14 @@ def _partial_date(label: Any) -> Any:
     return models.CharField(label, max_length=10, blank=True, db_collation="C")
 
 
-class Importable(models.Model):
-    # A hash of each field as the last import wrote it, which tells the owner's edits from imported values.
-    imported = models.JSONField(default=dict, blank=True, editable=False)
-
-    class Meta:
-        abstract = True
+def check_slug(slug: str) -> None:
+    if not SLUG.fullmatch(slug):
+        raise ValidationError(_("%s cannot be a page's address. Use letters, digits and hyphens.") % f"“{slug}”")
 
 
 class Record(Importable):
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)
-    slug = models.SlugField(_("slug"), max_length=200, blank=True, allow_unicode=True)
+    slug = models.CharField(_("slug"), max_length=200, blank=True, db_index=True, validators=[check_slug])
     position = models.PositiveIntegerField(_("position"), default=0)
     original = models.CharField(_("original language"), max_length=12, choices=language_choices, default=FALLBACK)
     date = _partial_date(_("date"))
@@ -71,6 +60,11 @@ class Record(Importable):
     email = models.EmailField(_("public e-mail address"), blank=True)
     links = models.JSONField(_("profiles elsewhere"), default=list, blank=True)  # [{"network", "username", "url"}]
     image = models.ImageField(_("image"), upload_to="images", max_length=500, blank=True)
+    file = models.FileField(_("PDF"), upload_to="files", max_length=500, blank=True, default="", db_default="")
+    authors = ArrayField(models.TextField(), verbose_name=_("authors"), default=list, blank=True, db_default=[])
+    doi = models.CharField("DOI", max_length=500, blank=True, default="", db_default="")
+    # If this is empty, it is made from the other fields.
+    bibtex = models.TextField("BibTeX", blank=True, default="", db_default="")
     excluded = models.BooleanField(_("the assistant may not use this"), default=False)
     demo = models.BooleanField(default=False, editable=False)
 
@@ -99,13 +93,13 @@ class Record(Importable):
 
     @property
     def is_document(self) -> bool:
-        return self.kind in FOLDERS
+        return self.kind in FOLDERS or (self.kind == Kind.PUBLICATION and bool(self.slug))
 
     @property
     def doc(self) -> str:
         if self.kind == Kind.ANSWER:
             return QUESTIONS
-        return f"{FOLDERS[self.kind]}/{self.slug}" if self.is_document else "resume"
+        return f"{DOCUMENT_FOLDERS[self.kind]}/{self.slug}" if self.is_document else "resume"
 
     @property
     def open(self) -> bool:
@@ -130,14 +124,17 @@ class Record(Importable):
 
     def path(self, lang: str) -> str:
         if self.is_document:
-            return iri_to_uri(f"/{lang}/{self.doc}/")
+            return iri_to_uri(f"/{lang}/{self.slug if self.kind == Kind.PAGE else self.doc}/")
         return f"/{lang}/{QUESTIONS if self.kind == Kind.ANSWER else 'cv'}/#{self.anchor}"
 
 
 class TranslationQuerySet(models.QuerySet["Translation"]):
     def public(self) -> Self:
         """What pages, feeds, search and prompts may show."""
-        return self.filter(*(~Q(**reason) for reason in reasons_to_withhold(FOLDERS)))
+        return self.filter(*(~Q(**reason) for reason in reasons_to_withhold(WAITING_KINDS)))
+
+    def documents(self) -> Self:
+        return self.filter(record__kind__in=DOCUMENT_FOLDERS).exclude(record__slug="")
 
     def for_assistant(self) -> Self:
         return self.public().filter(record__excluded=False, superseded=False)
@@ -167,7 +164,7 @@ class Translation(Importable):
     work         position     description   employer       highlights
     volunteer    position                   organisation   highlights
     education    degree       subject       institution    courses
-    publication  name                       publisher
+    publication  name                       venue
     project      name         roles         entity         highlights   keywords
     skill        name         level                                     keywords
     award        title                      awarder
@@ -176,10 +173,12 @@ class Translation(Importable):
     interest     name                                                   keywords
     reference    name
     case study   title        role          client                      tags
+    talk         title        type          event
+    teaching     title        role          institution
     answer       question (the answer itself is the summary)
     """
 
-    TEXT_FIELDS = ("title", "subtitle", "organisation", "location", "summary", "highlights", "tags", "body")
+    TEXT_FIELDS = ("title", "subtitle", "organisation", "location", "summary", "highlights", "tags", "body", "score")
 
     record = models.ForeignKey(Record, models.CASCADE, related_name="translations")
     lang = models.CharField(_("language"), max_length=12, choices=language_choices)
@@ -191,6 +190,10 @@ class Translation(Importable):
     highlights = ArrayField(models.TextField(), verbose_name=_("highlights"), default=list, blank=True)
     tags = ArrayField(models.TextField(), verbose_name=_("tags"), default=list, blank=True)
     body = models.TextField(_("text"), blank=True)  # Markdown
+    score = models.CharField(_("grade"), max_length=200, blank=True, default="", db_default="")
+    # Of a text read from a built site: the address that it is published at, and the id of each heading there.
+    origin = models.URLField(max_length=2000, blank=True, editable=False, default="", db_default="")
+    anchors = models.JSONField(default=dict, blank=True, editable=False, db_default={})
     # Imported fields that the site has no place for. They are exported again, and never shown or indexed.
     extra = models.JSONField(default=dict, blank=True, editable=False)
     draft = models.BooleanField(_("draft"), default=False)
@@ -225,14 +228,22 @@ class Translation(Importable):
             return _joined([self.title, self.organisation])
         return self.title or self.organisation or self.record.slug
 
+    def address(self, section: str = "") -> str:
+        """Where a citation leads."""
+        if not self.origin:
+            return self.record.path(self.lang)
+        return self.origin + (f"#{quote(self.anchors[section])}" if section in self.anchors else "")
+
     @property
     def is_public(self) -> bool:
         """Whether `public()` would find this text, were it saved as it now stands."""
-        reasons = reasons_to_withhold(FOLDERS)
+        reasons = reasons_to_withhold(WAITING_KINDS)
         return not any(all(meets(self, *lookup) for lookup in reason.items()) for reason in reasons)
 
     def digest(self) -> str:
-        words = [getattr(self, name) for name in Translation.TEXT_FIELDS]  # a migration's row has no such attribute
+        # A migration's row has no TEXT_FIELDS, and perhaps no score. Digests from before that field must still match.
+        words = [getattr(self, name) for name in Translation.TEXT_FIELDS if name != "score"]
+        words += filter(None, [getattr(self, "score", "")])
         return hashlib.sha256(json.dumps(words).encode()).hexdigest()
 
 
@@ -263,7 +274,7 @@ class FormerSlug(models.Model):
 
     record = models.ForeignKey(Record, models.CASCADE, related_name="former_slugs")
     kind = models.CharField(max_length=20)
-    slug = models.SlugField(max_length=200, allow_unicode=True)
+    slug = models.CharField(max_length=200, db_index=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "slug"], name="one_target_a_former_slug")]
@@ -282,7 +293,10 @@ class Revision(models.Model):
 
 
 # One proxy for each part of the site, so that the admin can list it and give permissions for it.
-PARTS = ("profile", "cventry", "casestudy", "article", "service", "answer")  # as permissions spell their names
+PARTS = (  # as permissions spell their names
+    *("profile", "cventry", "casestudy", "article", "service", "answer"),
+    *("publication", "talk", "teaching", "news", "page"),
+)
 
 
 class Profile(Record):
@@ -324,3 +338,37 @@ class Answer(Record):
         proxy = True
         verbose_name = _("answer")
         verbose_name_plural = _("questions and answers")
+
+
+class Publication(Record):
+    class Meta:
+        proxy = True
+        verbose_name = _("publication")
+        verbose_name_plural = _("publications")
+
+
+class Talk(Record):
+    class Meta:
+        proxy = True
+        verbose_name = _("talk")
+        verbose_name_plural = _("talks")
+
+
+class Teaching(Record):
+    class Meta:
+        proxy = True
+        verbose_name = verbose_name_plural = _("teaching")
+
+
+class News(Record):
+    class Meta:
+        proxy = True
+        verbose_name = _("news item")
+        verbose_name_plural = _("news")
+
+
+class Page(Record):
+    class Meta:
+        proxy = True
+        verbose_name = _("page")
+        verbose_name_plural = _("pages")

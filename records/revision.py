@@ -9,12 +9,15 @@ from django.utils import timezone
 from records.models import Record, Revision
 
 # BEFORE, so that two editors take this row's lock first and cannot deadlock on it.
+# A migration has since changed the function, so it is made only where there is none.
 _TRIGGER = """
-CREATE OR REPLACE FUNCTION records_revise() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+DO $once$ BEGIN IF to_regproc('records_revise') IS NULL THEN
+CREATE FUNCTION records_revise() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
     INSERT INTO records_revision (id, value) VALUES (1, gen_random_uuid())
         ON CONFLICT (id) DO UPDATE SET value = excluded.value;
     RETURN NULL;
 END $$;
+END IF; END $once$;
 CREATE TRIGGER revise BEFORE INSERT OR UPDATE OR DELETE ON {table} EXECUTE FUNCTION records_revise();
 """
 

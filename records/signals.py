@@ -5,16 +5,18 @@ from typing import Any
 from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 
-from records.models import FOLDERS, FormerSlug, Record, Translation
+from records.models import DOCUMENT_FOLDERS, FormerSlug, Kind, MenuItem, Record, Translation
 from records.superseded import mark_superseded
 
 
 @receiver(pre_save)  # no sender: a proxy model sends its own class
 def remember_former_slug(instance: object, **_: Any) -> None:
     if isinstance(instance, Record) and instance.pk:
-        stored = Record.objects.filter(pk=instance.pk, kind__in=FOLDERS).values_list("kind", "slug").first()
-        if stored and stored != (instance.kind, instance.slug):
+        stored = Record.objects.filter(pk=instance.pk, kind__in=DOCUMENT_FOLDERS).values_list("kind", "slug").first()
+        if stored and stored[1] and stored != (instance.kind, instance.slug):
             FormerSlug.objects.update_or_create(kind=stored[0], slug=stored[1], defaults={"record_id": instance.pk})
+            if stored[0] == Kind.PAGE and not MenuItem.objects.filter(target=f"{instance.slug}/").exists():
+                MenuItem.objects.filter(target=f"{stored[1]}/").update(target=f"{instance.slug}/")
 
 
 @receiver(post_save)

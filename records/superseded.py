@@ -10,7 +10,7 @@ from records.text.tokens import Tokens
 
 def _words(text: Translation) -> str:
     parts = [text.title, text.subtitle, text.organisation, text.summary, *text.highlights, visible(text.body)]
-    return plain("\n\n".join(parts))
+    return plain("\n\n".join([*parts, getattr(text, "score", "")]))  # a migration's row may have none
 
 
 def figures_only_in(text: Translation, other: Translation) -> set[Decimal]:

@@ -1,4 +1,4 @@
-"""The one way that an image is stored: without the place where it was taken, under a name made from its content."""
+"""The one way that an image or a PDF is stored: under a name made from its content, and with no photo's location."""
 
 import hashlib
 import tempfile
@@ -18,7 +18,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from PIL import Image, ImageOps
 
-FOLDER = "images"
+FOLDER, PDF_FOLDER = "images", "files"
+MOST_PDF_MEGABYTES = 50
 NAME_LENGTH = 24  # hexadecimal digits of the content's hash
 MOST_MEGABYTES = 10
 MOST_MEGAPIXELS = 50  # all frames together
@@ -50,7 +51,13 @@ class Prepared:
 
 
 def hashed_name(data: bytes, extension: str) -> str:
-    return f"{FOLDER}/{hashlib.sha256(data).hexdigest()[:NAME_LENGTH]}.{extension}"
+    return (
+        f"{PDF_FOLDER if extension == 'pdf' else FOLDER}/{hashlib.sha256(data).hexdigest()[:NAME_LENGTH]}.{extension}"
+    )
+
+
+def is_pdf(data: bytes) -> bool:
+    return data[:1024].lstrip(b"\xef\xbb\xbf \t\r\n\0").startswith(b"%PDF-")
 
 
 def extension_of(data: bytes) -> str | None:
@@ -113,11 +120,12 @@ def prepare(data: bytes) -> Prepared:
 
 
 def uploaded(name: str) -> Path | None:
-    """A file among the site's uploaded images."""
-    folder = Path(settings.MEDIA_ROOT, FOLDER).resolve()
+    """A file among the site's uploaded images and PDFs."""
+    root = Path(settings.MEDIA_ROOT).resolve()
     try:
-        path = (folder.parent / name).resolve()
-        return path if path.is_relative_to(folder) and path.is_file() else None
+        path = (root / name).resolve()
+        inside = any(path.is_relative_to((root / folder).resolve()) for folder in (FOLDER, PDF_FOLDER))
+        return path if inside and path.is_file() else None
     except (OSError, ValueError):
         return None
 
@@ -151,6 +159,15 @@ def store_image(upload: UploadedFile) -> str:
     return image.name
 
 
+def store_pdf(upload: UploadedFile) -> str:
+    if (upload.size or 0) > MOST_PDF_MEGABYTES * 2**20:
+        raise ValidationError(_("The file is larger than the limit of %d MB.") % MOST_PDF_MEGABYTES)
+    if not is_pdf(data := b"".join(upload.chunks())):
+        raise ValidationError(_("%s is not a PDF.") % f"“{upload.name}”")
+    write(pdf := Prepared(hashed_name(data, "pdf"), data))
+    return pdf.name
+
+
 class ImageInput(forms.ClearableFileInput):
     """No page can fill in a file input, so a form that comes back carries the name of the picture that it stored."""
 
@@ -171,9 +188,16 @@ class ImageInput(forms.ClearableFileInput):
 class ImageField(forms.FileField):
     widget = ImageInput({"accept": ",".join(f"image/{form.lower()}" for form in SUFFIXES)})
 
+    store = staticmethod(store_image)
+
     def clean(self, data: Any, initial: Any = None) -> Any:
         cleaned = data if data and isinstance(data, str) else super().clean(data, initial)
         if isinstance(cleaned, UploadedFile):
-            cleaned = store_image(cleaned)
+            cleaned = self.store(cleaned)
         self.widget.chosen = cleaned if isinstance(cleaned, str) else ""
         return cleaned
+
+
+class PdfField(ImageField):
+    widget = ImageInput({"accept": "application/pdf"})
+    store = staticmethod(store_pdf)

@@ -1,5 +1,5 @@
 """Where the owner controls the assistant and sees what it did."""
 
-from assistant.admin import answer_pages, console, controls, dashboard, inbox, labelled_cases, turn_pages
+from assistant.admin import answer_pages, console, controls, dashboard, inbox, labelled_cases, turn_pages, widget_page
 
-__all__ = ["answer_pages", "console", "controls", "dashboard", "inbox", "labelled_cases", "turn_pages"]
+__all__ = ["answer_pages", "console", "controls", "dashboard", "inbox", "labelled_cases", "turn_pages", "widget_page"]

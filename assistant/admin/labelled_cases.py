@@ -11,12 +11,12 @@ from assistant.models import LabelledCase
 from assistant.questions.limits import MAX_QUESTION
 from records.admin.fields import LinesField, TextField
 from records.languages import FALLBACK
-from records.models import FOLDERS, QUESTIONS, Translation
+from records.models import QUESTIONS, Translation
 
 
 def documents() -> dict[str, Any]:
     """What the assistant may answer from, by id."""
-    pages = Translation.objects.for_assistant().filter(record__kind__in=FOLDERS).for_reader(FALLBACK).order_by("title")
+    pages = Translation.objects.for_assistant().documents().for_reader(FALLBACK).order_by("title")
     shared = {"resume": _("CV"), QUESTIONS: _("Questions and answers")}
     return shared | {text.record.doc: text.heading for text in pages.defer("body", "summary")}
 

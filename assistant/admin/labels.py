@@ -6,6 +6,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from records.languages import language, languages
+from records.models import Kind
 from records.text.words import languages_writing
 
 OUTCOMES = {
@@ -51,6 +52,7 @@ REQUESTS = {
     "detail": _("a detail of one record"),
     "advert": _("a job advert’s requirements"),
     "several": _("several questions in one"),
+    **{kind.value: kind.label for kind in (Kind.TALK, Kind.TEACHING, Kind.NEWS)},
 }
 KINDS = {**REFUSALS, **TOPICS, **REQUESTS, "custom": _("your own phrases")}
 

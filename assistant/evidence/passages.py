@@ -72,7 +72,7 @@ def passages_of(
             lang=text.lang,
             title=title,
             section=section if _sayable(section, service, never_say) else "",
-            url=record.path(text.lang),
+            url=text.address(section if _sayable(section, service, never_say) else ""),
             part=part,
             offset=start + first,
             record=record.pk,

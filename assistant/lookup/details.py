@@ -14,7 +14,7 @@ from assistant.lookup.subjects import Found, best_lines, by_words
 from assistant.questions.phrasing import Subject
 from assistant.questions.tech_names import ALSO_WORDS, WELL_KNOWN, in_letters
 from records.languages import FALLBACK
-from records.models import Kind
+from records.models import WAITING_KINDS, Kind
 from records.text.dates import format_partial
 from records.text.numbers import figures
 from records.text.patterns import joined, phrases, spaced
@@ -64,7 +64,7 @@ def _when(intent: str, entry: Entry, lang: str, today: date) -> list[Fact]:
     said = [fact("dates", lang, [entry], title=title, period=period)] if period else []
     if record.date and intent == "when":
         day = format_partial(record.date, lang)
-        published = record.is_document or entry.kind == Kind.PUBLICATION
+        published = entry.kind in (*WAITING_KINDS, Kind.PUBLICATION)
         said.append(fact("published" if published else "dates", lang, [entry], title=title, date=day, period=day))
     return said
 

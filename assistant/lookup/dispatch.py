@@ -9,8 +9,10 @@ from assistant.lookup.catalogue import Catalogue, Entry
 from assistant.lookup.concordance import concordance
 from assistant.lookup.replies import Reply
 from assistant.questions import Reading
+from assistant.questions.owner_and_titles import names
 from assistant.questions.periods import Period
-from assistant.questions.request import CONTACTS, COURTESIES, DETAILS, Request
+from assistant.questions.question import Question
+from assistant.questions.request import CONTACTS, COURTESIES, DETAILS, Request, section_request
 from records.models import Kind
 
 _FROM_THE_CV = ("before", "after", "length", "when", "role", "place")  # these mean a job sooner than a page
@@ -111,6 +113,17 @@ def _list(request: Request, reading: Reading, records: Catalogue, today: date) -
     return evidence_for.has(request, records, lang) if elsewhere or request.sure else None
 
 
+def _section(reading: Reading, records: Catalogue, today: date) -> Reply | None:
+    kinds = [kind for kind in (Kind.TALK, Kind.TEACHING, Kind.NEWS) if kind in records.site.kinds]
+    if not kinds or reading.here or (reading.request and reading.request.intent in (*COURTESIES, *CONTACTS)):
+        return None
+    asked = Question(reading.query, reading.lang, names(records.site.context))
+    if not (request := next(filter(None, (section_request(asked, kind) for kind in kinds)), None)):
+        return None
+    lookup = listings.count if request.intent == "count" else listings.listing
+    return lookup(request, records, request.kind, reading.lang, today)
+
+
 def look_up(reading: Reading, records: Catalogue, in_view: Sequence[Entry], today: date) -> Reply | None:
     """`in_view` holds the records that a question with no subject of its own is about."""
     request, lang = reading.request, reading.lang
@@ -118,6 +131,8 @@ def look_up(reading: Reading, records: Catalogue, in_view: Sequence[Entry], toda
         return evidence_for.advert(reading.requirements, records, lang)
     if reading.item and not reading.own and in_view and in_view[0].card(lang):
         return details.detail("summary", in_view, records, lang, today)
+    if listed := _section(reading, records, today):
+        return listed
     if not request:
         return None
     if request.intent in COURTESIES:

@@ -13,6 +13,7 @@ from assistant.questions.owner_and_titles import names
 from assistant.questions.phrasing import Subject
 from assistant.sources import Exchange
 from records.models import Kind
+from records.presentation.addresses import old_address, same_page
 
 _WEIGHT = {NAME: 4, TAG: 3, CARD: 2, BODY: 1}
 NEVER_MEANT = (Kind.PROFILE, Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST)
@@ -21,11 +22,17 @@ NEVER_MEANT = (Kind.PROFILE, Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST)
 def on_page(records: Catalogue, page: str) -> list[Entry]:
     """An unknown or unpublished page is no entry of the catalogue, and so is ignored."""
     try:
-        path = unquote(urlsplit(page).path).strip("/")
+        address = urlsplit(page)
     except ValueError:
         return []
-    doc = path.partition("/")[2]
-    return [entry for entry in records.entries if entry.record.is_document and entry.record.doc == doc]
+    path = unquote(address.path)
+
+    def stands_there(entry: Entry) -> bool:
+        if origins := [text.origin for text in entry.texts if text.origin]:
+            return bool(address.netloc) and same_page(path) in map(old_address, origins)
+        return unquote(entry.record.path("-")).strip("/").partition("/")[2] == path.strip("/").partition("/")[2]
+
+    return [entry for entry in records.entries if entry.record.is_document and stands_there(entry)]
 
 
 def titled(records: Catalogue, title: str) -> list[Entry]:

@@ -23,12 +23,19 @@ def _profiles(records: Catalogue, lang: str) -> list[Link]:
     return [Link(name or url.split("/")[2], url) for name, url in addresses if profile.sayable(f"{name} {url}")]
 
 
+def _cv_address(records: Catalogue, lang: str) -> str:
+    """A site that stays where it is may have a CV page of its own."""
+    own = (entry.text(lang).origin for entry in records.of([Kind.PAGE], lang) if entry.record.slug in ("cv", "resume"))
+    return next(filter(None, own), f"/{lang}/cv/")
+
+
 def contact(request: Request, records: Catalogue, lang: str) -> Reply:
     pages, profile = language(lang).table("site"), records.profile(lang)
     form, profiles = Link(pages["contact"], f"/{lang}/contact/"), _profiles(records, lang)
     email = profile.record.email if profile and profile.sayable(profile.record.email) else ""
     if request.intent == "cv":
-        said = replace(fact("cv", lang), links=(Link(pages["cv"], f"/{lang}/cv/"),))
+        pdf = [Link(pages["download_cv"], profile.record.file.url)] if profile and profile.record.file else []
+        said = replace(fact("cv", lang), links=(Link(pages["cv"], _cv_address(records, lang)), *pdf))
     elif request.intent == "link" and profile and profiles:
         said = replace(fact("links", lang, [profile]), links=tuple(profiles))
     elif profile and email:

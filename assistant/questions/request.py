@@ -148,3 +148,23 @@ def read_request(question: Question, classify: bool) -> Request | None:
             return chosen
         misfits += beliefs[intent]
     return None
+
+
+def section_request(question: Question, kind: str) -> Request | None:
+    """For a question that asks for a site's talks, teaching or news, and names no other subject.
+
+    The classifier does not know these kinds: on a site with none, "does she teach?" is answered by any mention.
+    """
+    found, lang = phrased(question), question.lang
+    text = f" , {' '.join(word.text for word in found.words)} , "
+    named = [match.span() for match in phrases(lang, "request_words", kind).finditer(text)]
+    framed = [match.span() for match in phrases(lang, "request_words", "section_frame").finditer(text)]
+    start = len(" , ")
+    for word in found.words:
+        covered = any(first < start + len(word.text) and start < last for first, last in [*named, *framed])
+        if not (covered or word.role in ("grammar", "cue")):
+            return None
+        start += len(word.text) + 1
+    order = next((key for key in ("first", "latest") if phrases(lang, "request_words", key).search(text)), "")
+    intent = "count" if phrases(lang, "hints", "how_many").search(text) else "list"
+    return Request(intent, kind=kind, period=found.period, order=order) if named else None

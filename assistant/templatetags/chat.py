@@ -38,9 +38,8 @@ def _privacy(lang: str) -> str:
     return f"{words['kept'].format(period=duration(settings.CONVERSATION_DAYS, 'day', lang))} {receiver}"
 
 
-@register.simple_tag(takes_context=True)
-def assistant(context: template.Context) -> Panel | None:
-    state, lang = site_state(), context["lang"]
+def panel_for(lang: str) -> Panel | None:
+    state = site_state()
     if not state.enabled:
         return None
     site = wording(lang)["site"]
@@ -52,3 +51,8 @@ def assistant(context: template.Context) -> Panel | None:
         "words": {**wording(lang)["chat"], "write": site["write"], "search": site["search_label"]},
     }
     return Panel(state.lab, state.suggested(lang), _privacy(lang), script)
+
+
+@register.simple_tag(takes_context=True)
+def assistant(context: template.Context) -> Panel | None:
+    return panel_for(context["lang"])

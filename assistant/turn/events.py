@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from assistant.evidence.passages import Passage, Span
 from assistant.sources import Source
-from assistant.turn.quoted_blocks import blocks
+from assistant.turn.quoted_blocks import blocks, card_words
+from assistant.turn.text_fragments import with_fragment
 from records.languages import language
 from records.text.markdown_plain import plain
 
@@ -25,7 +26,7 @@ def _line(passage: Passage, start: int, end: int) -> str:
     text = passage.source.text[start:end]
     if passage.source.part == "body":
         return plain(text).strip("| ") if text.startswith("|") else plain(text)
-    return passage.heading if passage.heading and (start, end) == passage.sentences[0] else " ".join(text.split())
+    return passage.heading if passage.heading and (start, end) == passage.sentences[0] else card_words(passage, text)
 
 
 def readable(passage: Passage, span: Span) -> str:
@@ -41,12 +42,14 @@ def readable(passage: Passage, span: Span) -> str:
 
 def citation(passage: Passage, span: Span) -> dict[str, Any]:
     source, (start, end) = passage.source, span
+    # A card's words are put together here, and stand on no page elsewhere.
+    elsewhere = source.url.startswith("http") and source.part == "body"
     return {
         "doc": source.doc,
         **_in(source.lang),
         "title": source.title,
         "section": source.section,
-        "url": source.url,
+        "url": with_fragment(source.url, readable(passage, span)) if elsewhere else source.url,
         "passage": source.text,
         "start": source.offset + start,
         "end": source.offset + end,

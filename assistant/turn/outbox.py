@@ -28,7 +28,7 @@ def _missing(sources: Sequence[Source], site: SiteState) -> set[Source]:
 
     def stands(source: Source) -> bool:
         text = standing.get((source.record or 0, source.lang))
-        if not text or (source.title, source.url) != (text.heading, text.record.path(text.lang)):
+        if not text or (source.title, source.url) != (text.heading, text.address(source.section)):
             return False
         words = visible(f"{card(text)}\n\n{text.body}")
         said = " | ".join([source.text, source.title, source.section, text.record.slug])

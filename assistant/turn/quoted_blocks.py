@@ -93,6 +93,12 @@ def _cells(row: str) -> tuple[str, ...]:
     return tuple(plain(f"\u2060{cell.strip()}")[1:] for cell in _BAR.split(_OUTER_BARS.sub("", row.strip())))
 
 
+def card_words(passage: Passage, words: str) -> str:
+    """Markdown counts in the profile and the CV. A page's summary and the owner's answers are shown as typed."""
+    marked = passage.source.doc == "resume" and regex.search(r"[*_`\[$]", words)
+    return plain(words, tags=False) if marked else " ".join(words.split())
+
+
 def _block(passage: Passage, line: _Line, words: str, header: str) -> Block:
     if line.role == "entry":
         title, *facts = (passage.heading if len(words) == line.end else words).split(" | ")
@@ -102,7 +108,7 @@ def _block(passage: Passage, line: _Line, words: str, header: str) -> Block:
         return {"type": "table", "header": list(_cells(header)) if header else [], "rows": rows}
     if line.role == "code":
         return {"type": "code", "text": words}
-    text = plain(words) if passage.source.part == "body" else " ".join(words.split())
+    text = plain(words) if passage.source.part == "body" else card_words(passage, words)
     if line.role == "paragraph":
         return {"type": "paragraph", "text": text}
     return {"type": "list", "start": line.number, "items": text.split(" | ") if line.role == "addresses" else [text]}

@@ -28,6 +28,8 @@ from records.text.mentions import mentions
 
 # The default suggestions, each offered only where the site has records of its kind.
 _SUGGESTIONS = {"current": Kind.WORK, "projects": Kind.CASE_STUDY, "services": Kind.SERVICE, "writing": Kind.ARTICLE}
+_SUGGESTIONS["research"] = Kind.PUBLICATION
+MOST_SUGGESTED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,7 @@ class SiteState:
         return self.wordings.get((lang, code)) or default_wording(code, lang)
 
     def suggested(self, lang: str) -> list[str]:
-        defaults = (topic for topic, kind in _SUGGESTIONS.items() if kind in self.kinds)
+        defaults = [topic for topic, kind in _SUGGESTIONS.items() if kind in self.kinds][:MOST_SUGGESTED]
         listed = self.suggestions.get(lang) or (language(lang).phrase("suggestions", topic) for topic in defaults)
         return [question for question in listed if self.offers(question, lang)]
 

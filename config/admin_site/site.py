@@ -16,8 +16,9 @@ from django.views.i18n import set_language
 from config.admin_site.saving import SharedEditing
 
 _MENU = (
-    *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Answer", "Message", "transfer"),
-    *("inbox", "Turn", "console", "Controls", "LanguageControls", "LabelledCase", "Month"),
+    *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Publication", "Talk", "Teaching", "News", "Page"),
+    *("Answer", "Message", "MenuItem", "Look", "Redirect", "transfer", "UploadToken"),
+    *("inbox", "Turn", "console", "Controls", "LanguageControls", "widget", "LabelledCase", "Month"),
     *("User", "Group"),
 )
 _APP_NAMES = {"auth": _("People"), "axes": _("Failed sign-ins")}

@@ -190,6 +190,8 @@ def _restore(archive: ZipFile, path: Path, replace: bool) -> Contents:
         migrations = [(app, name) for app, name in manifest["migrations"]]
         tables = _rebuild_schema(migrations if "format" in manifest else _our_migrations(migrations))
         rows = _load(archive, manifest, tables)
+        with connection.cursor() as cursor:  # or a migration that changes rows bars the next from altering their table
+            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
         call_command("migrate", interactive=False, verbosity=0)
         archive.extractall(Path(settings.MEDIA_ROOT).parent, uploads)
     for name, file in _uploads().items():

@@ -18,6 +18,7 @@ from config.postgres.schema_and_locks import release
 MAX_API_BODY = 80 * 1024  # a question has up to 6,000 characters, and one escaped in JSON takes up to 12 bytes
 MAX_FORM_BODY = 256 * 1024
 MAX_ADMIN_BODY = 256 * 1024 * 1024  # the admin's upload forms state lower limits of their own
+UPLOAD_PATH, MAX_UPLOAD_BODY = "/api/site", 101 * 1024 * 1024  # a zip at its limit, with a form around it
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -34,7 +35,18 @@ def _signed_in(key: str) -> bool:
         release()
 
 
+def _upload_refusal(headers: dict[bytes, bytes]) -> HttpResponse | None:
+    try:
+        return import_string(settings.UPLOAD_GUARD)(headers.get(b"authorization", b"").decode("latin1"))
+    except OperationalError:
+        return JsonResponse({"code": "unavailable", "detail": "The database is down."}, status=503)
+    finally:
+        release()
+
+
 async def _limit(scope: Message, headers: dict[bytes, bytes], declared: int) -> int:
+    if scope["path"] == UPLOAD_PATH:
+        return MAX_UPLOAD_BODY
     if scope["path"].startswith("/api/"):
         return MAX_API_BODY
     if scope["path"].startswith("/admin/") and (declared > MAX_FORM_BODY or b"transfer-encoding" in headers):
@@ -52,9 +64,14 @@ def _refusal(scope: Message, limit: int) -> HttpResponse:
 
 async def _refuse(scope: Message, send: Send, limit: int) -> None:
     response = _refusal(scope, limit)
+    response.status_code = 413
+    await _reply(send, response)
+
+
+async def _reply(send: Send, response: HttpResponse) -> None:
     response["Content-Length"] = len(response.content)
     headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
+    await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
     await send({"type": "http.response.body", "body": response.content})
 
 
@@ -64,6 +81,9 @@ def limit_bodies(application: Application) -> Application:
             await application(scope, receive, send)
             return
         headers = dict(scope["headers"])
+        if scope["path"] == UPLOAD_PATH and (refusal := await asyncio.to_thread(_upload_refusal, headers)):
+            await _reply(send, refusal)
+            return
         declared = int(headers.get(b"content-length", 0))  # the web server has refused one that is not a number
         limit, received = await _limit(scope, headers, declared), 0
 

@@ -15,13 +15,14 @@ from django.utils.translation import gettext_lazy as _
 from records.models import PARTS
 
 EDITORS = "Editors"
+WRITTEN = (*PARTS, "menuitem", "redirect")
 
 
 @receiver(post_migrate)
 def keep_editors_group(app_config: AppConfig, using: str, **_: Any) -> None:
     if app_config.label == "records":
         create_permissions(app_config, verbosity=0, using=using)  # Django's own receiver has not run yet
-        writing = Permission.objects.filter(content_type__app_label="records", content_type__model__in=PARTS)
+        writing = Permission.objects.filter(content_type__app_label="records", content_type__model__in=WRITTEN)
         Group.objects.get_or_create(name=EDITORS)[0].permissions.add(*writing.exclude(codename="delete_profile"))
 
 

@@ -77,14 +77,19 @@ class TagsField(LineField):
         return list(dict.fromkeys(filter(None, tags)))
 
 
-class PartialDateField(LineField):
-    def __init__(self, read: Callable[[Any], str] = field_parsers.date, **options: Any) -> None:
-        widget = forms.TextInput({"dir": "ltr", "class": "short", "placeholder": "2021-03"})
-        super().__init__(required=False, widget=widget, **options)
+class ParsedField(LineField):
+    def __init__(self, read: Callable[[Any], str], **options: Any) -> None:
+        super().__init__(required=False, **options)
         self.read = read
 
     def clean(self, value: Any) -> str:
         return str(_as_imported(self.read, super().clean(value)))
+
+
+class PartialDateField(ParsedField):
+    def __init__(self, read: Callable[[Any], str] = field_parsers.date, **options: Any) -> None:
+        widget = forms.TextInput({"dir": "ltr", "class": "short", "placeholder": "2021-03"})
+        super().__init__(read, widget=widget, **options)
 
 
 class MomentField(forms.DateTimeField):

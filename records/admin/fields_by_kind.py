@@ -19,13 +19,14 @@ _SUMMARY = {"summary": _("Summary")}
 _HIGHLIGHTS = {"highlights": _("Highlights")}
 _KEYWORDS = {"tags": _("Keywords")}
 _PAGE = {**_SUMMARY, "body": _("Text"), "tags": _("Tags")}
+_BIOGRAPHY = {"body": _("Biography")}
 _PERIOD = ("start", "end", "url")
 _DATED = ("date", "url")
 
 LAYOUTS: dict[str, Layout] = {
     Kind.PROFILE: Layout(
-        {"title": _("Name"), "subtitle": _("What you do"), "location": _("Place"), **_SUMMARY},
-        ("email", "url", "links", "image"),
+        {"title": _("Name"), "subtitle": _("What you do"), "location": _("Place"), **_SUMMARY, **_BIOGRAPHY},
+        ("email", "url", "links", "image", "file"),
     ),
     Kind.WORK: Layout(
         {
@@ -40,10 +41,29 @@ LAYOUTS: dict[str, Layout] = {
     ),
     Kind.VOLUNTEER: Layout({"title": _("Role"), "organisation": _("Organisation"), **_SUMMARY, **_HIGHLIGHTS}, _PERIOD),
     Kind.EDUCATION: Layout(
-        {"title": _("Degree"), "subtitle": _("Subject"), "organisation": _("Institution"), "highlights": _("Courses")},
+        {
+            "title": _("Degree"),
+            "subtitle": _("Subject"),
+            "organisation": _("Institution"),
+            "score": _("Grade"),
+            "highlights": _("Courses"),
+        },
         _PERIOD,
     ),
-    Kind.PUBLICATION: Layout({"title": _("Title"), "organisation": _("Publisher"), **_SUMMARY}, _DATED),
+    Kind.PUBLICATION: Layout(
+        {"title": _("Title"), "organisation": _("Venue"), "summary": _("Abstract"), "body": _("Text")},
+        ("slug", "authors", *_DATED, "doi", "file", "links", "bibtex"),
+    ),
+    Kind.TALK: Layout(
+        {"title": _("Title"), "subtitle": _("Type"), "organisation": _("Venue"), "location": _("Place"), **_PAGE},
+        ("slug", *_DATED, "file", "links", "image"),
+    ),
+    Kind.TEACHING: Layout(
+        {"title": _("Title"), "subtitle": _("Role"), "organisation": _("Institution"), "location": _("Place"), **_PAGE},
+        ("slug", "date", *_PERIOD, "file", "links"),
+    ),
+    Kind.NEWS: Layout({"title": _("Title"), "body": _("Text")}, ("slug", "date", "image")),
+    Kind.PAGE: Layout({"title": _("Title"), **_SUMMARY, "body": _("Text")}, ("slug", "image")),
     Kind.PROJECT: Layout(
         {
             "title": _("Name"),
@@ -69,7 +89,7 @@ LAYOUTS: dict[str, Layout] = {
     Kind.SERVICE: Layout({"title": _("Title"), **_PAGE}, ("slug", "image")),
     Kind.ANSWER: Layout({"title": _("Question"), "summary": _("Your answer")}),
 }
-SHARED_FIELDS = ("slug", "date", "start", "end", "email", "url", "links", "image")
+SHARED_FIELDS = ("slug", "authors", "date", "start", "end", "email", "url", "doi", "links", "image", "file", "bibtex")
 
 
 def text_labels(record: Record) -> dict[str, Any]:

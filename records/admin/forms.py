@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from anyascii import anyascii
 from django import forms
 from django.utils import timezone
-from django.utils.text import slugify
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,7 +13,8 @@ from records.admin import fields
 from records.admin.fields_by_kind import SHARED_FIELDS, shared_fields, text_labels
 from records.admin.states import text_in
 from records.languages import language_choices
-from records.models import Kind, Record, Translation
+from records.models import FOLDERS, RESERVED_SLUGS, WAITING_KINDS, Kind, Record, Translation, check_slug
+from records.text.slugs import slugify
 from records.transfer import field_parsers
 from records.transfer.schema import LENT_NAMES
 
@@ -32,6 +31,7 @@ class TextForm(MergingForm, forms.Form):
     subtitle = fields.LineField(max_length=1000, required=False)
     organisation = fields.LineField(max_length=500, required=False)
     location = fields.LineField(max_length=500, required=False)
+    score = fields.LineField(max_length=200, required=False)
     summary = fields.TextField()
     highlights = fields.LinesField(rows=5, help_text=_("One on each line."))
     tags = fields.TagsField(required=False, help_text=_("Separate them with commas."))
@@ -131,21 +131,17 @@ class TranslationForm(TextForm):
 
 
 def slug_for(title: str) -> str:
-    """In the title's own script, unless a slug would lose its vowel signs, as in Hindi."""
-    spaced = title.replace("\u200c", " ")
-    slug = slugify(spaced, allow_unicode=True)
-    keeps_sounds = slugify(anyascii(slug)) == slugify(anyascii(spaced))
-    return (slug if keeps_sounds else slugify(anyascii(spaced)))[:LONGEST_SLUG].strip("-")
+    return slugify(title)[:LONGEST_SLUG].strip("-")
 
 
 class RecordForm(TextForm, forms.ModelForm):
     kind: str  # of a new record
 
-    slug = forms.SlugField(
+    slug = forms.CharField(
         label=_("Address"),
         max_length=200,
         required=False,
-        allow_unicode=True,
+        validators=[check_slug],
         help_text=_("The last part of the page’s address; left empty, it follows the title. Old addresses redirect."),
     )
     date = fields.PartialDateField(label=_("Date"), help_text=_("As exact as you like: 2021, 2021-03 or 2021-03-15."))
@@ -158,6 +154,10 @@ class RecordForm(TextForm, forms.ModelForm):
     image = uploads.ImageField(
         label=_("Image"), required=False, help_text=_("JPEG, PNG, WebP or GIF. Its location data is removed.")
     )
+    file = uploads.PdfField(label=_("PDF"), required=False)
+    authors = fields.LinesField(label=_("Authors"), help_text=_("One on each line."))
+    doi = fields.ParsedField(field_parsers.doi, label="DOI", max_length=500)
+    bibtex = fields.TextField(6, label="BibTeX", help_text=_("Left empty, it is made from the other fields."))
 
     class Meta:
         model = Record
@@ -174,7 +174,7 @@ class RecordForm(TextForm, forms.ModelForm):
         record.kind = record.kind or self.kind
         for name in set(SHARED_FIELDS) - set(shared_fields(record)):
             self.fields.pop(name, None)
-        text = text_in(record, record.original) or Translation(lang=record.original, draft=record.is_document)
+        text = text_in(record, record.original) or Translation(lang=record.original, draft=record.kind in FOLDERS)
         self.subject = text.lang if text.pk else ""
         # Choosing another language relabels the original text, so languages that have a translation are not offered.
         free = [choice for choice in language_choices() if text_in(record, choice[0]) in (None, text)]
@@ -183,7 +183,15 @@ class RecordForm(TextForm, forms.ModelForm):
         text.lang = lang if lang in dict(free) else record.original
         self.initial["original"] = record.original if record.pk else text.lang
         self.edit(text, record)
-        if record.is_document and "date" in self.fields:
+        if record.kind == Kind.PROFILE and "file" in self.fields:
+            self.fields["file"].label = _("Your CV as a PDF")
+        elif "links" in self.fields:
+            self.fields["links"].label = _("More links, such as code")
+        if record.kind == Kind.PAGE:
+            self.fields["slug"].help_text = _(
+                "With a section’s address, such as cv, talks or publications, the page opens that section."
+            )
+        if record.kind in WAITING_KINDS and "date" in self.fields:
             self.fields["date"].help_text = _("2021, 2021-03 or 2021-03-15. A future date hides the page until then.")
 
     def why_gone(self) -> str:
@@ -194,7 +202,9 @@ class RecordForm(TextForm, forms.ModelForm):
         start, end = data.get("start", ""), data.get("end", "")
         if start and end and end < start[: len(end)] and {"start", "end"} & set(self.changed_data):
             self.add_error("end", _("The end is before the start."))
-        if "slug" in data and data.get("title") is not None:
+        # A publication from a resume has no page of its own until it is given an address.
+        pageless = self.instance.pk and not self.instance.is_document and not data.get("slug")
+        if "slug" in data and data.get("title") is not None and not pageless:
             self._clean_slug(data["slug"] or slug_for(data["title"]))
         if self.instance.kind == Kind.PROFILE and self._others().exists():
             self.add_error(None, _("The site already has a profile."))
@@ -207,7 +217,7 @@ class RecordForm(TextForm, forms.ModelForm):
         self.cleaned_data["slug"] = slug
         if not slug:
             self.add_error("slug", _("Please give the page an address."))
-        elif self._others().filter(slug=slug).exists():
+        elif self._others().filter(slug=slug).exists() or (self.instance.kind == Kind.PAGE and slug in RESERVED_SLUGS):
             self.add_error("slug", _("Another page already has the address “%s”.") % slug)
 
     def save_text(self) -> Translation:

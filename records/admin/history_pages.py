@@ -41,6 +41,7 @@ def _record_lines(record: Record | None) -> list[str]:
     if not record:
         return []
     values = {name: getattr(record, name) for name in ("original", *SHARED_FIELDS, "position")}
+    values["authors"] = ", ".join(record.authors)
     values["links"] = ", ".join(" ".join(map(str, link.values())) for link in record.links)
     return [f"{Record._meta.get_field(name).verbose_name}: {value}" for name, value in values.items() if value]  # type: ignore[union-attr]
 

@@ -1,4 +1,4 @@
-"""The five parts of the site."""
+"""The parts of the site."""
 
 from typing import Any
 
@@ -15,7 +15,22 @@ from records.admin import fields
 from records.admin.demo import remove_demo_view
 from records.admin.record_admin import AttentionFilter, RecordAdmin
 from records.admin.states import admin_url
-from records.models import CV_KINDS, Article, CaseStudy, CvEntry, Kind, PrivateDetails, Profile, Record, Service
+from records.models import (
+    CV_KINDS,
+    Article,
+    CaseStudy,
+    CvEntry,
+    Kind,
+    News,
+    Page,
+    PrivateDetails,
+    Profile,
+    Publication,
+    Record,
+    Service,
+    Talk,
+    Teaching,
+)
 
 
 class PrivateDetailsInline(admin.StackedInline):
@@ -102,3 +117,28 @@ class ArticleAdmin(RecordAdmin):
 @admin.register(Service)
 class ServiceAdmin(RecordAdmin):
     kinds = [Kind.SERVICE]
+
+
+@admin.register(Publication)
+class PublicationAdmin(RecordAdmin):
+    kinds = [Kind.PUBLICATION]
+
+
+@admin.register(Talk)
+class TalkAdmin(RecordAdmin):
+    kinds = [Kind.TALK]
+
+
+@admin.register(Teaching)
+class TeachingAdmin(RecordAdmin):
+    kinds = [Kind.TEACHING]
+
+
+@admin.register(News)
+class NewsAdmin(RecordAdmin):
+    kinds = [Kind.NEWS]
+
+
+@admin.register(Page)
+class PageAdmin(RecordAdmin):
+    kinds = [Kind.PAGE]

@@ -29,7 +29,7 @@ _ADMINS: dict[str, str] = {
     Kind.CASE_STUDY: "casestudy",
     Kind.ARTICLE: "article",
     Kind.SERVICE: "service",
-    Kind.ANSWER: "answer",
+    **{kind: kind.value for kind in (Kind.ANSWER, Kind.TALK, Kind.TEACHING, Kind.NEWS, Kind.PAGE)},
 }
 
 

@@ -1,5 +1,6 @@
 """The admin's page for import and export."""
 
+import hashlib
 import shutil
 import tempfile
 from collections.abc import AsyncIterator
@@ -35,9 +36,9 @@ TO_IMPORT = [
 
 class ImportForm(forms.Form):
     file = forms.FileField(
-        label=gettext_lazy("Zip or resume.json"),
+        label=gettext_lazy("Zip, resume or BibTeX"),
         max_length=200,
-        widget=forms.FileInput({"accept": ".zip,.json", "aria-describedby": "transfer-limits"}),
+        widget=forms.FileInput({"accept": ".zip,.json,.bib,.yml,.yaml", "aria-describedby": "transfer-limits"}),
     )
     language = forms.ChoiceField(
         label=gettext_lazy("Language of files that name none"),
@@ -58,6 +59,10 @@ def _progress_key(request: HttpRequest) -> str:
     return f"transfer-progress-{request.user.pk}"
 
 
+def _unticked(request: HttpRequest) -> set[str]:
+    return set(request.POST.get("offered", "").split()) - set(" ".join(request.POST.getlist("ticked")).split())
+
+
 def _import(request: HttpRequest, form: ImportForm) -> dict[str, Any]:
     def progress(step: str, done: int, total: int) -> None:
         label = _("Reading…") if step == "reading" else _("Saving…")
@@ -68,10 +73,15 @@ def _import(request: HttpRequest, form: ImportForm) -> dict[str, Any]:
         path = Path(folder, upload.name.encode()[-200:].decode(errors="ignore"))
         with path.open("wb") as file:
             shutil.copyfileobj(upload, file)
+        with path.open("rb") as written:
+            digest = hashlib.file_digest(written, "sha256").hexdigest()
+        # The ticks belong to the file that was reviewed. Another file is reviewed first.
+        stale = request.POST.get("reviewed", digest) != digest
         try:
             report = import_site(
                 path,
-                dry_run="dry_run" in request.POST,
+                dry_run="dry_run" in request.POST or stale,
+                withheld=() if stale or "dry_run" in request.POST else _unticked(request),
                 remove_demo=form.cleaned_data["remove_demo"],
                 prune=form.cleaned_data["prune"],
                 language=form.cleaned_data["language"] or None,
@@ -82,7 +92,7 @@ def _import(request: HttpRequest, form: ImportForm) -> dict[str, Any]:
             return {"errors": failure.errors}
         finally:
             cache.delete(_progress_key(request))
-    return {"report": report}
+    return {"report": report, "digest": digest, "offered": [item.key for item in report.items if item.public]}
 
 
 async def _pieces(file: IO[bytes]) -> AsyncIterator[bytes]:

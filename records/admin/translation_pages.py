@@ -27,7 +27,7 @@ from records.models import Record, Translation
 from records.pages.previews import preview_path
 from records.revision import lock_for_edit
 from records.text.markdown_html import render
-from records.uploads import store_image
+from records.uploads import store_image, store_pdf
 
 
 def make_original(record: Record, text: Translation) -> None:
@@ -91,7 +91,8 @@ class TranslationPages(HistoryPages):
         if not (upload := request.FILES.get("image")):
             return JsonResponse({"error": _("Choose an image.")}, status=400)
         try:
-            return JsonResponse({"url": default_storage.url(store_image(upload))})
+            store = store_pdf if (upload.name or "").lower().endswith(".pdf") else store_image
+            return JsonResponse({"url": default_storage.url(store(upload))})
         except ValidationError as error:
             return JsonResponse({"error": " ".join(error.messages)}, status=400)
 

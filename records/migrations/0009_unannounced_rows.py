@@ -14,7 +14,6 @@ END $$;
 
 
 class Migration(migrations.Migration):
-    # Each `watch` writes the function as it first was, so this comes after the last of them.
     dependencies = [("records", "0008_known_edits"), ("assistant", "0001_initial")]
 
     operations = [migrations.RunSQL([FUNCTION], migrations.RunSQL.noop)]

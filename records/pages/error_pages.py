@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 
@@ -11,6 +11,7 @@ from records.contact.views import contact, returned_unsent
 from records.languages import languages
 from records.pages.interface_text import preferred_language, wording
 from records.pages.layout import PublicSite, render_page
+from records.presentation.redirects import redirect_for
 from records.text.dates import format_wait
 from records.text.words import storable
 
@@ -44,6 +45,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.method in ("GET", "HEAD") and (target := redirect_for(request.path)):
+        return HttpResponsePermanentRedirect(target)
     return render_page(request, PublicSite.load(_language(request)), "site/404.html", {}, status=404)
 
 

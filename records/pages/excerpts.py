@@ -1,8 +1,12 @@
 """The short forms in which a record appears on other pages than its own."""
 
+from urllib.parse import quote
+
 import regex
+from django.conf import settings
 from django.utils.text import Truncator
 
+from records.citations import DOI_RESOLVER
 from records.models import Kind, Record, Translation
 from records.text.markdown_plain import blocks, plain, visible
 
@@ -14,7 +18,7 @@ TEASER_SOURCE_LENGTH = 15 * TEASER_LENGTH  # of Markdown, most of which may be m
 def teaser(text: Translation) -> str:
     """The summary or, where the owner wrote none, the opening words."""
     if text.summary:
-        return text.summary
+        return plain(text.summary, tags=False) if text.record.kind == Kind.PROFILE else text.summary
     opening = visible(text.body, blank="").lstrip("\r\n")[:TEASER_SOURCE_LENGTH]
     first = next((opening[block.start : block.end] for block in blocks(opening) if block.prose), "")
     return Truncator(plain(first)).chars(TEASER_LENGTH, truncate="…")
@@ -45,3 +49,18 @@ def profile_links(record: Record) -> list[tuple[str, str]]:
         if url := web_address(link.get("url")):
             links.append((link.get("network") or short_address(url), url))
     return links
+
+
+def materials(record: Record) -> list[tuple[str, str]]:
+    """What goes with a paper, a talk or a project, as (label, address)."""
+    links = [("PDF", record.file.url)] if record.file else []
+    links += [("DOI", DOI_RESOLVER + quote(record.doi, safe="/():;"))] if record.doi else []
+    for link in record.links:
+        url = str(link.get("url"))
+        if web_address(url) or url.startswith(settings.MEDIA_URL):
+            links.append((link.get("network") or short_address(url) or "PDF", url))
+    return links
+
+
+def pdf_of(record: Record) -> str:
+    return next((url for label, url in materials(record) if label.upper() == "PDF"), "")

@@ -1,4 +1,4 @@
-"""What programs read: the Atom feed, the sitemap, robots.txt and the icon."""
+"""What programs read: the Atom feed, the sitemap, robots.txt, the icon and the owner's styles."""
 
 from collections import defaultdict
 from datetime import UTC, datetime, time
@@ -11,9 +11,10 @@ from django.utils import timezone
 from django.views.decorators.cache import cache_control
 
 from records.languages import FALLBACK
-from records.models import FOLDERS, Kind, Record, Translation
+from records.models import Kind, Look, Record, Translation
 from records.pages.layout import PublicSite, absolute, readable
 from records.pages.page_cache import public_page
+from records.presentation.stylesheet import chosen_styles
 from records.text.dates import first_day
 
 FEED_LENGTH = 30
@@ -35,7 +36,7 @@ def _published(text: Translation) -> datetime:
 
 @public_page()
 def feed(request: HttpRequest, lang: str) -> HttpResponse:
-    texts = readable(lang, Kind.ARTICLE, Kind.CASE_STUDY)
+    texts = readable(lang, Kind.ARTICLE, Kind.CASE_STUDY, Kind.NEWS).filter(origin="")
     texts = texts.order_by("-record__date", *texts.query.order_by)[:FEED_LENGTH]
     context = {
         "site": PublicSite.load(lang),
@@ -49,12 +50,15 @@ def feed(request: HttpRequest, lang: str) -> HttpResponse:
 @public_page()
 def sitemap(request: HttpRequest) -> HttpResponse:
     """Each page is a list of its versions: (language, address, last change)."""
+    site = PublicSite.load(FALLBACK)
     sections = [
         [(lang, absolute(request, f"/{lang}/{path}"), None) for lang in written]
-        for path, written in PublicSite.load(FALLBACK).sections().items()
+        for path, written in site.sections().items()
+        if not site.elsewhere
     ]
     documents = defaultdict(list)
-    texts = Translation.objects.public().filter(record__kind__in=FOLDERS).order_by("record_id", "lang")
+    texts = Translation.objects.public().documents().filter(origin="").order_by("record_id", "lang")
+    texts = texts.exclude(record__kind=Kind.PAGE, record__slug__in=[path.strip("/") for path in site.sections()])
     for kind, slug, lang, updated in texts.values_list("record__kind", "record__slug", "lang", "updated"):
         documents[kind, slug].append((lang, absolute(request, Record(kind=kind, slug=slug).path(lang)), updated))
     return _xml("site/sitemap.xml", {"pages": [*sections, *documents.values()]}, "application/xml")
@@ -73,3 +77,9 @@ def icon(request: HttpRequest, lang: str) -> HttpResponse:
     """The first letter of the owner's name."""
     initial = regex.search(r"(?=\w)\X", PublicSite.load(lang).name)
     return _xml("site/icon.svg", {"initial": initial[0] if initial else ""}, "image/svg+xml")
+
+
+@public_page()
+def look(request: HttpRequest) -> HttpResponse:
+    chosen = Look.objects.first() or Look()
+    return HttpResponse(f"{chosen_styles(chosen)}\n{chosen.stylesheet}\n", content_type="text/css; charset=utf-8")

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from records.citations import DOI_RESOLVER
 from records.models import Kind, Translation
 from records.pages.excerpts import profile_links, teaser
 from records.pages.layout import PublicSite, absolute
@@ -35,7 +36,7 @@ def profile_page(request: HttpRequest, site: PublicSite, entries: list[Translati
         request,
         site,
         jobTitle=profile.subtitle,
-        description=profile.summary,
+        description=teaser(profile),
         image=_image(request, profile),
         sameAs=[url for _, url in profile_links(profile.record) if url.startswith("http")],
         worksFor=[_thing("Organization", name=text.organisation) for text in jobs],
@@ -53,6 +54,13 @@ def document(request: HttpRequest, site: PublicSite, text: Translation) -> Thing
     }
     if record.kind == Kind.SERVICE:
         return _thing("Service", name=text.heading, provider=_person(request, site), **shared)
+    if record.kind == Kind.PUBLICATION:
+        authors = [_thing("Person", name=name) for name in record.authors]
+        doi = record.doi and DOI_RESOLVER + record.doi
+        facts = {"author": authors, "datePublished": record.date, "sameAs": doi, "inLanguage": text.lang}
+        return _thing("ScholarlyArticle", headline=text.heading, **facts, **shared)
+    if record.kind == Kind.PAGE:
+        return _thing("WebPage", name=text.heading, inLanguage=text.lang, **shared)
     return _thing(
         "BlogPosting" if record.kind == Kind.ARTICLE else "Article",
         headline=text.heading,

@@ -1,21 +1,24 @@
 """What surrounds every page: the owner's name, the menus, and the links that search engines read."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlencode, urljoin
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import translation
-from django.utils.encoding import escape_uri_path
+from django.utils.encoding import escape_uri_path, iri_to_uri
+from django.utils.text import capfirst
 from django.views.decorators.cache import cache_control
 
 from records.languages import FALLBACK, language, languages
-from records.models import CV_KINDS, FOLDERS, QUESTIONS, Kind, Translation, TranslationQuerySet
+from records.models import CV_KINDS, LISTS, QUESTIONS, Kind, Look, MenuItem, Translation, TranslationQuerySet
 from records.pages.interface_text import wording
 from records.pages.previews import previewing, shown_texts
+from records.presentation.addresses import is_target
 
 # For a page that a form posts to. It is asked for anew at each visit, but the browser may keep it: Back to a posted
 # page that it was told not to store ends in an error.
@@ -37,11 +40,25 @@ class PublicSite:
     lang: str
     profile: Translation | None = None
     published: Collection[tuple[str, str]] = ()  # each (kind, language) that has a public text
+    pages: dict[str, Translation] = field(default_factory=dict)  # the free ones, by path, without their bodies
+    look: Look = field(default_factory=Look)
+    items: Collection[MenuItem] = ()
+    elsewhere: bool = False  # the pages are those of a site that is published at another address
 
     @classmethod
     def load(cls, lang: str) -> "PublicSite":
-        published = Translation.objects.public().values_list("record__kind", "lang").distinct()
-        return cls(lang, readable(lang, Kind.PROFILE).first(), set(published))
+        texts = Translation.objects.public().annotate(elsewhere=~Q(origin=""))
+        rows = list(texts.values_list("record__kind", "lang", "elsewhere").distinct())
+        free = readable(lang, Kind.PAGE).defer("body").order_by("record__position", "record_id")
+        return cls(
+            lang,
+            readable(lang, Kind.PROFILE).first(),
+            {row[:2] for row in rows},
+            {f"{text.record.slug}/": text for text in free},
+            Look.objects.first() or Look(),
+            list(MenuItem.objects.all()),
+            any(row[2] for row in rows),
+        )
 
     @property
     def name(self) -> str:
@@ -64,19 +81,46 @@ class PublicSite:
         everything = self.written_in(*Kind) or [FALLBACK]
         found = {
             "": everything,
-            **{f"{folder}/": self.written_in(kind) for kind, folder in FOLDERS.items()},
+            **{f"{folder}/": self.written_in(kind) for kind, folder in LISTS.items()},
             "cv/": self.written_in(*CV_KINDS),
             f"{QUESTIONS}/": self.written_in(Kind.ANSWER),
             "contact/": everything,
         }
+        # A free page with a section's address is its introduction, and is enough to show it.
+        found |= {path: found[path] or [text.lang] for path, text in self.pages.items() if path in found}
         return {path: written for path, written in found.items() if written}
 
-    def menu(self) -> list[tuple[str, str]]:
+    def destinations(self) -> dict[str, str]:
+        """What the menu can lead to, by its path under `/<lang>/`, with its usual name."""
         words = wording(self.lang)["site"]
-        labels = {f"{folder}/": language(self.lang).phrase("records", kind) for kind, folder in FOLDERS.items()}
+        labels = {f"{folder}/": language(self.lang).phrase("records", kind) for kind, folder in LISTS.items()}
         labels |= {"cv/": words["cv"], "contact/": words["contact"]}
         labels[f"{QUESTIONS}/"] = language(self.lang).phrase("records", Kind.ANSWER)
-        return [(f"/{self.lang}/{path}", labels[path]) for path in self.sections() if path]
+        free = {path: text.heading for path, text in self.pages.items() if path not in labels and not text.origin}
+        found = {path: labels[path] for path in self.sections() if path}
+        return (
+            {path: label for path, label in found.items() if path != "contact/"} | free | {"contact/": words["contact"]}
+        )
+
+    def section_name(self, kind: str) -> str:
+        """The name that the owner gave it in the menu, or else its usual one."""
+        named = (item.labels.get(self.lang) for item in self.items if item.target == f"{LISTS.get(kind)}/")
+        return capfirst(next(named, None) or language(self.lang).phrase("records", kind))
+
+    def menu(self) -> list[tuple[str, str]]:
+        """A name that the owner gave in one language leaves a section its usual name in the others."""
+        usual, chosen = self.destinations(), {item.target: item for item in self.items}
+        found = []
+        for target in dict.fromkeys([*chosen, *usual]):
+            item = chosen.get(target) or MenuItem(target=target)
+            stand_in = item.labels.get(self.original) or next(iter(item.labels.values()), target)
+            untranslated = (
+                target in self.pages and self.pages[target].lang != self.lang and target not in self.sections()
+            )
+            label = item.labels.get(self.lang) or (not (untranslated and item.labels) and usual.get(target)) or stand_in
+            if not item.hidden and (target in usual or is_target(target)):
+                found.append((iri_to_uri(f"/{self.lang}/{target}") if target in usual else target, label))
+        return found
 
 
 def _kept_query(request: HttpRequest, names: Iterable[str]) -> str:
@@ -105,11 +149,15 @@ def render_page(
     """`written` lists the languages that the page has text in. With none, search engines are asked to skip it."""
     first, _, rest = escape_uri_path(request.path).lstrip("/").partition("/")
     below = rest if first in languages() else ""
+    opening = None
     if written is None:
         written = site.sections().get(below, []) if status == 200 and "tag" not in request.GET else []
+        opening = site.pages.get(below) if written and "page" not in request.GET else None
+        written = [] if site.elsewhere else written
     reader = language(site.lang)
     frame = {
         "site": site,
+        "opening": opening,
         "lang": site.lang,
         "reader": reader,
         "previewing": previewing.get(),

@@ -14,7 +14,7 @@ from django.utils.encoding import filepath_to_uri
 from django.views.decorators.http import require_safe
 from django.views.static import serve
 
-from records.models import Translation
+from records.models import Look, MenuItem, Translation
 from records.revision import revision
 from records.text.markdown_plain import visible
 
@@ -30,15 +30,20 @@ def _public_uses(at: Hashable) -> tuple[frozenset[str], list[str]]:
     """
     texts, prefix = Translation.objects.public(), settings.MEDIA_URL
     named: set[str] = set()
-    for image, url, links in texts.values_list("record__image", "record__url", "record__links"):
+    for image, file, url, links in texts.values_list("record__image", "record__file", "record__url", "record__links"):
         addresses = [url, *(str(link.get("url")) for link in links)]
-        named |= {image, *(address.partition(prefix)[2] for address in addresses)}
+        named |= {image, file, *(address.partition(prefix)[2] for address in addresses)}
     mention = regex.compile(rf"{regex.escape(prefix)}(?=(.{{1,{LONGEST_ADDRESS}}}))")
-    bodies = texts.filter(body__contains=prefix).values_list("body", flat=True)
+    bodies = list(texts.filter(body__contains=prefix).values_list("body", flat=True))
+    for field in ("summary", "highlights"):
+        bodies += map(str, texts.filter(**{f"{field}__icontains": prefix}).values_list(field, flat=True))
+    look = Look.objects.first() or Look()
+    named |= {look.logo.name, *(item.target.partition(prefix)[2] for item in MenuItem.objects.filter(hidden=False))}
+    bodies.append(look.stylesheet)
     return frozenset(named), sorted({rest for body in bodies for rest in mention.findall(visible(body))})
 
 
-def _used_in_public(path: str) -> bool:
+def used_in_public(path: str) -> bool:
     """By a cover, a link or a text."""
     at = revision()
     with _reading:
@@ -61,7 +66,7 @@ def upload(request: HttpRequest, path: str) -> HttpResponseBase:
     # One spelling a file, so that no other spelling gets round the check for drafts.
     if "\0" in path or "\\" in path or {"", ".", ".."} & set(path.split("/")):
         raise Http404
-    hidden = not _used_in_public(path)
+    hidden = not used_in_public(path)
     if hidden and not request.user.is_staff:
         raise Http404
     try:
@@ -69,9 +74,13 @@ def upload(request: HttpRequest, path: str) -> HttpResponseBase:
     except OSError:  # a name too long for the file system
         raise Http404 from None
     response = _whole(found) if isinstance(found, FileResponse) else found
-    if not response.get("Content-Type", "image/").startswith(("image/", "audio/", "video/")):
-        response["Content-Disposition"] = "attachment"
-    response["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+    if response.get("Content-Type") == "application/pdf":
+        # A browser's viewer gives a PDF no access to the site, and refuses to show a sandboxed one.
+        response["Content-Security-Policy"] = "default-src 'none'; object-src 'self'; style-src 'unsafe-inline'"
+    else:
+        if not response.get("Content-Type", "image/").startswith(("image/", "audio/", "video/")):
+            response["Content-Disposition"] = "attachment"
+        response["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
     response["X-Content-Type-Options"] = "nosniff"
     response["Cache-Control"] = "private, no-cache" if hidden else "max-age=3600"
     return response

@@ -5,8 +5,8 @@ from django.urls.converters import StringConverter
 
 from records.contact.views import contact
 from records.languages import languages
-from records.models import FOLDERS, QUESTIONS
-from records.pages import feeds, media, questions_page, views
+from records.models import LISTS, QUESTIONS, Kind
+from records.pages import feeds, media, publications_page, questions_page, views
 from records.pages.previews import with_preview
 
 
@@ -23,13 +23,16 @@ _in_a_language = [
     path("contact/", contact),
     path("feed.xml", feeds.feed),
     path("icon.svg", feeds.icon),
-    *(path(f"{folder}/", views.listing, {"kind": kind}) for kind, folder in FOLDERS.items()),
-    *(path(f"{folder}/<str:slug>/", with_preview(views.document), {"kind": kind}) for kind, folder in FOLDERS.items()),
+    path("publications/", with_preview(publications_page.publications)),
+    *(path(f"{folder}/", views.listing, {"kind": kind}) for kind, folder in LISTS.items()),
+    *(path(f"{folder}/<str:slug>/", with_preview(views.document), {"kind": kind}) for kind, folder in LISTS.items()),
+    path("<str:slug>/", with_preview(views.document), {"kind": Kind.PAGE}),
 ]
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", views.choose_language),
     path("sitemap.xml", feeds.sitemap),
     path("robots.txt", feeds.robots),
+    path("look.css", feeds.look),
     path("media/<path:path>", media.upload),
     path("<lang:lang>/", include(_in_a_language)),
 ]

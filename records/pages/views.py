@@ -10,20 +10,23 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from records.languages import FALLBACK, language, languages
-from records.models import CV_KINDS, FOLDERS, Kind, Translation
+from records.citations import scholarly_tags
+from records.languages import FALLBACK, languages
+from records.models import CV_KINDS, DOCUMENT_FOLDERS, LISTS, Kind, Translation
 from records.pages import json_ld
+from records.pages.excerpts import pdf_of
 from records.pages.interface_text import preferred_language
 from records.pages.layout import PublicSite, absolute, readable, render_page
 from records.pages.page_cache import public_page
-from records.pages.previews import shown_texts
+from records.pages.previews import previewing, shown_texts
 from records.pages.rendered_texts import rendered
+from records.presentation.models import HOME_SECTIONS
 from records.text.markdown_html import outline
 from records.text.words import storable
 
 PAGE_SIZE = 24
 SHOWN_TAGS = 16
-ON_HOME_PAGE = {Kind.CASE_STUDY: 4, Kind.SERVICE: 6, Kind.ARTICLE: 4}
+ON_HOME_PAGE: dict[str, int] = dict.fromkeys(LISTS, 4) | {Kind.SERVICE: 6}
 JOBS_ON_HOME_PAGE = 4
 # These have no dates, so they are set side by side and not on the timeline.
 BRIEF_KINDS = (Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST, Kind.REFERENCE)
@@ -40,11 +43,15 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 @public_page()
 def home(request: HttpRequest, lang: str) -> HttpResponse:
     site = PublicSite.load(lang)
-    newest = {kind: list(readable(lang, kind)[:count]) for kind, count in ON_HOME_PAGE.items()}
     jobs = _current_first(readable(lang, Kind.WORK))
+    shown = {
+        Kind.PROFILE: [site.profile] if site.profile and site.profile.body else [],
+        Kind.WORK: jobs[:JOBS_ON_HOME_PAGE],
+        **{kind: readable(lang, kind)[:count] for kind, count in ON_HOME_PAGE.items() if site.written_in(kind)},
+    }
+    order = site.look.home_sections or HOME_SECTIONS
     context = {
-        "bands": [(kind, f"/{lang}/{FOLDERS[kind]}/", texts) for kind, texts in newest.items() if texts],
-        "jobs": jobs[:JOBS_ON_HOME_PAGE],
+        "bands": [(kind, f"/{lang}/{LISTS.get(kind, 'cv')}/", shown[kind]) for kind in order if shown.get(kind)],
         "stand_ins": _stand_ins([site.profile] if site.profile else [], lang),
         "structured": json_ld.profile_page(request, site, jobs),
     }
@@ -77,7 +84,7 @@ def cv(request: HttpRequest, lang: str) -> HttpResponse:
 
 @public_page("tag", "page")
 def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
-    texts = readable(lang, kind)
+    site, texts = PublicSite.load(lang), readable(lang, kind)
     counts = Counter(tag for tags in texts.values_list("tags", flat=True) for tag in tags)
     tags = [tag for tag, _ in counts.most_common(SHOWN_TAGS)]
     if chosen := storable(request.GET.get("tag", "")):
@@ -92,16 +99,17 @@ def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
         raise Http404 from None
     context = {
         "kind": kind,
-        "title": language(lang).phrase("records", kind),
+        "title": site.section_name(kind),
         "page": page,
         "tags": tags if chosen or page.paginator.count >= TAGS_SHOWN_FROM else [],
         "chosen": chosen,
     }
-    return render_page(request, PublicSite.load(lang), "site/listing.html", context)
+    return render_page(request, site, "site/listing.html", context)
 
 
 def _moved(lang: str, kind: str, slug: str) -> HttpResponse:
-    former = readable(lang, *FOLDERS).filter(record__former_slugs__kind=kind, record__former_slugs__slug=slug).first()
+    renamed = readable(lang, *DOCUMENT_FOLDERS)
+    former = renamed.filter(record__former_slugs__kind=kind, record__former_slugs__slug=slug).first()
     if not former:
         raise Http404
     return redirect(former.record.path(lang), permanent=True)
@@ -114,6 +122,8 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
     text = readable(wanted, kind).filter(record__slug=storable(slug)).first()
     if not text:
         return _moved(lang, kind, storable(slug))
+    if text.origin and not previewing.get():
+        return redirect(text.origin)  # not for good: the owner may move in yet
     site = PublicSite.load(lang)
     public = set(shown_texts().filter(record=text.record).values_list("lang", flat=True))
     body = rendered(text.body)
@@ -123,8 +133,10 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
         "text": text,
         "body": body,
         "outline": outline(body),
-        "folder": f"/{lang}/{FOLDERS[kind]}/",
-        "others": others.order_by(unrelated, *others.query.order_by)[:2],
+        "folder": kind in LISTS and f"/{lang}/{LISTS[kind]}/",
+        "others": kind in LISTS and others.order_by(unrelated, *others.query.order_by)[:2],
+        "scholarly": kind == Kind.PUBLICATION
+        and scholarly_tags(text, (pdf := pdf_of(text.record)) and absolute(request, pdf)),
         "stand_ins": [] if lang in public else [text.lang],
         "canonical": absolute(request, text.record.path(text.lang)),
         "structured": json_ld.document(request, site, text),

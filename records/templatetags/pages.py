@@ -12,11 +12,13 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from records.cards import period_of
+from records.citations import bibtex
 from records.languages import language
 from records.models import Record
 from records.pages import excerpts, interface_text, layout, rendered_texts
 from records.superseded import public_original
 from records.text.dates import format_partial, local_digits
+from records.text.markdown_html import render_short
 
 register = template.Library()
 register.filter("teaser", excerpts.teaser)
@@ -24,6 +26,9 @@ register.filter("web_address", excerpts.web_address)
 register.filter("short_address", excerpts.short_address)
 register.filter("profile_links", excerpts.profile_links)
 register.filter("language_name", interface_text.language_name)
+register.filter("materials", excerpts.materials)
+register.filter("bibtex", bibtex)
+register.filter("section_name", layout.PublicSite.section_name)
 register.filter("names", excerpts.names)
 register.filter("public_original", public_original)
 register.filter("day", format_partial)
@@ -88,6 +93,16 @@ def absolute(path: str, request: HttpRequest) -> str:
 @register.filter
 def rendered(body: str) -> SafeString:
     return mark_safe(rendered_texts.rendered(body))
+
+
+@register.filter
+def short_text(markdown: str) -> SafeString:
+    return mark_safe(render_short(markdown))
+
+
+@register.filter
+def one_line(markdown: str) -> SafeString:
+    return mark_safe(render_short(markdown, inline=True))
 
 
 @register.filter

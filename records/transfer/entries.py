@@ -8,11 +8,11 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from records.languages import FALLBACK
-from records.models import FOLDERS, Record, Translation
+from records.models import FOLDERS, Kind, Record, Translation
 from records.text.markdown_plain import comment_out_tags, template_tags
 from records.transfer import field_parsers
 from records.transfer.report import Invalid, Report, quoted
-from records.transfer.schema import DATES, PLACE, READERS, SHOW_BRACES, WHOLE_RESUME, Names, folded
+from records.transfer.schema import DATES, PLACE, PRESENTATION, READERS, SHOW_BRACES, WHOLE_RESUME, Names, folded
 
 TAGS_SHOWN = 8
 BLANKS: tuple[Any, ...] = (None, "", [], {})
@@ -44,6 +44,7 @@ class Entry:
     slug: str = ""
     former_slugs: list[str] = field(default_factory=list)
     private: dict[str, dict[str, str]] = field(default_factory=dict)  # by language
+    gathered: bool = False  # from a site's settings and pages, which unlike a resume do not claim to be the whole CV
 
 
 class Fields:
@@ -121,6 +122,8 @@ def read_text(fields: Fields, lang: str, names: Names) -> Text:
     settings = [
         (text.own, "draft", ["draft", "isDraft"], field_parsers.flag),
         (text.own, "publish_at", ["publish_at"], field_parsers.moment),
+        (text.own, "origin", ["published_at_address"], field_parsers.url),
+        (text.own, "anchors", ["anchors"], field_parsers.anchors),
         (text.shared, "excluded", ["excluded"], field_parsers.flag),
         (text.shared, "original", ["original_language"], field_parsers.language),
     ]
@@ -134,11 +137,15 @@ def read_text(fields: Fields, lang: str, names: Names) -> Text:
     return text
 
 
-def report_tags(text: Text, report: Report) -> None:
-    if tags := list(dict.fromkeys(template_tags(text.own.get("body", "")))):
+def warn_of_tags(tags: list[str], file: str, report: Report) -> None:
+    if tags := list(dict.fromkeys(tags)):
         shown = ", ".join(map(quoted, tags[:TAGS_SHOWN])) + (", …" if tags[TAGS_SHOWN:] else "")
         message = _("Template tags are neither shown nor indexed: %s") % shown
-        report.warn(text.file, "", " ".join([message, _("To show them as text, add “%s: true”.") % SHOW_BRACES]))
+        report.warn(file, "", " ".join([message, _("To show them as text, add “%s: true”.") % SHOW_BRACES]))
+
+
+def report_tags(text: Text, report: Report) -> None:
+    warn_of_tags(template_tags(text.own.get("body", "")), text.file, report)
 
 
 def hide_tags(fields: Fields, text: Text) -> None:
@@ -148,9 +155,27 @@ def hide_tags(fields: Fields, text: Text) -> None:
         text.own["body"] = comment_out_tags(text.own["body"])
 
 
+def _has_content(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(folded(key) not in PRESENTATION and _has_content(inner) for key, inner in value.items())
+    if isinstance(value, list):
+        return any(map(_has_content, value))
+    return value not in BLANKS and str(value).lower() not in ("true", "false")
+
+
+def report_unshown(text: Text, report: Report) -> None:
+    """Name the fields that say something, and that the site has no place for."""
+    told = {remark.field for remark in report.warnings[-50:] if remark.file == text.file}
+    extra = text.own.get("extra", {})
+    if names := [
+        key for key in extra if key[:1] != "/" and text.place + key not in told and _has_content({key: extra[key]})
+    ]:
+        report.warn(text.file, text.place + ", ".join(names), _("It is kept for export, and not shown."))
+
+
 def _essence(value: Any) -> Any:
     """Links are the same if they lead to the same places, whatever a language calls the network."""
-    return [link.get("url") for link in value] if isinstance(value, list) else value
+    return [link.get("url") if isinstance(link, dict) else link for link in value] if isinstance(value, list) else value
 
 
 def combine(kind: str, texts: list[Text], default: str, names: Names, report: Report) -> Entry:
@@ -165,7 +190,9 @@ def combine(kind: str, texts: list[Text], default: str, names: Names, report: Re
                 continue
             if name == "excluded":
                 shared[name] = value or shared.get(name, False)
-            elif name not in shared and not (name in DATES and (kind not in FOLDERS or name == "end")):
+            elif name not in shared and not (
+                name in DATES and (kind not in (*FOLDERS, Kind.PUBLICATION) or name == "end")
+            ):
                 shared[name] = value
             elif name in names:
                 message = _("It differs from %s, whose value is used for every language.") % first.file

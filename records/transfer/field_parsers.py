@@ -3,9 +3,11 @@
 import datetime
 import warnings
 from typing import Any
+from urllib.parse import unquote
 
 import regex
 from dateutil import parser
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator, validate_email
 from django.utils import timezone
@@ -151,7 +153,39 @@ def url(value: Any) -> str:
 
 def profile_link(value: Any) -> str:
     written = joined(value)
-    return written if written.startswith("mailto:") else url(written)
+    return written if written.startswith(("mailto:", settings.MEDIA_URL)) else url(written)
+
+
+def site_address(value: Any) -> str:
+    """Where a built site is published, with its closing slash."""
+    address = url(value)
+    if not regex.fullmatch(r"https?://[^?#@]++", address, regex.I):
+        raise Unusable(_("%s is not a web address.") % quoted(value))
+    return address.rstrip("/") + "/"
+
+
+def anchors(value: Any) -> dict[str, str]:
+    if not (isinstance(value, dict) and all(isinstance(name, str) for name in value.values())):
+        raise Unusable(_("Expected named fields, such as a title."))
+    return value
+
+
+def doi(value: Any) -> str:
+    if not (written := joined(value)):
+        return ""
+    found = regex.search(r"10\.\d{4,9}/\S++", unquote(written) if "doi.org/" in written else written)
+    if not found:
+        raise Unusable(_("%s is not a DOI. Write it as 10.1234/abc.") % quoted(value))
+    return found[0].replace("\\_", "_").replace("{", "").replace("}", "")
+
+
+def authors(value: Any) -> list[str]:
+    """A list, or one line. In "Vell, O., Quill, A." the initials stay with their names."""
+    if isinstance(value, list):
+        return lines([item.get("name", item) if isinstance(item, dict) else item for item in value])
+    written = joined(value)
+    comma = r",(?!\s*+(?:\p{Lu}\.[- ]?)++\s*+(?:,|&|and\b|$))" if ";" not in written else ";"
+    return lines([name.strip(" ,") for name in regex.split(rf"{comma}|[،、\n]|\s(?:and|&)\s", written)])
 
 
 def email(value: Any) -> str:

@@ -21,6 +21,8 @@ _CLOSING = {
     "+++": regex.compile(r"^\+\+\+[ \t]*+$", regex.M),
 }
 _UNSTORABLE = regex.compile(r"[\0\p{Surrogate}]")
+_ODD_SPACE = regex.compile(r"^(?:[ -]*+[\w-]++:| *+-)(?P<space>[\xa0\u2007\u202f])", regex.M)
+_ODD_INDENT = regex.compile(r"^ *+(?P<space>[\xa0\u2007\u202f])[\xa0 ]*+(?:[\w-]++:|-)\s", regex.M)
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 Repeated = Callable[[str], None]
@@ -83,7 +85,14 @@ def check_characters(text: str, field: str) -> None:
         raise Invalid(_("It holds the character U+%04X, which is not text. Remove it.") % ord(found[0]), field)
 
 
-def _parsed(parse: Callable[[], Any], first_line: int = 1) -> dict[str, Any]:
+def _check_spaces(text: str, first_line: int) -> None:
+    """Text pasted from a web page has no-break spaces, and YAML would blame another line for them."""
+    if found := _ODD_SPACE.search(text) or _ODD_INDENT.search(text):
+        line = _("line %d") % (first_line + text.count("\n", 0, found.end()))
+        raise Invalid(_("It has a no-break space (U+%04X) where a plain space belongs.") % ord(found["space"]), line)
+
+
+def _parsed(parse: Callable[[], Any], first_line: int = 1, lists: bool = False) -> Any:
     try:
         data = parse()
     except json.JSONDecodeError as error:
@@ -95,11 +104,13 @@ def _parsed(parse: Callable[[], Any], first_line: int = 1) -> dict[str, Any]:
         raise Invalid(message % error.problem, line) from error
     except RecursionError as error:
         raise Invalid(_("It has too many values, or they are nested too deeply.")) from error
+    except Invalid:
+        raise
     except (ValueError, yaml.YAMLError) as error:
         raise Invalid(_("The file cannot be read: %s") % str(error).splitlines()[0]) from error
-    if not isinstance(data, dict):
+    if not isinstance(data, dict | list if lists else dict):
         raise Invalid(_("Expected named fields, such as a title."))
-    return dict(_storable(data))
+    return _storable(data)
 
 
 def _decoder(repeated: Repeated) -> json.JSONDecoder:
@@ -112,15 +123,29 @@ def parse_json(text: str, repeated: Repeated) -> dict[str, Any]:
     return _parsed(lambda: _decoder(repeated).decode(text))
 
 
-def _yaml(text: str, repeated: Repeated) -> Any:
+def _yaml(text: str, repeated: Repeated, first_line: int = 1) -> Any:
     loader = _Loader(text)
     loader.repeated = repeated
-    return loader.get_single_data() or {}
+    try:
+        data = loader.get_single_data() or {}
+    except yaml.MarkedYAMLError:
+        _check_spaces(text, first_line)
+        raise
+    if not isinstance(data, dict | list) or (isinstance(data, dict) and any(key[:1].isspace() for key in data)):
+        _check_spaces(text, first_line)
+    return data
 
 
 def parse_settings(file: str, text: str) -> dict[str, Any]:
     """A generator's settings file. JSON is read as YAML."""
     return _parsed(lambda: tomllib.loads(text) if file.endswith(".toml") else _yaml(text, lambda key: None))
+
+
+def parse_data(file: str, text: str) -> Any:
+    """A generator's data file, which may be a list."""
+    if file.endswith(".json"):
+        return _parsed(lambda: _decoder(lambda key: None).decode(text), lists=True)
+    return _parsed(lambda: tomllib.loads(text) if file.endswith(".toml") else _yaml(text, lambda key: None), lists=True)
 
 
 def parse_markdown(text: str, repeated: Repeated) -> tuple[dict[str, Any] | None, str]:
@@ -139,7 +164,7 @@ def parse_markdown(text: str, repeated: Repeated) -> tuple[dict[str, Any] | None
         raise Invalid(_("The front matter is longer than the limit of %d characters.") % FRONT_MATTER_LIMIT)
     if opening[1] == "+++":
         return _parsed(lambda: tomllib.loads("\n" * lines + front)), text[closing.end() :]
-    return _parsed(lambda: _yaml(front, repeated), lines + 1), text[closing.end() :]
+    return _parsed(lambda: _yaml(front, repeated, lines + 1), lines + 1), text[closing.end() :]
 
 
 class _Dumper(yaml.SafeDumper):

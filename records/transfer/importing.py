@@ -1,6 +1,6 @@
 """An import: read and check everything, then save all of it or none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 
 from config.aliases import forwarding
 from config.postgres.schema_and_locks import exclusively
-from records.models import Kind, Record
+from records.models import Kind, Record, Translation
 from records.revision import lock_for_edit
+from records.transfer.built.built_site import read_built_site
 from records.transfer.field_parsers import Unusable
 from records.transfer.read.files import open_files
 from records.transfer.read.parsed_site import ParsedSite, Progress, read_site
@@ -30,12 +31,25 @@ def _check_against_site(site: ParsedSite, demo: bool, report: Report) -> None:
     pages = {(entry.kind, entry.slug) for entry in site.entries if entry.slug}
     if demo and (profile or pages & set(real.values_list("kind", "slug"))):
         report.error("", "", _("The site has an owner, and the demo's facts must not mix with theirs."))
-    elif profile and site.resumes:
+    elif profile and site.resumes and not site.resumes[0].gathered:
         # Taken for the original, a lone translation would remove every entry that it leaves out.
         main, languages = site.resumes[0], {resume.lang for resume in site.resumes}
         if main.lang != site.language and profile.original not in languages:
             report.error(main.file, "", _("This is a translation. Import it in one folder with the original resume."))
     report.raise_errors()
+
+
+class MostPagesLost(ImportFailed):
+    """A build that failed half way would otherwise take the site from the assistant."""
+
+
+def _check_is_whole(site: ParsedSite, added: list[Record]) -> None:
+    stored = Translation.objects.exclude(origin="").exclude(record__in=added).exclude(record__kind=Kind.PROFILE)
+    before = set(stored.values_list("origin", flat=True))
+    lost = before - {text.own.get("origin") for entry in site.entries for text in entry.texts.values()}
+    if len(lost) > len(before) / 2:
+        message = _("The build lacks %(lost)d of the site's %(pages)d pages. If that is meant, import it with --prune.")
+        raise MostPagesLost([Remark("", "", message % {"lost": len(lost), "pages": len(before)})])
 
 
 def import_site(
@@ -48,26 +62,35 @@ def import_site(
     language: str | None = None,
     user: Any = None,
     progress: Progress = lambda step, done, total: None,
+    withheld: Collection[str] = (),
+    published_at: str | None = None,
 ) -> Report:
     """Import a folder, a zip or one JSON Resume. Raises ImportFailed, having changed nothing.
 
     `remove_demo` may be a question, which is asked once the files are known to be good. `prune` removes what the
     site has and the files lack. `language` is that of files which name none. `user` signs the history.
+    `withheld` holds the keys of the report's items that are to be drafts. With `published_at`, the files are the HTML
+    of a built site, which stays at that address.
     """
     report = Report(dry_run=dry_run)
     with open_files(Path(path), report) as files:
         if files.lone and not language:
             language = Record.objects.filter(kind=Kind.PROFILE, demo=False).values_list("original", flat=True).first()
-        site = read_site(files, language, report, progress)
+        if published_at:
+            site = read_built_site(files, published_at, language, report, progress)
+        else:
+            site = read_site(files, language, report, progress)
         replaces_demo = not demo and demo_records().exists()
         keep_demo = replaces_demo and not (remove_demo() if callable(remove_demo) else remove_demo)
         try:
             # The images outlast the transaction, so that a failed commit takes them away too.
             with ExitStack() as uploads, transaction.atomic(), exclusively(LOCK):
-                store = Store(site, report, demo=demo, prune=prune, user=user)
+                store = Store(site, report, demo=demo, prune=prune, user=user, withheld=withheld)
                 store.add_new_pages(progress)
                 lock_for_edit()
                 _check_against_site(site, demo, report)
+                if site.published_at and not prune:
+                    _check_is_whole(site, store.added)
                 if replaces_demo:
                     retire_demo(report, keep_demo)
                 store.run(progress)

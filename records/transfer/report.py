@@ -1,5 +1,7 @@
 """What an import has to say."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +11,7 @@ from django.utils.translation import gettext as _
 from config.errors import SetupError
 
 LONGEST_QUOTE = 60
+Progress = Callable[[str, int, int], None]  # the step ("reading" or "saving"), how much is done, and of how much
 
 
 def printable(text: str) -> str:
@@ -31,6 +34,16 @@ class Remark:
         return ": ".join(filter(None, [self.file, self.field, self.message]))
 
 
+@dataclass(frozen=True)
+class Item:
+    """One record of an import, for its owner to review."""
+
+    key: str
+    kind: str  # in the reader's language
+    name: str
+    public: bool
+
+
 @dataclass
 class Report:
     """Changes are listed by name: a document's id, or a CV entry's section and heading."""
@@ -47,11 +60,15 @@ class Report:
     reordered: bool = False
     warnings: list[Remark] = field(default_factory=list)
     errors: list[Remark] = field(default_factory=list)
+    person: str = ""  # the owner's name, as the files give it
+    items: list[Item] = field(default_factory=list)
+    redirects: int = 0
+    rearranged: bool = False  # the look, the menu or a redirect changed
 
     @property
     def changed(self) -> bool:
         listed = self.added or self.updated or self.removed or self.demo_drafts
-        return bool(listed or self.demo_removed or self.new_images or self.reordered)
+        return bool(listed or self.demo_removed or self.new_images or self.reordered or self.rearranged)
 
     def lists(self) -> list[tuple[str, list[str]]]:
         """Each list that has something in it, under its heading."""
@@ -64,6 +81,24 @@ class Report:
         ]
         return [(heading, names) for heading, names in lists if names]
 
+    def opening(self) -> list[str]:
+        """Who was found, and how much of each kind."""
+        every, drafts = (
+            Counter(item.kind for item in self.items),
+            Counter(item.kind for item in self.items if not item.public),
+        )
+        counts = [
+            f"{kind}: {count}" + (" " + _("(not public: %d)") % drafts[kind]) * bool(drafts[kind])
+            for kind, count in every.items()
+        ]
+        counts += [_("Old addresses that redirect: %d") % self.redirects] * bool(self.redirects)
+        who = (
+            _("This is the site of %s.") % self.person
+            if self.person
+            else _("The files name nobody as the site's owner.")
+        )
+        return [who, *counts]
+
     def summary(self) -> list[str]:
         counts = {name: len(getattr(self, name)) for name in ("added", "updated", "removed", "unchanged")}
         totals = _("%(added)d added, %(updated)d updated, %(removed)d removed, %(unchanged)d unchanged.") % counts
@@ -73,7 +108,7 @@ class Report:
         lines = [
             self.dry_run and _("This was a dry run: nothing was saved."),
             self.demo_removed and demo,
-            self.new_images and _("New images: %d.") % self.new_images,
+            self.new_images and _("New images and PDFs: %d.") % self.new_images,
             totals,
             not self.changed and _("Nothing changed."),
         ]

@@ -34,7 +34,7 @@ PLACE = "/location"
 SHOW_BRACES = "show_braces"  # a file's word that what looks like a template tag is text
 
 DATES = ("date", "start", "end")
-SHARED = (*DATES, "url", "email", "links", "image")
+SHARED = (*DATES, "url", "email", "links", "image", "file", "authors", "doi", "bibtex")
 LENT_NAMES = ("title", "organisation")  # a translation that leaves one out has the original's
 PRIVATE: Names = {
     "phone": ("phone", "phoneNumber", "phones", "telephone", "tel", "mobile", "mobilePhone", "mobileNumber", "cell",
@@ -44,6 +44,23 @@ PRIVATE: Names = {
     "postal_code": ("postalCode", "postCode", "zip", "zipCode", "postalZip", "pinCode"),
     "birth_date": ("birthDate", "dateOfBirth", "birthday", "birth", "dob", "born", "birthYear", "yearOfBirth"),
 }  # fmt: skip
+# Front matter that tells a generator how to draw a page or where to put it, and says nothing itself.
+PRESENTATION = {
+    *("layout", "permalink", "url", "aliases", "redirectfrom", "slug", "collection", "type", "toc", "menu", "navorder"),
+    *(
+        "build",
+        "cascade",
+        "focalpoint",
+        "placement",
+        "design",
+        "view",
+        "lastmod",
+        "outputs",
+        "sitemap",
+        "align",
+        "icon",
+    ),
+}
 READERS: dict[str, Callable[[Any], Any]] = {
     "title": field_parsers.text,
     "subtitle": field_parsers.joined,
@@ -58,6 +75,10 @@ READERS: dict[str, Callable[[Any], Any]] = {
     "end": field_parsers.end_date,
     "url": field_parsers.url,
     "email": field_parsers.email,
+    "score": field_parsers.joined,
+    "authors": field_parsers.authors,
+    "doi": field_parsers.doi,
+    "bibtex": field_parsers.body,
 }
 
 _ENTRY: Names = {
@@ -94,10 +115,17 @@ _CV: dict[str, Names] = {
         "subtitle": ("area",),
         "title": ("studyType", "degree"),
         "highlights": ("courses", "highlights"),
+        "score": ("score", "gpa", "grade"),
     },
     Kind.AWARD: {"title": ("title", "name"), "organisation": ("awarder",)},
     Kind.CERTIFICATE: {"title": _NAME, "organisation": ("issuer",)},
-    Kind.PUBLICATION: {"title": _NAME, "organisation": ("publisher",), "date": ("releaseDate", "date")},
+    Kind.PUBLICATION: {
+        "title": _NAME,
+        "organisation": ("publisher",),
+        "date": ("releaseDate", "date"),
+        "authors": ("x-authors", "authors"),
+        "doi": ("x-doi", "doi"),
+    },
     Kind.SKILL: {"title": _NAME, "subtitle": ("level",)},
     Kind.LANGUAGE: {"title": ("language", "name"), "subtitle": ("fluency", "level")},
     Kind.INTEREST: {"title": _NAME},
@@ -114,10 +142,10 @@ _DOCUMENT: Names = {
     "title": ("title",),
     "summary": ("summary", "description", "excerpt", "abstract", "subtitle"),
     "date": ("date", "publishDate", "pubDate", "pubDatetime", "published", "publishedAt", "publishedDate",
-             "datePublished", "publishedOn", "created", "createdAt"),
+             "datePublished", "publishedOn", "created", "createdAt", "added", "sort_date"),
     "tags": ("tags",),
     "image": ("image", "cover", "coverImage", "heroImage", "featuredImage", "featureImage", "img", "thumbnail",
-              "banner", "header", "images", "ogImage"),
+              "banner", "header", "images", "ogImage", "headerImg"),
 }  # fmt: skip
 _CASE_STUDY: Names = {
     "organisation": ("client",),
@@ -126,12 +154,40 @@ _CASE_STUDY: Names = {
     "end": ("end", "endDate"),
     "url": ("link", "externalLink", "website", "demoUrl"),
 }
+_EVENT: Names = {
+    "location": ("location",),
+    "subtitle": ("role", "type"),
+    "start": ("start", "startDate"),
+    "end": ("end", "endDate"),
+    "links": ("links",),
+    "file": ("pdf",),
+}
+_DOCUMENTS: dict[str, Names] = {
+    Kind.CASE_STUDY: _CASE_STUDY,
+    Kind.PUBLICATION: {
+        "authors": ("authors", "author"),
+        "organisation": ("venue", "publication", "journal", "booktitle", "conference", "publisher"),
+        "summary": ("abstract", "summary", "description", "excerpt"),
+        "date": (*_DOCUMENT["date"], "year"),
+        "doi": ("doi",),
+        "url": ("link",),
+        "links": ("links",),
+        "file": ("pdf",),
+        "bibtex": ("bibtex",),
+    },
+    Kind.TALK: _EVENT
+    | {"organisation": ("venue", "event", "conference"), "subtitle": ("type",), "url": ("link", "event_url")},
+    Kind.TEACHING: _EVENT | {"organisation": ("institution", "venue", "university"), "url": ("link",)},
+}
 
 
-def names_of(kind: str) -> Names:
-    """Every field has a name, so that whatever the admin can hold survives an export."""
-    if kind in FOLDERS:
-        names = _DOCUMENT | (_CASE_STUDY if kind == Kind.CASE_STUDY else {})
+def names_of(kind: str, document: bool = False) -> Names:
+    """Every field has a name, so that whatever the admin can hold survives an export.
+
+    A publication is an entry of a resume, or with `document` a file of its own.
+    """
+    if kind in FOLDERS or document:
+        names = _DOCUMENT | _DOCUMENTS.get(kind, {})
     else:
         names = _CV[kind] | {field: keys for field, keys in _ENTRY.items() if field not in _CV[kind]}
     return names | {field: (f"x-{field}",) for field in (*Translation.TEXT_FIELDS, *SHARED) if field not in names}

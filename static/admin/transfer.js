@@ -40,10 +40,12 @@
     report.focus();
   }
 
+  form.addEventListener("change", () => report.replaceChildren()); // the review was of another file, or other choices
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (form.elements.file.files[0].size > Number(form.dataset.limit)) return complain(form.dataset.tooLarge);
     const data = new FormData(form, event.submitter);
+    data.set("ticked", data.getAll("ticked").join(" ")); // a big site has more items than a form may have fields
     const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
     request.upload.addEventListener("progress", (sent) => show(form.dataset.uploading, sent.loaded, sent.total));
     request.upload.addEventListener("load", () => follow(request));

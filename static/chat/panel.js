@@ -2,11 +2,13 @@
 
 import { fitToText } from "../site/fields.js";
 import { recall, remember } from "../site/memory.js";
+import { place } from "./place.js";
 import { begin, eventsOf, Refusal, sendVote } from "./stream.js";
 import { directionOf, settings, TurnView } from "./transcript.js";
 
-const panel = document.querySelector(".chat");
-const launcher = document.querySelector(".chat-launcher");
+const { root } = place;
+const panel = root.querySelector(".chat");
+const launcher = root.querySelector(".chat-launcher");
 const [scroller, log, form, input, send, stop, clear] = [
   ".chat-scroll", ".chat-log", "form", "textarea", "[data-send]", "[data-stop]", "[data-clear]",
 ].map((selector) => panel.querySelector(selector));
@@ -41,7 +43,7 @@ const handlers = {
 };
 
 function showControls() {
-  if (document.activeElement === (asking ? send : stop)) focus();
+  if (root.activeElement === (asking ? send : stop)) focus();
   send.hidden = Boolean(asking);
   stop.hidden = !asking;
   clear.hidden = !chat.turns.length;
@@ -84,7 +86,7 @@ async function ask(question, earlier) {
   changed();
   // Even a question that is stopped at once waits for the conversation's id, which its follow-up needs.
   const beginning = Promise.resolve(taken).then(async () => {
-    stream = await begin({ question, lang: settings.lang, conversation: own.conversation, page: location.pathname });
+    stream = await begin({ question, lang: settings.lang, conversation: own.conversation, page: (place.server && location.origin) + location.pathname });
     own.conversation = stream.conversation;
     if (turn.state !== "working") stream.connection.abort();
     save();
@@ -114,7 +116,7 @@ async function ask(question, earlier) {
   end(leaving ? "left" : stream ? "incomplete" : "failed");
 }
 
-function open() {
+export function open() {
   if (!panel.open) beside.matches ? panel.show() : panel.showModal();
   focus();
   chat.open = true;
@@ -160,13 +162,13 @@ form.addEventListener("submit", (event) => {
   const question = input.value.trim();
   if (!question || asking) return;
   input.value = "";
-  input.dir = document.dir;
+  input.dir = place.dir;
   fitToText(input);
   ask(question);
 });
 input.addEventListener("input", () => (input.dir = directionOf(input.value)));
 
-for (const control of document.querySelectorAll("[data-open-chat]")) {
+for (const control of root.querySelectorAll("[data-open-chat]")) {
   control.addEventListener("click", (event) => {
     event.preventDefault();
     opener = control;
@@ -201,13 +203,13 @@ for (const type of ["wheel", "touchmove", "pointerdown", "keydown"]) {
   scroller.addEventListener(type, () => (following = false), { passive: true });
 }
 
-document.addEventListener("click", (event) => {
+root.addEventListener("click", (event) => {
   const element = event.target.closest("[data-ask]");
   if (!element) return;
   event.preventDefault();
   askFrom(element, element.dataset.ask);
 });
-const invitation = document.querySelector("[data-ask-form]");
+const invitation = root.querySelector("[data-ask-form]");
 // A one-line field would run an advert's lines together, so such a paste goes on in the panel.
 invitation?.addEventListener("paste", (event) => {
   const [field, pasted] = [event.target, event.clipboardData.getData("text").trim()];
@@ -240,5 +242,5 @@ addEventListener("beforeunload", () => {
 addEventListener("pagehide", () => asking?.end("left"));
 addEventListener("pageshow", (event) => event.persisted && restore());
 
-document.querySelectorAll("[data-needs-chat]").forEach((element) => (element.hidden = false));
+root.querySelectorAll("[data-needs-chat]").forEach((element) => (element.hidden = false));
 restore();

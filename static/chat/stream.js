@@ -1,5 +1,7 @@
 // The two requests that the chat makes.
 
+import { place } from "./place.js";
+
 // The server sends a heartbeat every few seconds, so a longer silence is a lost connection.
 const SILENCE_MS = 45_000;
 
@@ -11,7 +13,7 @@ export class Refusal extends Error {
 }
 
 function post(path, body, signal) {
-  return fetch(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), signal });
+  return fetch(place.server + path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), signal });
 }
 
 export async function sendVote(vote) {

@@ -1,8 +1,9 @@
 // Draws a turn. Everything from the visitor or the server goes in as text, never as markup.
 
 import { layOut, make } from "./blocks.js";
+import { place } from "./place.js";
 
-export const settings = JSON.parse(document.getElementById("chat_settings").textContent);
+export const settings = place.settings ?? JSON.parse(document.getElementById("chat_settings").textContent);
 const { words } = settings;
 const LONG_QUESTION = 240; // characters
 const SEARCHED = 200; // characters
@@ -29,24 +30,27 @@ const writtenIn = ({ lang, dir }) => ({ lang, dir, "data-script": settings.scrip
 export function directionOf(typed) {
   const typedWords = typed.match(/[\p{L}\p{M}]+/gu) ?? [];
   const share = typedWords.filter((word) => RIGHT_TO_LEFT.test(word)).length / typedWords.length;
-  if (!typedWords.length) return document.dir;
-  return share >= 0.5 || (share > 0 && document.dir === "rtl") ? "rtl" : "ltr";
+  if (!typedWords.length) return place.dir;
+  return share >= 0.5 || (share > 0 && place.dir === "rtl") ? "rtl" : "ltr";
 }
 
+const onServer = (url) => (url.startsWith("/") ? place.server + url : url);
 // The reader keeps their own menus, whatever language the text is in.
-const forReader = (url) => url.replace(/^\/[^/]+/, `/${settings.lang}`);
+const forReader = (url) => onServer(url.replace(/^\/[^/]+/, `/${settings.lang}`));
 
 // A CV entry has an anchor of its own. In a document, site/page.js finds the passage by its words.
+// The address of a page on another site is whole as it comes.
 function sourceLink(citation, names = [citation.title, citation.section]) {
   const [before, text] = citation.excerpt;
   const passage = new URLSearchParams({ passage: text, after: before.slice(-40) });
   const version = citation.lang === settings.lang ? "" : `?text=${citation.lang}`;
-  const href = forReader(citation.url) + (citation.url.includes("#") ? "" : `${version}#${passage}`);
-  const place = [...new Set(names)].filter(Boolean).map((name) => make("bdi", {}, name));
-  return make("a", { href, lang: citation.lang }, ...place.flatMap((name, index) => (index ? [" › ", name] : [name])));
+  const href = forReader(citation.url) + (/^http|#/.test(citation.url) ? "" : `${version}#${passage}`);
+  const parts = [...new Set(names)].filter(Boolean).map((name) => make("bdi", {}, name));
+  return make("a", { href, lang: citation.lang }, ...parts.flatMap((name, index) => (index ? [" › ", name] : [name])));
 }
 
-const placeOf = ({ url, part, start }) => `${url} ${part} ${start}`;
+const pageOf = (url) => url.replace(/#?:~:.*/, "");
+const placeOf = ({ url, part, start }) => `${pageOf(url)} ${part} ${start}`;
 
 // A conversation that the tab kept from before an upgrade has no blocks.
 const blocksOf = ({ blocks }, text) => blocks ?? [{ type: "paragraph", text }];
@@ -60,7 +64,7 @@ function passage(citation) {
 // Only an address that opens a page or a mail program becomes a link.
 function linkList(links = []) {
   const items = links.filter(({ url }) => /^(https?:|mailto:|\/)/i.test(url)).map(({ title, url }) => {
-    const link = make("a", { href: url, rel: "noopener" }, make("bdi", {}, title || url), icon("arrow"));
+    const link = make("a", { href: onServer(url), rel: "noopener" }, make("bdi", {}, title || url), icon("arrow"));
     return make("li", {}, link);
   });
   return items.length ? [make("ul", { class: "reach-links" }, ...items)] : [];
@@ -100,7 +104,7 @@ export class TurnView {
     const { question, state, outcome, problem, code, id, events, next } = this.turn;
     if (state !== "done") this.#working.before(make("p", { class: "mishap-note" }, problem ?? words[state]));
     if (code === "busy") {
-      const href = `/${settings.lang}/search/?${new URLSearchParams({ q: question.slice(0, SEARCHED) })}`;
+      const href = `${place.server}/${settings.lang}/search/?${new URLSearchParams({ q: question.slice(0, SEARCHED) })}`;
       this.#working.before(make("a", { class: "onward", href }, words.search, icon("arrow")));
     }
     if (this.#write) this.#working.before(this.#write);
@@ -128,9 +132,9 @@ export class TurnView {
   }
 
   #citeButton(citation, below) {
-    const place = placeOf(citation);
-    if (!this.#places.includes(place)) this.#places.push(place);
-    const value = this.#places.indexOf(place) + 1;
+    const cited = placeOf(citation);
+    if (!this.#places.includes(cited)) this.#places.push(cited);
+    const value = this.#places.indexOf(cited) + 1;
     const number = String(value).replace(/\d/g, (digit) => settings.digits[digit]);
     const label = `${words.source} ${number}: ${citation.title}`;
     const toggle = () => {
@@ -170,7 +174,7 @@ export class TurnView {
   // A fact needs no mark for a record that is quoted right under it. "Articles: 6" and six numbers would read as one figure.
   #dropMarksOn(citations) {
     for (const [mark, cited] of this.#factMarks) {
-      if (citations.some(({ url, part }) => url === cited.url && part === cited.part)) mark.remove();
+      if (citations.some(({ url, part }) => pageOf(url) === pageOf(cited.url) && part === cited.part)) mark.remove();
     }
     const marks = [...this.element.querySelectorAll(".cite")];
     this.#places = this.#places.slice(0, Math.max(0, ...marks.map((mark) => Number(mark.value))));
@@ -184,7 +188,7 @@ export class TurnView {
     }
     const contact = event.contact ?? (event.code === "unknown" && `/${settings.lang}/contact/`);
     if (contact && !event.links?.some(({ url }) => url === contact)) {
-      this.#write = make("a", { class: event.contact ? "button" : "onward", href: contact }, words.write, icon("arrow"));
+      this.#write = make("a", { class: event.contact ? "button" : "onward", href: onServer(contact) }, words.write, icon("arrow"));
       this.#write.addEventListener("click", () => this.handlers.write(this.turn));
     }
   }

@@ -50,7 +50,7 @@ function mark(places) {
 
 // A citation links to #passage=<its words>. Words, unlike offsets, cannot point at the wrong text after an edit.
 function showPassage() {
-  const article = document.querySelector(".document");
+  const article = document.querySelector(".document, .opening");
   const wanted = new URLSearchParams(location.hash.slice(1));
   const passage = wanted.get("passage");
   if (!article || !passage) return;
@@ -88,3 +88,13 @@ languages.addEventListener("keydown", (event) => {
 const printButton = document.querySelector("[data-print]");
 printButton?.removeAttribute("hidden");
 printButton?.addEventListener("click", () => print());
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  const [entry, label] = [button.previousElementSibling, button.textContent];
+  button.hidden = !navigator.clipboard; // only a secure page has one
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(entry.textContent);
+    button.textContent = button.dataset.copy;
+    setTimeout(() => (button.textContent = label), 2000);
+  });
+}

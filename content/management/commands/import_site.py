@@ -14,10 +14,11 @@ QUESTION = "Remove the demo? If not, its pages stay as drafts, so that two peopl
 
 
 class Command(BaseCommand):
-    help = "Import a site folder, a Jekyll, Hugo or Astro site, a zip of one, or a JSON Resume, and embed its text."
+    help = "Import a site folder, a Jekyll, Hugo or Astro site, a zip of one, a resume or BibTeX, and embed its text."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("path", metavar="DIR", help="a folder, a zip or a JSON Resume file")
+        parser.add_argument("path", metavar="DIR", help="a folder, a zip, or one resume or BibTeX file")
+        parser.add_argument("--published-at", metavar="URL", help="DIR is a built site (HTML) that stays at URL")
         parser.add_argument("--dry-run", action="store_true", help="check and report, and save nothing")
         parser.add_argument("--prune", action="store_true", help="remove pages and languages that DIR lacks")
         parser.add_argument("--language", choices=list(languages()), help="the language of files that name none")
@@ -46,9 +47,12 @@ class Command(BaseCommand):
             finally:
                 bar.start()
 
-        choices = {name: options[name] for name in ("dry_run", "demo", "prune", "language")}
+        choices = {name: options[name] for name in ("dry_run", "demo", "prune", "language", "published_at")}
         with bar:
             report = import_site(options["path"], remove_demo=remove_demo, progress=show, **choices)
+        if not options["demo"]:
+            self.stdout.write("\n  ".join(report.opening()))
+            self.stdout.flush()
         for warning in report.warnings:
             self.stderr.write(f"Warning: {warning}", self.style.WARNING)
         for heading, names in report.lists() if not options["demo"] else []:

@@ -11,15 +11,16 @@ from django.db import transaction
 
 from config.postgres.schema_and_locks import exclusively
 from records.languages import FALLBACK, languages
-from records.models import FOLDERS, Kind, Record, Translation
+from records.models import DOCUMENT_FOLDERS, Kind, Look, MenuItem, Record, Redirect, Translation
 from records.text.markdown_plain import template_tags
 from records.transfer import field_parsers
 from records.transfer.entries import BLANKS, read_links
 from records.transfer.formats import write_json, write_markdown
-from records.transfer.images import replace_addresses
+from records.transfer.images import STYLE_ADDRESS, replace_addresses
 from records.transfer.importing import LOCK
 from records.transfer.read.generators import DATED
 from records.transfer.read.private_details import place_name
+from records.transfer.read.site_file import LOOK_FIELDS
 from records.transfer.schema import (
     LENT_NAMES,
     PLACE,
@@ -32,7 +33,10 @@ from records.transfer.schema import (
     names_of,
 )
 from records.transfer.store.edit_tracking import value_of
-from records.uploads import extension_of, hashed_name, uploaded
+from records.uploads import extension_of, hashed_name, is_pdf, uploaded
+
+# An import may have kept a value for one of these among the extra fields, and that is exported.
+UNSHOWN_IF_FAULTY = ("url", "email", "image", "file", "doi", "score", "authors")
 
 
 def _in_order(value: Any) -> Any:
@@ -66,19 +70,21 @@ class Export:
         """The address of an upload, from a file that is `up` from the folder's top."""
         if name not in self._images:
             self._images[name] = None
-            if (path := uploaded(name)) and (extension := extension_of(data := path.read_bytes())):
+            if (path := uploaded(name)) and (
+                extension := "pdf" if is_pdf(data := path.read_bytes()) else extension_of(data)
+            ):
                 self._images[name] = hashed = hashed_name(data, extension)
                 self.files[hashed] = path
             else:
                 self.missing_images.add(name)
         return self._images[name] and f"{up}{self._images[name]}"
 
-    def _body(self, text: Translation, up: str) -> str:
-        def relative(address: str) -> str | None:
-            local = address.startswith(settings.MEDIA_URL)
-            return self._image(unquote(address.removeprefix(settings.MEDIA_URL)), up) if local else None
+    def _relative(self, address: str, up: str = "") -> str:
+        local = address.startswith(settings.MEDIA_URL)
+        return (local and self._image(unquote(address.removeprefix(settings.MEDIA_URL)), up)) or address
 
-        return replace_addresses(value_of(text, "body"), relative)
+    def _body(self, text: Translation, up: str, name: str = "body") -> str:
+        return replace_addresses(value_of(text, name), lambda address: self._relative(address, up))
 
     def _settings(self, record: Record, text: Translation) -> dict[str, Any]:
         texts = _texts(record)
@@ -91,6 +97,8 @@ class Export:
             "original_language": record.original != usual and record.original,
             "translation_outdated": bool(original and original != text and text.original_digest != original.digest()),
             SHOW_BRACES: bool(template_tags(text.body)),
+            "published_at_address": text.origin,
+            "anchors": _in_order(text.anchors),
             "weight": record.is_document and record.position,
             "former_slugs": sorted(
                 old.slug for old in record.former_slugs.all() if old.kind == record.kind and old.slug != record.slug
@@ -98,10 +106,14 @@ class Export:
         }
 
     def _fields(self, record: Record, text: Translation) -> dict[str, Any]:
-        names, up = names_of(record.kind), "../" if record.is_document else ""
+        names, up = names_of(record.kind, record.is_document), "../" if record.is_document else ""
         held = {name: value_of(record if name in SHARED else text, name) for name in names}
-        held["links"] = read_links(held["links"])
-        held["image"] = held["image"] and self._image(held["image"], up)
+        held["links"] = [
+            link | {"url": self._relative(link["url"], up)} if "url" in link else link
+            for link in read_links(held["links"])
+        ]
+        held |= {name: held[name] and self._image(held[name], up) for name in ("image", "file")}
+        held["summary"] = held["summary"] if record.is_document else self._body(text, up, "summary")
         held["body"] = "" if record.is_document else self._body(text, up)
         if record.is_document:
             held["title"] = held["title"] or record.slug
@@ -116,7 +128,7 @@ class Export:
         fields = {keys[0]: held[name] for name, keys in names.items() if held[name] or name in lent}
         fields |= {key: value for key, value in self._settings(record, text).items() if value}
         # An imported `description` must not come back as the summary that the owner has since cleared.
-        cleared = [keys for name, keys in names.items() if not held[name] and name not in ("url", "email", "image")]
+        cleared = [keys for name, keys in names.items() if not held[name] and name not in UNSHOWN_IF_FAULTY]
         taken = {folded(key) for key in [*fields, PLACE, WHOLE_RESUME, *(key for keys in cleared for key in keys)]}
         return fields | {key: value for key, value in _in_order(text.extra).items() if folded(key) not in taken}
 
@@ -148,8 +160,25 @@ class Export:
     def _suffix(self, lang: str) -> str:
         return "" if lang == self.language else f".{lang}"
 
+    def _site_file(self) -> dict[str, Any]:
+        look = {name: value for row in Look.objects.all() for name in LOOK_FIELDS if (value := value_of(row, name))}
+        look |= {"logo": self._image(look["logo"], "")} if "logo" in look else {}
+        if "stylesheet" in look:
+            look["stylesheet"] = STYLE_ADDRESS.sub(lambda found: self._relative(found[0]), look["stylesheet"])
+        items = (
+            {"target": self._relative(item.target), "labels": _in_order(item.labels), "hidden": item.hidden}
+            for item in MenuItem.objects.all()
+        )
+        given = {
+            "language": self.language,
+            "look": look,
+            "menu": [{key: value for key, value in item.items() if value} for item in items],
+            "redirects": {old: self._relative(new) for old, new in sorted(Redirect.objects.values_list("old", "new"))},
+        }
+        return {key: value for key, value in given.items() if value}
+
     def add(self, records: list[Record]) -> None:
-        self.files["site.json"] = write_json({"language": self.language}).encode()
+        self.files["site.json"] = write_json(self._site_file()).encode()
         cv = [record for record in records if not record.is_document]
         for lang in languages():
             if resume := self._resume(cv, lang):
@@ -157,7 +186,7 @@ class Export:
         for record in (record for record in records if record.is_document):
             for lang, text in _texts(record).items():
                 markdown = write_markdown(self._fields(record, text), self._body(text, "../"))
-                self.files[f"{FOLDERS[record.kind]}/{record.slug}{self._suffix(lang)}.md"] = markdown.encode()
+                self.files[f"{DOCUMENT_FOLDERS[record.kind]}/{record.slug}{self._suffix(lang)}.md"] = markdown.encode()
         self.files = dict(sorted(self.files.items()))
 
 

@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from config import folders
 from config.errors import SetupError
-from records.models import FOLDERS
+from records.models import DOCUMENT_FOLDERS
 from records.transfer.export.collect import Export, collect
 from records.transfer.read.generators import MARKDOWN
-from records.uploads import FOLDER, NAME_LENGTH
+from records.uploads import FOLDER, NAME_LENGTH, PDF_FOLDER
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,13 @@ def write_zip(export: Export, file: IO[bytes]) -> None:
 
 
 def _stale(folder: Path, export: Export) -> list[str]:
-    found = [path for name in FOLDERS.values() for path in folder.glob(f"{name}/**/*") if path.suffix in MARKDOWN]
+    found = [
+        path for name in DOCUMENT_FOLDERS.values() for path in folder.glob(f"{name}/**/*") if path.suffix in MARKDOWN
+    ]
     found += [
         *folder.glob("resume.json"),
         *folder.glob("resume.??.json"),
-        *folder.glob(f"{FOLDER}/{'[0-9a-f]' * NAME_LENGTH}.*"),
+        *(path for name in (FOLDER, PDF_FOLDER) for path in folder.glob(f"{name}/{'[0-9a-f]' * NAME_LENGTH}.*")),
     ]
     return sorted({path.relative_to(folder).as_posix() for path in found} - export.files.keys())
 

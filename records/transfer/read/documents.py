@@ -1,4 +1,4 @@
-"""Markdown files as case studies, articles and services."""
+"""Markdown files as documents: articles, case studies, publications and the rest."""
 
 import posixpath
 from collections import defaultdict
@@ -8,10 +8,12 @@ from typing import Any
 
 import regex
 from django.utils import timezone
-from django.utils.text import slugify
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from records.models import FOLDERS, Record
+from records.models import DOCUMENT_FOLDERS, RESERVED_SLUGS, Kind, Record
+from records.text.markdown_plain import plain, visible
+from records.text.slugs import SLUG, slugify
 from records.transfer import field_parsers
 from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, hide_tags, limited, read_text
 from records.transfer.images import Images
@@ -20,7 +22,10 @@ from records.transfer.report import Invalid, Report, quoted
 from records.transfer.schema import names_of
 
 _HEADING = regex.compile(r"#[ \t]++([^\n]++)")
-_BUNDLE_COVERS = [f"{name}.{kind}" for name in ("feature", "featured", "cover") for kind in ("jpg", "png", "webp")]
+_BUNDLE_COVERS = [
+    f"{name}.{kind}" for name in ("feature", "featured", "cover") for kind in ("jpg", "jpeg", "png", "webp")
+]
+LONGEST_HEADLINE = 160  # of a news item that has only a text
 LONGEST_STEM = 190  # of a slug that is given a number, within the column's 200
 
 
@@ -34,7 +39,7 @@ class Document:
 
 
 def _slug(name: str) -> str:
-    if not (slug := name if regex.fullmatch(r"[-_\p{L}\p{N}]++", name) else slugify(name.replace(".", "-"), True)):
+    if not (slug := name if SLUG.fullmatch(name) else slugify(name.replace(".", "-"))):
         raise Invalid(_("%s cannot be a page's address. Use letters, digits and hyphens.") % quoted(name), "slug")
     return str(limited(Record, "slug", slug))
 
@@ -55,7 +60,7 @@ def _is_withheld(fields: Fields) -> bool:
 
 def _schedule(fields: Fields, text: Text) -> None:
     """Hugo's `publishDate` and `expiryDate`, beside a `date`."""
-    due = fields.take(["publishDate"], field_parsers.moment)
+    due = fields.take(["publishDate", "pubdate"], field_parsers.moment)
     if due and timezone.localdate(due).isoformat() > text.shared.get("date", ""):
         text.own.setdefault("publish_at", due)
     if expiry := fields.take(["expiryDate", "unpublishDate"], field_parsers.moment):
@@ -66,7 +71,7 @@ def _schedule(fields: Fields, text: Text) -> None:
 
 def _fall_back(fields: Fields, body: str, location: Location) -> str:
     """Supply the date and title that the front matter lacks. Returns the body, less a heading that became the title."""
-    dates = fields.keys(names_of(location.kind)["date"])
+    dates = fields.keys(names_of(location.kind, True)["date"])
     undated = not dates if location.layout == "own" else not any(fields.rest[key] for key in dates)
     if location.date and undated:
         fields.rest["date"] = location.date
@@ -75,7 +80,9 @@ def _fall_back(fields: Fields, body: str, location: Location) -> str:
     if location.layout != "jekyll" and (heading := _HEADING.match(body)):
         fields.rest["title"] = heading[1]
         return field_parsers.body(body[heading.end() :])
-    if location.layout == "own" and not location.date:
+    if location.kind == Kind.NEWS and (opening := plain(visible(body, blank="").strip().partition("\n\n")[0])):
+        fields.rest["title"] = Truncator(opening).chars(LONGEST_HEADLINE, truncate="…")
+    elif location.layout == "own" and not location.date:
         fields.error("title", _("This field is required."))
     else:
         words = location.name.removeprefix(location.date).split("-")
@@ -85,7 +92,7 @@ def _fall_back(fields: Fields, body: str, location: Location) -> str:
 
 def _take_images(fields: Fields, text: Text, location: Location, images: Images) -> None:
     prefix = fields.take(["media_subpath", "img_path"], field_parsers.text) or ""
-    cover = fields.take(names_of(location.kind)["image"], partial(images.cover, file=text.file, prefix=prefix))
+    cover = fields.take(names_of(location.kind, True)["image"], partial(images.cover, file=text.file, prefix=prefix))
     if not cover and location.layout == "content" and posixpath.basename(text.file).startswith("index."):
         beside = [name for name in _BUNDLE_COVERS if images.files.find(f"{posixpath.dirname(text.file)}/{name}")]
         cover = Fields({"image": beside}, text.file, "", fields.report).take(
@@ -93,6 +100,8 @@ def _take_images(fields: Fields, text: Text, location: Location, images: Images)
         )
     if cover:
         text.shared["image"] = cover
+    if pdf := fields.take(names_of(location.kind, True)["file"], partial(images.pdf, file=text.file)):
+        text.shared["file"] = pdf
     text.own["body"] = images.rewrite(text.own["body"], text.file, prefix)
 
 
@@ -110,11 +119,9 @@ def read_document(fields: Fields, body: str, location: Location, default: str, i
                 fields.rest[key] = words.split()
     withheld = _is_withheld(fields)
     body = _fall_back(fields, field_parsers.body(body), location)
-    text = read_text(fields, lang, names_of(location.kind))
+    images.take_links(fields, names_of(location.kind, True)["links"])
+    text = read_text(fields, lang, names_of(location.kind, True))
     text.own |= {"body": body, "draft": withheld or location.draft or text.own.get("draft", False)}
-    if location.loose and not text.shared.get("date"):
-        fields.warn("", _("Left out: it is not a post, a project or a service."))
-        return None
     _schedule(fields, text)
     _take_images(fields, text, location, images)
     hide_tags(fields, text)
@@ -146,7 +153,7 @@ def _one_a_language(group: list[Document], report: Report) -> dict[str, Document
 
 def _entry(slug: str, group: dict[str, Document], default: str, report: Report) -> Entry:
     kind = next(iter(group.values())).location.kind
-    entry = combine(kind, [document.text for document in group.values()], default, names_of(kind), report)
+    entry = combine(kind, [document.text for document in group.values()], default, names_of(kind, True), report)
     entry.slug = slug
     entry.former_slugs = sorted({former for document in group.values() for former in document.former_slugs})
     for text in entry.texts.values():
@@ -165,14 +172,14 @@ def document_entries(documents: list[Document], default: str, report: Report) ->
     for (kind, _key), group in sorted(groups.items()):
         by_language = _one_a_language(group, report)
         first = by_language.get(default) or next(iter(by_language.values()))
-        slug, count = first.slug, 1
+        slug, count = first.slug + "-page" * (kind == Kind.PAGE and first.slug in RESERVED_SLUGS), 1
         while clash := by_language.keys() & pages.get((kind, slug), {}).keys():
             count += 1
             other, slug = pages[kind, slug][min(clash)].text.file, f"{first.slug[:LONGEST_STEM]}-{count}"
         if count > 1 and first.location.layout == "own":
             report.error(first.text.file, "", _("%s is the same page in the same language.") % other)
         elif count > 1:
-            names = {"file": other, "doc": f"{FOLDERS[kind]}/{slug}"}
+            names = {"file": other, "doc": f"{DOCUMENT_FOLDERS[kind]}/{slug}"}
             report.warn(first.text.file, "", _("%(file)s has the same address, so this one is %(doc)s.") % names)
         pages.setdefault((kind, slug), {}).update(by_language)
     return [_entry(slug, group, default, report) for (_kind, slug), group in pages.items()]

@@ -23,6 +23,7 @@ ZIP_LIMIT = 100 * MB
 UNPACKED_LIMIT = 500 * MB
 TEXT_LIMIT = 2 * MB
 FILES_LIMIT = 20_000
+LONE_FILES = (".json", ".bib", ".yml", ".yaml")
 LITTER = {"__macosx", "node_modules", "thumbs.db", "desktop.ini"}
 PART_OF_A_SITE = {"content", "src", "_posts", "_projects", "articles", "case-studies", "services"}
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
@@ -35,7 +36,7 @@ _UTF8_NAME = 0x800  # a zip member's flag
 class Files:
     name: str  # of the folder, zip or file
     openers: dict[str, Opener]
-    lone: bool = False  # one resume, whatever it is called
+    lone: bool = False  # one resume or bibliography, whatever it is called
 
     @cached_property
     def _by_lower_case(self) -> dict[str, str]:
@@ -152,7 +153,7 @@ def open_files(path: Path, report: Report) -> Iterator[Files]:
             files = _unwrapped(path.resolve().name, _in_folder(path.resolve(), report))
         elif not path.is_file():
             raise Invalid(_("There is no such folder or file."))
-        elif path.suffix.lower() == ".json":
+        elif path.suffix.lower() in LONE_FILES:
             files = Files(path.name, {path.name: partial(_open, path)}, lone=True)
         elif path.stat().st_size > ZIP_LIMIT:
             raise Invalid(too_large(ZIP_LIMIT))

@@ -13,7 +13,7 @@ from records.transfer.read.files import Files
 from records.transfer.read.generators import is_machinery
 from records.transfer.report import Invalid, Report
 
-_FLAGS = ("draft", "published")
+_FLAGS = ("draft", "published", "build", "_build", "headless", "publishdate", "expirydate")
 _SETTINGS = regex.compile(r"(?:config/_default/)?(?:_?config|hugo)\.(?:ya?ml|toml|json)")
 _SECTION = regex.compile(r"(?:.*/)?_index(?:\.[\w-]+)?\.md")
 
@@ -43,7 +43,9 @@ def _rules(data: dict[str, Any], folder: str) -> Iterator[Rule]:
         target = next(iter(_mappings(cascade.get("target") or cascade.get("_target"))), {})
         # A condition that we cannot check, such as an environment, counts as met: hiding a page is the safer error.
         path = str(target.get("path") or "")
-        yield Rule(folder, "*" if "{" in path else f"*{path}*", _flags(cascade))
+        kinds = str(target.get("kind") or "page")
+        if "page" in kinds or "*" in kinds:
+            yield Rule(folder, "*" if "{" in path else f"*{path}*", _flags(cascade))
 
 
 def inherited_rules(files: Files, report: Report) -> list[Rule]:
@@ -54,7 +56,10 @@ def inherited_rules(files: Files, report: Report) -> list[Rule]:
                 rules += _rules(parse_settings(file, files.text(file)), "")
             elif _SECTION.fullmatch(file) and not is_machinery(file):
                 front, _ = parse_markdown(files.text(file), lambda key: None)
-                rules += _rules(front or {}, f"{posixpath.dirname(file)}/".lstrip("/"))
+                folder = f"{posixpath.dirname(file)}/".lstrip("/")
+                # Hugo's releases differ on whether a draft section takes its pages with it.
+                rules += [Rule(folder, "*", {"draft": True})] if (front or {}).get("draft") is True else []
+                rules += _rules(front or {}, folder)
         except Invalid as error:
             report.warn(file, error.field, str(error))
     return sorted((rule for rule in rules if rule.flags), key=lambda rule: len(rule.folder))
@@ -64,7 +69,7 @@ def with_inherited(front: dict[str, Any], file: str, rules: list[Rule]) -> dict[
     """The file's own flags win."""
     flags: dict[str, Any] = {}
     for rule in rules:
-        if fnmatchcase(f"{file}/", f"{rule.folder}*") and fnmatchcase(f"/{file}", rule.pattern):
+        if fnmatchcase(f"{file}/", f"{rule.folder}*") and fnmatchcase(f"/{file}".lower(), rule.pattern.lower()):
             flags |= rule.flags
     own = {key.lower() for key in front}
     return front | {key: value for key, value in flags.items() if key not in own}

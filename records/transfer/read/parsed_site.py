@@ -1,9 +1,9 @@
 """Everything in the files, checked, before anything is saved."""
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
@@ -13,22 +13,25 @@ from django.utils.translation import gettext as _
 
 from records.languages import FALLBACK
 from records.transfer import field_parsers
-from records.transfer.entries import Entry, Fields
-from records.transfer.formats import check_characters, parse_json, parse_markdown
+from records.transfer.entries import BLANKS, Entry, Fields, report_unshown
+from records.transfer.formats import parse_json
+from records.transfer.generated.content_files import repeated, source_pages
+from records.transfer.generated.moving import Move
+from records.transfer.generated.owner_resume import is_someone_else
+from records.transfer.generated.project import Project, at, read_project
 from records.transfer.images import Images
-from records.transfer.read.documents import Document, document_entries, read_document
+from records.transfer.read.documents import document_entries
 from records.transfer.read.files import Files
-from records.transfer.read.generators import MARKDOWN, OTHER_TEXT, Layouts, is_machinery, resume_tag
-from records.transfer.read.inherited_drafts import inherited_rules, with_inherited
-from records.transfer.read.resumes import Resume, cv_entries, is_resume, read_resume
-from records.transfer.report import Invalid, Report, quoted
-
-Progress = Callable[[str, int, int], None]  # the step ("reading" or "saving"), how much is done, and of how much
+from records.transfer.read.generators import is_machinery, resume_tag
+from records.transfer.read.publications import bibliography_documents, without_repeats
+from records.transfer.read.resumes import FROM_FILE, Resume, cv_entries, is_resume, read_resume
+from records.transfer.read.site_file import Presentation, read_site_file
+from records.transfer.report import Invalid, Progress, Report, quoted
+from records.transfer.schema import SECTIONS
 
 _CONFIG = regex.compile(r"(?:config/_default/|src/)?(?:_?config|hugo|astro\.config|site\.config)\.\w+", regex.I)
 # Hugo, Jekyll's Polyglot and Astro name the default language; failing that, themes name the site's only one.
 _LANGUAGE_KEYS = ("defaultContentLanguage|default_lang|defaultLocale", "lang|locale|languageCode")
-_NOT_CONTENT = regex.compile(r"(?:readme|licen[sc]es?|changelog|contributing|code_of_conduct|_index)\b.*", regex.I)
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class ParsedSite:
     resumes: list[Resume]  # the original first
     language: str
     images: Images
+    presentation: Presentation = field(default_factory=Presentation)
+    published_at: str = ""  # of a built site, which stays where it is
 
 
 @contextmanager
@@ -47,22 +52,18 @@ def _reading(file: str, report: Report) -> Iterator[None]:
         report.error(file, error.field, str(error))
 
 
-def _repeated(report: Report, file: str, key: str) -> None:
-    report.warn(file, key, _("It is given twice, and the last one counts."))
+def _json(project: Project, file: str) -> dict[str, Any]:
+    return parse_json(project.files.text(file), partial(repeated, project, file))
 
 
-def _json(files: Files, file: str, report: Report) -> dict[str, Any]:
-    return parse_json(files.text(file), partial(_repeated, report, file))
+def _site_file(project: Project, images: Images) -> tuple[str | None, Presentation]:
+    if file := project.files.find("site.json"):
+        with _reading(file, project.report):
+            return read_site_file(Fields(_json(project, file), file, "", project.report), images)
+    return None, Presentation()
 
 
 def _declared_language(files: Files, report: Report) -> str | None:
-    if file := files.find("site.json"):
-        with _reading(file, report):
-            fields = Fields(_json(files, file, report), file, "", report)
-            language: str | None = fields.take(["language", "lang"], field_parsers.language)
-            for key in fields.rest:
-                fields.warn(key, _("There is no such setting. The one setting is “language”."))
-            return language
     for keys in _LANGUAGE_KEYS:
         pattern = regex.compile(
             rf"^[ \t]*+\"?({keys})\"?[ \t]*+[:=][ \t]*+[\"']?([a-z]{{2}}\b[\w-]*+)", regex.I | regex.M
@@ -74,13 +75,15 @@ def _declared_language(files: Files, report: Report) -> str | None:
     return None
 
 
-def _resumes(files: Files, default: str, images: Images, report: Report) -> list[Resume]:
+def json_resumes(project: Project, default: str) -> dict[str, tuple[str, dict[str, Any]]]:
+    """The file and the data of each, by language."""
+    files, report = project.files, project.report
     tags = {file: resume_tag(file) for file in files.openers if not is_machinery(file.removeprefix("public/"))}
-    found = [file for file, tag in tags.items() if tag is not None or files.lone]
+    found = [file for file, tag in tags.items() if tag is not None or (files.lone and file.lower().endswith(".json"))]
     # A site folder's own resume outranks copies further down, and resume.json outranks old-resume.json.
     found = [file for file in found if "/" not in file] or found
     plain = [file for file in found if posixpath.basename(file).lower().startswith("resume")]
-    resumes: dict[str, Resume] = {}
+    resumes: dict[str, tuple[str, dict[str, Any]]] = {}
     for file in sorted(found, key=len):
         tag = tags[file] or ""
         if files.lone:
@@ -96,52 +99,78 @@ def _resumes(files: Files, default: str, images: Images, report: Report) -> list
             )
             continue
         with _reading(file, report):
-            data = _json(files, file, report)
+            data = _json(project, file)
             if not is_resume(data) and not (tag and data.keys() <= {"$schema", "meta"}):
                 complain = report.warn if "/" in file else report.error
                 complain(file, "", _("This is not a JSON Resume: it has no section such as “basics” or “work”."))
             elif lang in resumes:
-                report.error(
-                    file, "", _("%s is a resume in the same language. Import one of them.") % resumes[lang].file
-                )
+                report.error(file, "", _("%s is a resume in the same language. Import one of them.") % resumes[lang][0])
             else:
-                resumes[lang] = read_resume(file, lang, data, images, report)
-    return sorted(resumes.values(), key=lambda resume: (resume.lang != default, resume.lang != FALLBACK, resume.lang))
+                resumes[lang] = file, data
+    return resumes
 
 
-def _documents(files: Files, default: str, images: Images, report: Report, progress: Progress) -> Iterator[Document]:
-    paths = [file for file in files.openers if PurePosixPath(file).suffix.lower() in MARKDOWN | OTHER_TEXT]
-    paths = [file for file in paths if not is_machinery(file)]
-    layouts = Layouts(files.name, [file for file in files.openers if not is_machinery(file)])
-    rules = inherited_rules(files, report)
-    for done, file in enumerate(paths):
-        progress("reading", done, len(paths))
-        path, location = PurePosixPath(file), layouts.locate(file)
-        if path.suffix.lower() not in MARKDOWN:
-            if location:
-                report.warn(file, "", _("Left out: only Markdown is read."))
-        elif not location:
-            if not _NOT_CONTENT.fullmatch(path.name):
-                report.warn(file, "", _("Left out: it is not a post, a project or a service."))
-        else:
-            with _reading(file, report):
-                check_characters(file, _("file name"))
-                front, body = parse_markdown(files.text(file), partial(_repeated, report, file))
-                if front is None and (_NOT_CONTENT.fullmatch(path.name) or location.layout == "content"):
-                    report.warn(file, "", _("Left out: it has no front matter."))
-                    continue
-                fields = Fields(with_inherited(front or {}, file, rules), file, "", report)
-                if document := read_document(fields, body, location, default, images):
-                    yield document
+def merged_resumes(
+    project: Project,
+    given: dict[str, tuple[str, dict[str, Any]]],
+    gathered: dict[str, dict[str, Any]],
+    default: str,
+    images: Images,
+) -> list[Resume]:
+    """A JSON Resume has the last word, and what was gathered from the site fills its gaps. The original comes first."""
+    resumes = []
+    for lang in dict.fromkeys([*given, *gathered]):
+        file, data = given.get(lang, (project.file, {}))
+        extra = gathered.get(lang, {})
+        if isinstance(basics := data.get("basics", {}), dict) and "basics" in extra:
+            own = {key: value for key, value in basics.items() if value not in BLANKS}
+            data = data | {"basics": extra["basics"] | own | ({FROM_FILE: file} if own else {})}
+        data = {key: value for key, value in extra.items() if len(given) <= 1} | {
+            key: value for key, value in data.items() if value not in BLANKS or key not in extra
+        }
+        with _reading(file, project.report):
+            resumes.append(replace(read_resume(file, lang, data, images, project.report), gathered=not given))
+    return sorted(resumes, key=lambda resume: (resume.lang != default, resume.lang != FALLBACK, resume.lang))
+
+
+def _resumes(move: Move, default: str) -> list[Resume]:
+    project, given = move.project, json_resumes(move.project, default)
+    owner = move.owner_name() if project.generator else ""
+    samples = {
+        lang: given.pop(lang)
+        for lang in list(given)
+        if project.generator and is_someone_else(at(given[lang][1], "basics.name"), owner)
+    }
+    gathered = move.gather(has_json=bool(given))
+    for file, data in samples.values():
+        project.report.warn(file, "", _("It is the theme's sample, or another person's, so its entries are drafts."))
+        for name, entries in data.items() if not given and len(samples) == 1 else ():
+            drafts = (
+                [entry | {"draft": True, FROM_FILE: file} for entry in entries if isinstance(entry, dict)]
+                if isinstance(entries, list)
+                else []
+            )
+            if drafts and name in SECTIONS.values():
+                gathered.setdefault(default, {}).setdefault(name, []).extend(drafts)
+    return merged_resumes(project, given, gathered, default, move.images)
 
 
 def read_site(files: Files, language: str | None, report: Report, progress: Progress) -> ParsedSite:
     """Raises ImportFailed with every error."""
-    default = language or _declared_language(files, report) or FALLBACK
-    images = Images(files, report)
-    resumes = _resumes(files, default, images, report)
-    entries = cv_entries(resumes, report) if resumes else []
-    entries += document_entries(list(_documents(files, default, images, report, progress)), default, report)
+    project, images = read_project(files, report), Images(files, report)
+    images.hosts = project.hosts
+    declared, presentation = _site_file(project, images)
+    default = language or declared or (not files.find("site.json") and _declared_language(files, report)) or FALLBACK
+    move = Move(project, images, default, source_pages(project, default, progress))
+    resumes = _resumes(move, default)
+    documents = move.documents()
+    documents += bibliography_documents(project, documents, default, images)
+    entries = [*(cv_entries(resumes, report) if resumes else []), *document_entries(documents, default, report)]
+    entries = entries if files.find("site.json") else without_repeats(entries)
+    moved = move.finish(entries)
+    presentation = presentation if files.find("site.json") else moved
+    for text in (text for entry in entries for text in entry.texts.values() if not text.own.get("draft")):
+        report_unshown(text, report)
     if not (entries or report.errors or files.find("site.json")):
         message = _(
             "Found nothing to import in %s. Expected a resume.json, or Markdown in articles, _posts or content."
@@ -149,4 +178,4 @@ def read_site(files: Files, language: str | None, report: Report, progress: Prog
         report.errors += report.warnings
         report.error("", "", message % quoted(files.name))
     report.raise_errors()
-    return ParsedSite(entries, resumes, default, images)
+    return ParsedSite(entries, resumes, default, images, presentation)

@@ -15,6 +15,7 @@ from records.transfer.report import Report
 from records.transfer.schema import DATES, LENT_NAMES, PLACE, SECTION_ALIASES, SECTIONS, WHOLE_RESUME, names_of
 
 ENTRIES_LIMIT = 1000  # in one section
+FROM_FILE = "/file"  # in a gathered entry: the file that it came from
 BOOKKEEPING = {"$schema", "meta"}
 
 
@@ -24,6 +25,7 @@ class Resume:
     lang: str
     sections: dict[str, list[Text]]
     private: dict[str, str]
+    gathered: bool = False  # put together from a site's settings and pages
 
 
 def is_resume(data: dict[str, Any]) -> bool:
@@ -39,11 +41,15 @@ def _entry(kind: str, data: dict[str, Any], fields: Fields, lang: str, images: I
     room = Translation._meta.get_field("subtitle").max_length or 0
     if kind == Kind.WORK and len(str(data.get("description"))) > room and not data.get("summary"):
         fields.rest["summary"] = fields.rest.pop("description")  # it describes the job, not the employer
+    images.take_links(fields, names["links"])
     text = read_text(fields, lang, names)
+    if pdf := fields.take(names["file"], partial(images.pdf, file=fields.file)):
+        text.shared["file"] = pdf
     if image := fields.take(names["image"], partial(images.cover, file=fields.file)):
         text.shared["image"] = image
-    if text.own.get("body"):
-        text.own["body"] = images.rewrite(text.own["body"], fields.file)
+    for name in ("body", "summary"):
+        if text.own.get(name):
+            text.own[name] = images.rewrite(text.own[name], fields.file)
     hide_tags(fields, text)
     text.own["extra"] = fields.extra() | extra
     return text
@@ -68,7 +74,9 @@ def _section(kind: str, resume: Fields, lang: str, images: Images) -> list[Text]
             if data not in BLANKS:
                 resume.error(place, _("Expected named fields, such as a title."))
             data = {}
-        texts.append(_entry(kind, data, Fields(data, resume.file, f"{place}.", resume.report), lang, images))
+        texts.append(
+            _entry(kind, data, Fields(data, data.pop(FROM_FILE, resume.file), f"{place}.", resume.report), lang, images)
+        )
     return texts
 
 
@@ -158,6 +166,7 @@ def cv_entries(resumes: list[Resume], report: Report) -> list[Entry]:
             if not any("original" in text.shared for text in group):
                 entry.original = next(iter(entry.texts))
             entry.shared["position"] = position
+            entry.gathered = main.gathered
             _borrow_names(entry)
             entries.append(entry)
         for text in (group[0] for group in groups if group and group not in worded):
@@ -166,7 +175,7 @@ def cv_entries(resumes: list[Resume], report: Report) -> list[Entry]:
     private = {resume.lang: resume.private for resume in resumes if resume.private}
     if entries and entries[0].kind == Kind.PROFILE:
         entries[0].private = private
-        if not any(text.own.get("title") for text in entries[0].texts.values()):
+        if not (main.gathered or any(text.own.get("title") for text in entries[0].texts.values())):
             report.warn(main.file, "basics.name", _("The resume gives no name, so the site has none."))
     elif private:
         report.error(main.file, "basics.name", _("This field is required."))

@@ -1,27 +1,33 @@
 """Entries become rows. The caller holds the transaction."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from records import following, history
-from records.models import FOLDERS, FormerSlug, Kind, PrivateDetails, Record, Translation
+from records.models import FormerSlug, Kind, PrivateDetails, Record, Translation
 from records.revision import unannounced
 from records.transfer.entries import Entry, Text
-from records.transfer.matching import FIELDS, Clues, clues, pair
 from records.transfer.read.parsed_site import ParsedSite, Progress
-from records.transfer.report import Report, quoted
-from records.transfer.schema import SECTIONS
+from records.transfer.report import Item, Report, printable, quoted
+from records.transfer.store.arrangement import save_presentation
+from records.transfer.store.counterparts import earlier_names, match
 from records.transfer.store.edit_tracking import (
+    CONTENT,
+    GATHERED,
+    RETIRED,
     Row,
+    blank,
     differences,
     edited,
-    fingerprint,
     from_files,
     hashes,
     is_edited,
     label,
+    value_of,
     write,
 )
 
@@ -37,50 +43,26 @@ class Change:
     imported: dict[str, str]  # the hashes of all that the files give
 
 
-def _change(row: Row, given: dict[str, Any]) -> Change:
-    return Change(row, differences(row, given), hashes(row, given))
+def _change(row: Row, given: dict[str, Any], gathered: bool = False) -> Change:
+    """Between a resume and what a site's settings say of its owner, neither blanks the other, and the resume wins."""
+    values, imported = differences(row, given), hashes(row, given) | ({GATHERED: ""} if gathered else {})
+    if row.pk and gathered and GATHERED not in row.imported and RETIRED not in row.imported:
+        gaps = {name: value for name, value in values.items() if name in CONTENT[type(row)] and not value_of(row, name)}
+        return Change(row, gaps, row.imported)
+    if not gathered and GATHERED in row.imported:
+        values = {
+            name: value for name, value in values.items() if name not in CONTENT[type(row)] or value != blank(row, name)
+        }
+    return Change(row, values, imported)
 
 
-def _stored_clues(record: Record, given: dict[str, Any]) -> Clues:
-    """What it says now, and what it said when imported: `given` has the files' values by their hashes."""
-    texts = sorted(record.translations.all(), key=lambda text: text.lang != record.original)
-    found = clues(vars(record) | (vars(texts[0]) if texts else {}))
-    rows: list[Row] = [record, *texts]
-    for row in rows:
-        found |= clues({name: given.get(row.imported.get(name, "")) for name in FIELDS})
-    return found
+def key_of(entry: Entry) -> str:
+    """What the owner's review calls it, in the dry run and in the import alike."""
+    return f"{entry.kind}/{entry.slug or entry.shared.get('position', 0)}{'' if entry.slug else '#'}"
 
 
 def _holds_own_work(record: Record) -> bool:
     return bool(edited(record)) or any(map(edited, record.translations.all()))
-
-
-def _match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:
-    """The record that each entry, by its index, updates."""
-    by_slug = {(record.kind, record.slug): record for record in stored if record.is_document}
-    matches = {
-        i: by_slug[entry.kind, entry.slug] for i, entry in enumerate(entries) if (entry.kind, entry.slug) in by_slug
-    }
-    # A file also matches a page through a former slug: one that the admin recorded, or one that the file lists.
-    renamed = {(old.kind, old.slug): record for record in by_slug.values() for old in record.former_slugs.all()}
-    for index, entry in enumerate(entries):
-        earlier = [
-            renamed.get((entry.kind, entry.slug)),
-            *(by_slug.get((entry.kind, old)) for old in entry.former_slugs),
-        ]
-        free = [record for record in earlier if record and record.kind == entry.kind and record not in matches.values()]
-        if free and index not in matches:
-            matches[index] = free[0]
-    for kind in SECTIONS:
-        indexes = [index for index, entry in enumerate(entries) if entry.kind == kind]
-        records = [record for record in stored if record.kind == kind]
-        given = [entries[i].shared | next(iter(entries[i].texts.values())).own for i in indexes]
-        values = {fingerprint(fields[name]): fields[name] for fields in given for name in FIELDS if name in fields}
-        pairs = pair(list(map(clues, given)), [_stored_clues(record, values) for record in records])
-        if kind == Kind.PROFILE and indexes and records:
-            pairs = {0: 0}
-        matches |= {indexes[i]: records[j] for i, j in pairs.items()}
-    return matches
 
 
 def _digest(text: Text) -> str:
@@ -88,16 +70,21 @@ def _digest(text: Text) -> str:
 
 
 class Store:
-    def __init__(self, site: ParsedSite, report: Report, *, demo: bool, prune: bool, user: Any) -> None:
+    def __init__(
+        self, site: ParsedSite, report: Report, *, demo: bool, prune: bool, user: Any, withheld: Collection[str] = ()
+    ) -> None:
+        self.withheld = set(withheld)
         self.site, self.report, self.demo, self.prune, self.user = site, report, demo, prune, user
         self.cv_languages = {resume.lang for resume in site.resumes}
         self.entries, self.added = site.entries, list[Record]()  # those still to be saved, and the pages added early
 
     def _record_change(self, record: Record, entry: Entry) -> Change:
-        change = _change(record, entry.shared | {"original": entry.original})
+        change = _change(record, entry.shared | {"original": entry.original}, entry.gathered)
+        if entry.kind != record.kind:
+            change.values["kind"] = entry.kind
         if not record.pk:
             change.values["demo"] = self.demo
-        if not record.pk or record.slug in set(entry.former_slugs) - {entry.slug}:
+        if not record.pk or (entry.slug and not record.slug) or record.slug in set(entry.former_slugs) - {entry.slug}:
             change.values["slug"] = entry.slug
         return change
 
@@ -109,10 +96,13 @@ class Store:
         changes = {}
         for lang, text in entry.texts.items():
             row = stored.get(lang) or Translation(record=record, lang=lang)
-            changes[lang] = change = _change(row, text.own)
+            changes[lang] = change = _change(row, text.own, entry.gathered)
             # JSON Resume has no draft flag, so the stored one is kept, unless the profile now has another name.
             if record.kind == Kind.PROFILE and "title" in change.values and (row.draft or row.publish_at):
                 change.values.update({name: text.own.get(name, off) for name, off in PUBLISHED.items()})
+            # As if it were set in the admin, so that the next import leaves it a draft.
+            if key_of(entry) in self.withheld and change.values.get("draft", row.draft) is False:
+                change.values.update({"draft": True})
         return changes
 
     def _compare_with_original(self, entry: Entry, changes: dict[str, Change]) -> None:
@@ -137,16 +127,21 @@ class Store:
     def _private_changes(self, record: Record, entry: Entry) -> list[Change]:
         stored = {row.lang: row for row in record.private_details.all()} if record.pk else {}
         rows = {lang: stored.get(lang) or PrivateDetails(record=record, lang=lang) for lang in entry.private}
-        return [_change(rows[lang], given) for lang, given in entry.private.items()]
+        return [_change(rows[lang], given, entry.gathered) for lang, given in entry.private.items()]
 
     def _leftovers(self, record: Record, entry: Entry, matched: list[Row]) -> list[Row]:
         """The rows to delete. Other languages that the import lacks are kept, and listed."""
-        covered = set() if record.is_document else self.cv_languages
+        covered = set() if record.is_document or entry.gathered else self.cv_languages
         digests = set(map(_digest, entry.texts.values()))
         gone: list[Row] = []
         for text in (text for text in record.translations.all() if text not in matched):
             relabelled = text.lang == record.original != entry.original and text.digest() in digests
-            if self.prune or relabelled or (text.lang in covered and from_files(text) and not edited(text)):
+            if (
+                self.prune
+                or relabelled
+                or self._is_retracted(text)
+                or (text.lang in covered and from_files(text) and not edited(text))
+            ):
                 gone.append(text)
                 self.report.removed.append(f"{label(record)} ({text.lang})")
             else:
@@ -182,6 +177,19 @@ class Store:
         else:
             write(row, change.values, change.imported)
 
+    def _list(self, entry: Entry, record: Record) -> None:
+        public = any(text.is_public for text in record.translations.all())
+        kind = str(capfirst(record.get_kind_display()))
+        self.report.items.append(Item(key_of(entry), kind, printable(str(record)), public))
+        if entry.kind == Kind.PROFILE:
+            self.report.person = printable(
+                entry.texts[entry.original].own.get("title", "") if entry.original in entry.texts else ""
+            )
+
+    def _is_retracted(self, text: Translation) -> bool:
+        """Of a text that the import lacks: a build is the whole of the site that it is published at."""
+        return bool(self.site.published_at and text.origin and text.record.kind != Kind.PROFILE)
+
     def _save(self, entry: Entry, record: Record) -> None:
         new, shared = not record.pk, self._record_change(record, entry)
         texts = self._text_changes(record, entry, shared.values.get("original", record.original))
@@ -196,6 +204,7 @@ class Store:
         former = set(entry.former_slugs) - known - {entry.slug}
         if not (changes or gone or former):
             self.report.unchanged.append(label(record))
+            self._list(entry, record)
             return
         if not new:
             self._warn_of_overwriting(record, entry, changes)
@@ -211,14 +220,21 @@ class Store:
         moved = not (new or gone or former) and [list(change.values) for change in changes] == [["position"]]
         listing = self.report.added if new else self.report.unchanged if moved else self.report.updated
         listing.append(label(saved))
+        self._list(entry, saved)
         self.report.reordered |= moved
 
     def _absent(self, record: Record) -> None:
         """A resume is the whole CV, but a folder may hold only some of the documents."""
-        if record.kind not in FOLDERS and not self.site.resumes:
+        gathered = bool(self.site.resumes) and self.site.resumes[0].gathered
+        if not record.is_document and (not self.site.resumes or (gathered and GATHERED not in record.imported)):
             return
-        dropped = record.kind not in (*FOLDERS, Kind.PROFILE) and from_files(record)
-        if self.prune or (dropped and not _holds_own_work(record)):
+        same_source = gathered == (GATHERED in record.imported)
+        dropped = not record.is_document and record.kind != Kind.PROFILE and from_files(record) and same_source
+        if (
+            self.prune
+            or any(map(self._is_retracted, record.translations.all()))
+            or (dropped and not _holds_own_work(record))
+        ):
             self.report.removed.append(label(record))
             history.discard(Record.objects.filter(pk=record.pk), self.user)
         else:
@@ -230,7 +246,11 @@ class Store:
     def add_new_pages(self, progress: Progress) -> None:
         """Most of a big import's time, spent before it takes the lock that editors wait for."""
         taken = {*Record.objects.values_list("kind", "slug"), *FormerSlug.objects.values_list("kind", "slug")}
-        new = [e for e in self.entries if e.slug and not e.former_slugs and (e.kind, e.slug) not in taken]
+        new = [
+            e for e in self.entries if e.slug and not (e.former_slugs or taken & {(e.kind, e.slug), *earlier_names(e)})
+        ]
+        if Record.objects.filter(kind=Kind.PUBLICATION, demo=self.demo).exists():  # these are matched by title too
+            new = [entry for entry in new if entry.kind != Kind.PUBLICATION]
         if len(new) >= MANY_PAGES:
             with unannounced():
                 for entry in new:
@@ -244,7 +264,7 @@ class Store:
         records = Record.objects.filter(demo=self.demo).exclude(pk__in=[record.pk for record in self.added])
         records = records.order_by("position", "pk")
         stored = list(records.prefetch_related("translations", "private_details", "former_slugs"))
-        matches = _match(self.entries, stored)
+        matches = match(self.entries, stored)
         matched = set(matches.values())
         for record in stored:
             if record not in matched:
@@ -252,3 +272,4 @@ class Store:
         for index, entry in enumerate(self.entries):
             progress("saving", len(self.added) + index, len(self.site.entries))
             self._save(entry, matches.get(index) or Record(kind=entry.kind))
+        save_presentation(self.site.presentation, self.report)

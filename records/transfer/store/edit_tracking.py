@@ -8,24 +8,29 @@ import json
 from datetime import datetime
 from typing import Any
 
-from records.models import PrivateDetails, Record, Translation
+from records.models import Look, MenuItem, PrivateDetails, Record, Redirect, Translation
+from records.transfer.read.site_file import LOOK_FIELDS
 from records.transfer.report import printable
 from records.transfer.schema import PRIVATE, READERS, SECTIONS, SHARED
 
-Row = Record | Translation | PrivateDetails
+Row = Record | Translation | PrivateDetails | Look | MenuItem | Redirect
 
 CONTENT: dict[type, tuple[str, ...]] = {
     Record: SHARED,
-    Translation: (*Translation.TEXT_FIELDS, "extra"),
+    Translation: (*Translation.TEXT_FIELDS, "extra", "origin", "anchors"),
     PrivateDetails: tuple(PRIVATE),
+    Look: LOOK_FIELDS,
+    MenuItem: ("labels", "position", "hidden"),
+    Redirect: ("new",),
 }
+GATHERED = "gathered"  # a key among a row's hashes: it came from a site's settings or pages, and not from a resume
 RETIRED = "retired"  # a key among a row's hashes: they are the demo's, and not those of the owner's files
 
 
 def value_of(row: Row, name: str) -> Any:
     """As a file would give it: a browser's line ends and stray spaces are no difference."""
     value = getattr(row, name)
-    if name == "image":
+    if name in ("image", "file", "logo"):
         return value.name or ""
     return READERS[name](value) if name in Translation.TEXT_FIELDS else value
 

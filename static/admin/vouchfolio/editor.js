@@ -38,10 +38,10 @@ function addEditor(textarea) {
     if (!reply) return;
     await show(false);
     const at = textarea.selectionEnd;
-    const opening = "\n\n![";
-    textarea.setRangeText(`${opening}${tools.dataset.alt}](${reply.url})\n\n`, at, at);
+    const [opening, words, closing] = reply.url.endsWith(".pdf") ? ["[", "PDF", ""] : ["\n\n![", tools.dataset.alt, "\n\n"];
+    textarea.setRangeText(`${opening}${words}](${reply.url})${closing}`, at, at);
     textarea.focus();
-    textarea.setSelectionRange(at + opening.length, at + opening.length + tools.dataset.alt.length);
+    textarea.setSelectionRange(at + opening.length, at + opening.length + words.length);
     textarea.dispatchEvent(new Event("input", { bubbles: true }));
   }
 

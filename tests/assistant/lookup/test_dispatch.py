@@ -136,3 +136,13 @@ def test_a_model_gets_a_computed_fact_as_a_source_that_the_gate_checks(site, mod
     trace = ask("how many articles has she written?", "en")
     assert (shown(trace.events), trace.outcome) == ("There are 2 articles on this site.", "stopped")
     assert date.today().isoformat() in model.calls[0].prompt
+
+
+def test_talks_are_listed_and_counted_on_a_site_that_has_them(write):
+    for year, title in [("2020", "On piers"), ("2023", "On quays")]:
+        write("talk", title=title, organisation="Port Days", record={"date": year}, embed=True)
+    for question, lang in [("what talks has she given?", "en"), ("Welche Vorträge hat sie gehalten?", "de")]:
+        assert [event["citations"][0]["title"] for event in ask(question, lang).events[:-1]] == ["On quays", "On piers"]
+    assert ask("how many talks?", "en").events[0]["text"] == "Talks on this site: 2."
+    assert "On piers" in ask("her first talk?", "en").events[0]["text"]
+    assert "On quays" not in str(ask("any talks on Kubernetes?", "en").events[0]["text"])

@@ -16,7 +16,21 @@ from records.models import Kind, PrivateDetails
 from tests.admin_users import Person
 
 ROOT = Path(__file__).parents[3]
-WRITING = {"profile", "cventry", "casestudy", "article", "service", "answer"}
+WRITING = {
+    "publication",
+    "talk",
+    "teaching",
+    "news",
+    "page",
+    "menuitem",
+    "redirect",
+    "profile",
+    "cventry",
+    "casestudy",
+    "article",
+    "service",
+    "answer",
+}
 
 
 def lists(wanted):

@@ -74,7 +74,7 @@ def test_tags_read_back_as_shown(tags):
 
 
 @pytest.mark.parametrize(
-    ("title", "slug"), [("Héllo, World!", "héllo-world"), ("پیش‌بینی فروش", "پیش-بینی-فروش"), ("नमस्ते", "nmste")]
+    ("title", "slug"), [("Héllo, World!", "héllo-world"), ("پیش‌بینی فروش", "پیش-بینی-فروش"), ("नमस्ते", "नमस्ते")]
 )
 def test_the_address_follows_the_title(title, slug):
     assert slug_for(title) == slug

@@ -6,6 +6,8 @@ from records.text.markdown_html import render
 from records.transfer import import_site
 from tests.records.transfer.sites import page, text, warned
 
+PROJECTS = "collections: {projects: {output: true}}\n"
+
 
 def pages():
     return {(t.record.doc, t.lang, t.title, t.record.date, t.draft) for t in Translation.objects.all()}
@@ -14,7 +16,7 @@ def pages():
 def test_jekyll(load):
     report = load(
         {
-            "_config.yml": "title: Omar\nlang: en-GB\n",
+            "_config.yml": "title: Omar\nlang: en-GB\ncollections: {projects: {output: true}}",
             "_posts/en-us/2019-4-2-low-water.md": page("tags: tides maps"),
             "_posts/pt-br/2019-04-02-low-water.markdown": page("title: Maré baixa"),
             "_posts/ja/2019-04-02-low-water.md": page(),
@@ -34,9 +36,11 @@ def test_jekyll(load):
         ("articles/late", "en", "no", "2020-01-05", True),
         ("articles/next-year", "en", "Next Year", "", True),
         ("case-studies/1_bay", "en", "The bay", "", False),
+        ("articles/old", "en", "Tides", "2021-01-01", False),
+        ("pages/about", "en", "Tides", "", False),
     }
     assert (text(slug="low-water").tags, text(slug="1_bay").summary) == (["tides", "maps"], "A survey.")
-    left_out = {"_posts/ja/2019-04-02-low-water.md", "_posts/2021-01-01-old.html", "about.md", "articles/index.md"}
+    left_out = {"_posts/ja/2019-04-02-low-water.md", "articles/index.md"}
     assert {warning.file for warning in report.warnings} == left_out
 
 
@@ -63,6 +67,7 @@ def test_hugo(load):
         ("articles/node-js", "de", "Node", "2021", False),
         ("articles/vorbei", "de", "Weg", "", True),
         ("case-studies/bucht", "de", "Bucht", "", False),
+        ("pages/about", "de", "Ich", "", False),
     }
 
 
@@ -96,6 +101,7 @@ def test_astro(load):
         ("articles/c", "en", "C", "2022-09-23", False),
         ("articles/d", "en", "D", "2024-03-04", False),
         ("case-studies/e", "en", "E", "", False),
+        ("articles/_template", "en", "Tides", "", True),
     }
 
 
@@ -154,9 +160,12 @@ def test_a_draft_or_a_later_date_holds_back_one_language(load):
 @pytest.mark.parametrize(
     ("marker", "inside"),
     [
-        ({"_config.yml": "defaults:\n- scope: {path: '', type: projects}\n  values: {published: false}"}, "_projects"),
+        (
+            {"_config.yml": f"{PROJECTS}defaults:\n- scope: {{type: projects}}\n  values: {{published: false}}"},
+            "_projects",
+        ),
         ({"_config.yml": "defaults:\n- scope: {path: _posts/new}\n  values: {published: false}"}, "_posts/new"),
-        ({"content/posts/new/_index.md": page("cascade:\n  draft: true")}, "content/posts/new"),
+        ({"content/posts/new/_index.md": page("cascade:\n  draft: true", "")}, "content/posts/new"),
         ({"hugo.toml": '[[cascade]]\ndraft = true\ntarget = {path = "/posts/new/**"}'}, "content/posts/new"),
     ],
 )

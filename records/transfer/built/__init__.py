@@ -1,0 +1,1 @@
+"""A built site: the HTML that is published, at its real addresses."""

@@ -1,0 +1,85 @@
+"""What only the other pages can reveal: a list of them, and text that stands on them all."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import regex
+from bs4 import Tag
+
+from records.presentation.addresses import old_address
+from records.text.words import normalise
+from records.transfer.built.html_page import HEADINGS, HtmlPage, words_of
+
+EVERYWHERE = 0.8  # of a language's pages
+LONGEST_ASIDE = 40  # characters beside a title in a list, such as its date
+_BLOCKS = [*HEADINGS, "p", "li", "div", "dt", "dd", "td", "blockquote", "figcaption", "address", "header", "section"]
+_ENTRY = regex.compile(r"card|item|entry|preview|summary|teaser|post$", regex.I)
+
+
+def word_count(element: Tag) -> int:
+    return len(regex.findall(r"\p{Han}|[\w\u200c]++", element.get_text(" ")))
+
+
+def _entry_around(link: Tag, main: Tag) -> Tag | None:
+    """The item of a list that the link names. None for a link in a sentence."""
+    block = link.find_parent(_BLOCKS)
+    named = link.find_parent(HEADINGS) or link.find(HEADINGS) or not words_of(link)
+    if not named and (not block or len(words_of(block)) - len(words_of(link)) > LONGEST_ASIDE or block.name == "p"):
+        return None
+    for parent in link.parents:
+        if parent is main or (parent.name == "article" and parent.find("h1") and not link.find_parent("h1")):
+            break
+        if parent.name in ("article", "li", "tr") or (
+            named
+            and parent.name == "div"
+            and any(_ENTRY.search(name or "") for name in parent.get_attribute_list("class"))
+        ):
+            outer = parent.find_parent("article")
+            return outer if outer and outer is not main and not outer.find("h1") else parent
+    return block if named and block is not main else link
+
+
+def remove_teasers(page: HtmlPage, main: Tag, titles: Mapping[str, str]) -> int:
+    """Take out each mention of another page that is an entry of a list. `titles` has every page's, by address."""
+    entries = []
+    for link in main.select("a[href]"):
+        address = page.resolved(link["href"])
+        title = titles.get(old_address(address)) if old_address(address) != old_address(page.address) else None
+        named = normalise(f"{words_of(link)} {link.get('aria-label', '')}")
+        if title and normalise(title) in named and (entry := _entry_around(link, main)):
+            entries.append(entry)
+    for entry in entries:
+        entry.extract()
+    return len(entries)
+
+
+def _leaves(main: Tag) -> list[Tag]:
+    return [
+        block
+        for block in main.find_all(_BLOCKS)
+        if block.name != "td" and not block.find(_BLOCKS) and not block.find_parent("pre")
+    ]
+
+
+def remove_repeats(mains: list[Tag]) -> None:
+    """Of the content pages of the whole site, or of one language."""
+    leaves = [[(block, words_of(block)) for block in _leaves(main)] for main in mains]
+    pages = Counter(words for found in leaves for words in {words for _block, words in found})
+    for found in leaves:
+        for block, words in found:
+            # On a site of two or three pages, a heading that they share is no sign of a template.
+            if pages[words] >= max(EVERYWHERE * len(mains), 4 if block.name in HEADINGS[1:] else 2) and words:
+                block.extract()
+
+
+def remove_empty_headings(main: Tag) -> None:
+    """Such as "Recent posts", once they are gone."""
+    level, filled = 0, False
+    for node in reversed(list(main.descendants)):
+        if isinstance(node, Tag) and node.name in HEADINGS:
+            if filled or level > int(node.name[1]):
+                level, filled = int(node.name[1]), False
+            else:
+                node.extract()
+        elif isinstance(node, str) and node.strip() and not node.find_parent(HEADINGS):
+            filled = True

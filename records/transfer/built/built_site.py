@@ -1,0 +1,250 @@
+"""The pages of a built site as documents, each with the address that it is published at."""
+
+import hashlib
+import warnings
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+import regex
+from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from records.languages import FALLBACK, languages
+from records.models import RESERVED_SLUGS, Kind
+from records.presentation.addresses import old_address
+from records.text.markdown_plain import plain
+from records.text.slugs import slugify
+from records.text.words import storable
+from records.transfer import field_parsers
+from records.transfer.built import boilerplate
+from records.transfer.built.built_owner import owner_basics
+from records.transfer.built.html_page import HEADINGS, HtmlPage, words_of
+from records.transfer.entries import Entry, Text, combine
+from records.transfer.generated.project import Project
+from records.transfer.images import Images
+from records.transfer.read.documents import document_entries
+from records.transfer.read.files import MB, Files
+from records.transfer.read.generators import HTML, SECTIONS
+from records.transfer.read.html_markdown import markdown_of
+from records.transfer.read.parsed_site import ParsedSite, json_resumes, merged_resumes
+from records.transfer.read.publications import bibliography_documents, without_repeats
+from records.transfer.read.resumes import cv_entries
+from records.transfer.report import Invalid, Progress, Report, quoted
+
+PAGE_LIMIT = 10 * MB
+FEWEST_WORDS = 30  # with fewer beside its list of other pages, a page is only that list
+LONGEST_SLUG, LONGEST_TITLE = 150, 500
+_LIST = regex.compile(
+    r"/(?:tags?|categor(?:y|ies)|series|authors|publication[-_]types?|archives?)(?:/|$)|/page/?\d++$|/(?:search|sitemap)$"
+)
+_SEPARATOR = regex.compile(r"\s++[-|·•–—:»]{1,2}\s++")
+
+
+@dataclass(eq=False)
+class Content:
+    page: HtmlPage
+    lang: str
+    path: str  # below the site's address, as `old_address` spells it
+    translations: list[str]
+    title: str
+    date: str
+    main: Tag
+
+
+def _pages(files: Files, base: str, report: Report, progress: Progress) -> list[HtmlPage]:
+    names, pages = [file for file in files.openers if "." + file.rpartition(".")[2].lower() in HTML], []
+    for done, file in enumerate(names):
+        progress("reading", done, len(names))
+        try:
+            with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
+                soup = BeautifulSoup(files.read(file, PAGE_LIMIT), "lxml")
+        except Invalid as error:
+            report.error(file, "", str(error))
+            continue
+        path = regex.sub(r"(?<=^|/)index\.html?$", "", file)
+        pages.append(HtmlPage(file, base + quote(path, errors="replace"), soup))
+    return pages
+
+
+def _why_unread(page: HtmlPage, path: str, marked: bool) -> str:
+    """`marked`: the site tells Pagefind which pages to read."""
+    if regex.search(r"\b(?:noindex|none)\b", " ".join(page.metas("robots")), regex.I):
+        return "noindex"
+    if "url" in page.meta("refresh").lower() or path.endswith("/404"):
+        return "404" if path.endswith("/404") else "refresh"
+    if page.soup.select_one(":is(html, body):is([data-pagefind-ignore], [data-vouchfolio-ignore])"):
+        return "data-pagefind-ignore"
+    return "data-pagefind-body" if marked and not page.soup.select_one("[data-pagefind-body]") else ""
+
+
+def _title(page: HtmlPage, main: Tag, site_names: set[str]) -> str:
+    heading = next((words for h1 in main.find_all("h1", limit=2) if (words := words_of(h1)) not in site_names), "")
+    head = words_of(page.soup.title) if page.soup.title else ""
+    own = " – ".join(part for part in _SEPARATOR.split(head) if part not in site_names)
+    # A text's own first heading may be an h1 too. It is the title only if the head agrees.
+    title = heading if heading and (heading in head or not own) else page.meta("citation_title") or own or head
+    return title or page.file
+
+
+def _contents(pages: list[HtmlPage], base: str, default: str, report: Report) -> list[Content]:
+    marked = any(page.soup.select_one("[data-pagefind-body]") for page in pages)
+    parts = Counter(
+        part for page in pages if page.soup.title for part in set(_SEPARATOR.split(words_of(page.soup.title)))
+    )
+    site_names = {part for part, count in parts.items() if count > max(1, len(pages) / 3)}
+    contents, unread = [], defaultdict(list)
+    for page in pages:
+        path = old_address("/" + page.address.removeprefix(base))
+        if reason := _why_unread(page, path, marked):
+            unread[reason].append(page.file)
+        elif _LIST.search(path) and not regex.search(r"/archives?/.*\p{L}", path):
+            unread[_("a list of other pages")].append(page.file)
+        elif not (lang := field_parsers.language_of(page.tag or default)):
+            report.warn(page.file, "", _("Left out: the site does not have the language %s.") % quoted(page.tag))
+        else:
+            translations, date = page.links("link[rel~=alternate][hreflang]"), page.date
+            main = page.cut_to_content()
+            contents.append(Content(page, lang, path, translations, _title(page, main, site_names), date, main))
+    titles = {old_address(content.page.address): content.title for content in contents if content.path != "/"}
+    for content in list(contents):
+        headings = content.main.find_all(["h1", "h2"], limit=2)
+        listed = boilerplate.remove_teasers(content.page, content.main, titles)
+        for heading in (heading for heading in headings if words_of(heading) == content.title):
+            heading.extract()
+        if (
+            listed
+            and boilerplate.word_count(content.main) < FEWEST_WORDS
+            and not (content.page.is_post and content.date and listed < 3)
+        ):
+            unread[_("a list of other pages")].append(content.page.file)
+            contents.remove(content)
+    for spoken in [set(languages()), *({lang} for lang in languages())]:
+        boilerplate.remove_repeats([content.main for content in contents if content.lang in spoken])
+    for content in list(contents):
+        boilerplate.remove_empty_headings(content.main)
+        if not boilerplate.word_count(content.main):
+            unread[_("no text of its own")].append(content.page.file)
+            contents.remove(content)
+    for reason, names in unread.items():
+        report.warn("", reason, _("Left out: %s.") % ", ".join(names))
+    return contents
+
+
+def _text(content: Content) -> Text:
+    page, main, anchors = content.page, content.main, dict[str, str]()
+    for image in main.find_all(["img", "iframe", "video", "audio", "embed"]):
+        image.extract()  # the pages that show them stay where they are
+    for link in main.select("a"):
+        if link.find_parent(HEADINGS) or not link.get("href"):
+            link.unwrap()
+        else:
+            link["href"] = page.resolved(link["href"])
+    for heading in main.find_all(HEADINGS):
+        holder = heading.parent if heading.parent and heading.parent.name == "section" else heading
+        if name := heading.get("id") or holder.get("id"):
+            anchors.setdefault(storable(plain(markdown_of(heading).lstrip("# "))), storable(str(name)))
+    body = field_parsers.body(regex.sub(r"\n{3,}+", "\n\n", storable(markdown_of(main))))
+    field_parsers.check_size(body)
+    own = {
+        "title": Truncator(storable(content.title)).chars(LONGEST_TITLE),
+        "body": body,
+        "tags": list(map(storable, page.metas("article:tag"))),
+        "origin": page.address,
+        "anchors": anchors,
+        "draft": False,
+    }
+    # Whatever its date, the page is out already.
+    return Text(page.file, content.lang, own=own, shared={"date": min(content.date, timezone.localdate().isoformat())})
+
+
+def _groups(contents: list[Content], default: str) -> list[list[Content]]:
+    """Pages that name each other by `hreflang`, one for each language, with the default language first."""
+    by_address = {old_address(content.page.address): content for content in contents}
+    groups, placed = [], set()
+    for content in sorted(contents, key=lambda content: (content.lang != default, content.path)):
+        if content not in placed:
+            named = (by_address.get(old_address(address)) for address in content.translations)
+            mutual = (
+                other
+                for other in named
+                if other
+                and other not in placed
+                and old_address(content.page.address) in map(old_address, other.translations)
+            )
+            group = {other.lang: other for other in mutual if other.lang != content.lang}
+            groups.append([content, *group.values()])
+            placed.update(groups[-1])
+    return groups
+
+
+def _entry(group: list[Content], default: str, taken: set[tuple[str, str]], report: Report) -> Entry:
+    first = group[0]
+    *folders, name = [part for part in first.path.split("/") if part and not field_parsers.language_of(part)] or [
+        "home"
+    ]
+    kind = next(
+        (SECTIONS[folder] for folder in folders if folder in SECTIONS),
+        Kind.ARTICLE if first.date and folders else Kind.PAGE,
+    )
+    slug = slugify(unquote(name).replace(".", "-"))[:LONGEST_SLUG]
+    if not slug or slug in RESERVED_SLUGS or (kind, slug) in taken:
+        slug = f"{slug}-{hashlib.sha256(first.page.address.encode()).hexdigest()[:6]}".lstrip("-")
+    taken.add((kind, slug))
+    entry = combine(kind, list(map(_text, group)), default, {}, report)
+    entry.slug = slug
+    if kind == Kind.PAGE:
+        entry.shared.pop("date", None)
+    return entry
+
+
+def read_built_site(
+    files: Files, published_at: str, language: str | None, report: Report, progress: Progress
+) -> ParsedSite:
+    """Raises ImportFailed with every error."""
+    try:
+        base = field_parsers.site_address(published_at)
+    except Invalid as error:
+        report.error("", "--published-at", str(error))
+        report.raise_errors()
+    pages = _pages(files, base, report, progress)
+    live = [page for page in pages if "url" not in page.meta("refresh").lower()]
+    homes = [page for page in live if regex.fullmatch(r"(?:[a-z]{2}(?:-\w++)?/)?index\.html?", page.file)]
+    home = min(homes, key=lambda page: len(page.file), default=None)
+    spoken = Counter(field_parsers.language_of(page.tag) for page in ([home] if home and home.tag else live))
+    default = language or next((code for code, _count in spoken.most_common() if code), FALLBACK)
+    basics = owner_basics(home, live)
+    taken: set[tuple[str, str]] = set()
+    entries = []
+    for group in _groups(_contents(pages, base, default, report), default):
+        try:
+            entries.append(_entry(group, default, taken, report))
+        except (Invalid, RecursionError) as error:
+            report.error(
+                group[0].page.file,
+                "",
+                str(error)
+                if isinstance(error, Invalid)
+                else _("It has too many values, or they are nested too deeply."),
+            )
+    if not entries:
+        report.errors += report.warnings
+        report.error(
+            "", "", _("Found no page to read in %s. Expected the HTML files of a built site.") % quoted(files.name)
+        )
+    project, images = Project(files, report), Images(files, report)
+    resumes = merged_resumes(
+        project, json_resumes(project, default), {default: {"basics": basics}} if basics else {}, default, images
+    )
+    papers = document_entries(list(bibliography_documents(project, [], default, images)), default, report)
+    paged = {entry.texts[entry.original].own["title"] for entry in entries if entry.kind == Kind.PUBLICATION}
+    papers = [
+        paper
+        for paper in papers
+        if paper.texts[paper.original].own["title"] not in paged and (paper.kind, paper.slug) not in taken
+    ]
+    entries = without_repeats([*(cv_entries(resumes, report) if resumes else []), *entries, *papers])
+    report.raise_errors()
+    return ParsedSite(entries, resumes, default, images, published_at=base)

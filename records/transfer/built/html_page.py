@@ -1,0 +1,170 @@
+"""One HTML file: what its head says of it, and the element that holds its content."""
+
+import json
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from urllib.parse import urljoin
+
+import regex
+from bs4 import BeautifulSoup, Comment, Tag
+
+from records.presentation.addresses import old_address
+from records.transfer import field_parsers
+from records.transfer.report import Invalid
+
+IGNORED = "[data-pagefind-ignore], [data-vouchfolio-ignore]"
+_UNSEEN = (
+    f"{IGNORED}, script, style, template, noscript, svg, form, button, select, dialog, [hidden], [aria-hidden=true]"
+)
+_AROUND = (
+    "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=complementary], "
+    "[itemtype$=BreadcrumbList], .sr-only, .visually-hidden, .screen-reader-text, .lnt, .lineno, .ln, .rouge-gutter"
+)
+# What themes call the furniture around a text, as a whole class or id or as a part of one.
+_FURNITURE = regex.compile(
+    r"(?:^|[-_])(?:nav|navbar|navigation|menu|masthead|sidebar|footer|breadcrumbs?|pagination|paginav|pager|toc"
+    r"|tableofcontents|comments|disqus|share|sharing|related|skip|cookies?|newsletter|meta|byline|tags|taxonomy"
+    r"|headerlink|anchor|permalink|backref|reversefootnote|backlink)(?:$|[-_])",
+    regex.I,
+)
+_MAIN = ("[data-pagefind-body]", "main, [role=main]", "#main, #main-content, #content", "article")
+_POSTS = {"BlogPosting", "Article", "NewsArticle", "TechArticle", "ScholarlyArticle"}
+HEADINGS = [f"h{level}" for level in range(1, 7)]
+
+
+def words_of(element: Tag) -> str:
+    return unicodedata.normalize("NFC", " ".join(element.get_text().split()))
+
+
+def _things(data: Any) -> Iterator[dict[str, Any]]:
+    for item in data if isinstance(data, list) else [data]:
+        if isinstance(item, dict):
+            yield item
+            for key in ("@graph", "mainEntity", "author", "publisher"):
+                yield from _things(item.get(key))
+
+
+def is_a(thing: dict[str, Any], *types: str) -> bool:
+    given = thing.get("@type")
+    return any(name in types for name in (given if isinstance(given, list) else [given]))
+
+
+@dataclass(eq=False)
+class HtmlPage:
+    file: str
+    address: str
+    soup: BeautifulSoup
+
+    def meta(self, *names: str) -> str:
+        return next((self._meta[name][0] for name in names if name in self._meta), "")
+
+    def metas(self, name: str) -> list[str]:
+        return self._meta.get(name, [])
+
+    @cached_property
+    def _meta(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for tag in self.soup.find_all("meta", content=True):
+            name = next((tag[key] for key in ("name", "property", "itemprop", "http-equiv") if tag.get(key)), "")
+            if content := " ".join(str(tag["content"]).split()):
+                found.setdefault(str(name).lower(), []).append(content)
+        return found
+
+    @cached_property
+    def things(self) -> list[dict[str, Any]]:
+        """Its JSON-LD."""
+        found: list[dict[str, Any]] = []
+        for script in self.soup.find_all("script", type="application/ld+json"):
+            with suppress(ValueError, RecursionError):
+                found += _things(json.loads(script.get_text(), strict=False))
+        return found
+
+    def resolved(self, link: Any) -> str:
+        try:
+            return urljoin(self.address, str(link).strip())
+        except ValueError:
+            return ""
+
+    def links(self, selector: str) -> list[str]:
+        return [self.resolved(tag["href"]) for tag in self.soup.select(f"{selector}[href]")]
+
+    @property
+    def tag(self) -> str:
+        return str((self.soup.html and self.soup.html.get("lang")) or self.meta("og:locale", "content-language"))
+
+    @property
+    def is_post(self) -> bool:
+        return bool(self.meta("article:published_time")) or any(is_a(thing, *_POSTS) for thing in self.things)
+
+    @cached_property
+    def date(self) -> str:
+        """Of its publication. A date elsewhere on the page may be another post's."""
+        given: list[Any] = [
+            self.meta("article:published_time", "citation_publication_date", "datepublished", "date", "dc.date")
+        ]
+        given += [thing.get("datePublished") for thing in self.things if is_a(thing, *_POSTS)]
+        times = self.soup.select("time[datetime]")
+        own = [time for time in times if time.find_parent(["article", "header"]) and not time.find_parent("li")]
+        given += [time["datetime"] for time in own[:1] if len(self.soup.find_all("article")) <= 1]
+        given += ["-".join(parts) for parts in regex.findall(r"/((?:19|20)\d\d)[/-](\d\d)[/-](\d\d)\b", self.address)]
+        for written in given:
+            with suppress(Invalid):
+                if day := field_parsers.date(written):
+                    return day
+        return ""
+
+    def cut_to_content(self) -> Tag:
+        """Takes the furniture out of the page, so whatever else is wanted of it is read first."""
+        soup, body = self.soup, self.soup.body or self.soup
+        for script in soup.select('script[type^="math/tex"]'):
+            script.replace_with(f"$${script.get_text()}$$")
+        for formula in soup.find_all("math"):
+            if tex := formula.find("annotation"):
+                formula.replace_with(f"${tex.get_text().strip()}$")
+        for comment in soup.find_all(string=lambda text: isinstance(text, Comment)):
+            comment.extract()
+        for element in soup.select(_UNSEEN):
+            element.extract()
+        in_menu = set(map(old_address, self.links("nav a")))
+        marked = body.select(_MAIN[0])
+        main = next((found[0] for selector in _MAIN[1:] if len(found := body.select(selector)) == 1), body)
+        if marked:
+            main = soup.new_tag("div")
+            main.extend([element for element in marked if not element.find_parent(attrs={"data-pagefind-body": True})])
+        size = len(words_of(main))
+        for element in [*main.select(_AROUND), *main.find_all(lambda tag: self._is_furniture(tag, main, size))]:
+            # A table of contents takes its heading with it. Those of the text itself have ids, for it to link to.
+            above = element.find_previous_sibling()
+            if above and above.name in HEADINGS[1:] and not above.get("id") and element.select_one('a[href^="#"]'):
+                above.extract()
+            element.extract()
+        for link in main.select("a[href]:not([href^='#'])"):  # a button that repeats the menu
+            alone = link.parent and link.parent.name == "div" and words_of(link.parent) == words_of(link)
+            if alone and not link.find_parent("article") and old_address(self.resolved(link["href"])) in in_menu:
+                link.extract()
+        return main
+
+    @staticmethod
+    def _is_furniture(tag: Tag, main: Tag, size: int) -> bool:
+        if tag.name in ("header", "aside"):  # within an article, these hold its title and its asides
+            return not (
+                tag.find_parent("article")
+                or main.name == "article"
+                or (tag.name == "header" and main.name != "body" and tag.find("h1"))
+            )
+        names = [*tag.get_attribute_list("class"), None if tag.name in (*HEADINGS, "section") else tag.get("id")]
+        if (
+            not any(name and _FURNITURE.search(str(name)) for name in names)
+            or tag.name in HEADINGS
+            or tag.find_parent("pre")
+        ):
+            return False
+        # A wrapper such as "with-sidebar" holds the text itself, and a heading may be its own permalink.
+        qualified = not any(name and _FURNITURE.fullmatch(str(name)) for name in names)
+        holds_text = tag.find(["h1", "article"]) or (qualified and len(words_of(tag)) > size * 0.6)
+        heading = tag.find_parent(HEADINGS)
+        return not (holds_text or (heading and words_of(heading) == words_of(tag)))

@@ -1,0 +1,132 @@
+"""The content files of a site, each with what its generator makes of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+import regex
+from django.utils.translation import gettext as _
+
+from records.models import Kind
+from records.transfer.field_parsers import language_of
+from records.transfer.formats import check_characters, parse_markdown
+from records.transfer.generated import astro, hugo, jekyll
+from records.transfer.generated.project import ASTRO, HUGO, JEKYLL, Project
+from records.transfer.generated.source_page import Fate, SourcePage
+from records.transfer.read.generators import HTML, MARKDOWN, OTHER_TEXT, SECTIONS, Layouts, Location, is_machinery
+from records.transfer.read.inherited_drafts import inherited_rules, with_inherited
+from records.transfer.report import Invalid, Progress
+from records.transfer.schema import folded, names_of
+
+_FATES: dict[str, Callable[[Project, SourcePage], Fate]] = {JEKYLL: jekyll.fate, HUGO: hugo.fate, ASTRO: astro.fate}
+MOST_NULLS = 20
+_NOT_CONTENT = regex.compile(r"(?:readme|licen[sc]es?|changelog|contributing|code_of_conduct)\b.*", regex.I)
+
+
+def repeated(project: Project, file: str, key: str) -> None:
+    project.report.warn(file, key, _("It is given twice, and the last one counts."))
+
+
+def _fate(project: Project, page: SourcePage) -> Fate:
+    """With no settings file, the layout tells the generator, and only the rules that need no settings hold."""
+    if project.generator:
+        return _FATES[project.generator](project, page)
+    if page.location.layout == "own":
+        return Fate()
+    if page.file.startswith("src/"):
+        return Fate(unpublished=next((part for part in page.file.split("/") if part.startswith("_")), ""))
+    if page.location.layout == "content":
+        return hugo.fate(project, page)
+    return replace(jekyll.fate(project, page), unpublished="")
+
+
+def _settled(page: SourcePage, has_sections: bool) -> Location:
+    """The front matter has the last word on what kind of thing a file is."""
+    location, named = page.location, str(page.get("collection") or "")
+    if location.layout == "own" or location.kind == Kind.PAGE:
+        return location
+    if location.kind == Kind.ARTICLE and named in SECTIONS:
+        return replace(location, kind=SECTIONS[named], name=location.key.rpartition("/")[2])
+    if location.kind == Kind.ARTICLE and page.get("authors") and page.get("venue", "journal", "doi"):
+        return replace(location, kind=Kind.PUBLICATION)
+    is_page = "page" in (page.get("type"), page.get("layout")) or has_sections or page.get("menu", "sections")
+    if location.loose and (is_page or not (location.date or page.get(*names_of(Kind.ARTICLE)["date"]))):
+        return replace(location, kind=Kind.PAGE)
+    return location
+
+
+def _read_dates_as_built(page: SourcePage, generator: str) -> None:
+    """JavaScript puts the month first, and Ruby overlooks a stray mark after a date."""
+    dates = {folded(name) for name in names_of(Kind.ARTICLE)["date"]}
+    for key, value in page.front.items():
+        if folded(key) not in dates or not isinstance(value, str):
+            continue
+        if generator == ASTRO and (found := regex.fullmatch(r"(\d\d?)/(\d\d?)/(?:20)?(\d\d)(?:,? .*)?", value)):
+            page.front[key] = f"20{found[3]}-{found[1]}-{found[2]}"
+        elif generator == JEKYLL:
+            page.front[key] = value.rstrip("\"',;")
+
+
+def _read(project: Project, file: str, location: Location) -> tuple[dict[str, Any] | None, str]:
+    check_characters(file, _("file name"))
+    if file.endswith(".astro"):
+        return astro.component_page(project.files.text(file))
+    text = project.files.text(file)
+    if project.generator and 0 < text.count("\0") <= MOST_NULLS:  # a paste from a PDF leaves a few
+        project.report.warn(file, "", _("A null character in it is left out."))
+        text = text.replace("\0", "")
+    front, body = parse_markdown(text, partial(repeated, project, file))
+    needs_none = (
+        location.layout == "own"
+        or file.startswith(astro.PAGES)
+        or (location.layout == "jekyll" and location.kind != Kind.PAGE)
+    )
+    return {} if front is None and needs_none and PurePosixPath(file).suffix.lower() in MARKDOWN else front, body
+
+
+def source_pages(project: Project, default: str, progress: Progress) -> list[SourcePage]:
+    files, report, pages = project.files, project.report, []
+    own = [file for file in files.openers if not is_machinery(file)]
+    layouts, rules = Layouts(files.name, own, project.generator), inherited_rules(files, report)
+    paths = [file for file in own if PurePosixPath(file).suffix.lower() in MARKDOWN | OTHER_TEXT]
+    for done, file in enumerate(paths):
+        progress("reading", done, len(paths))
+        path, location = PurePosixPath(file), layouts.locate(file)
+        suffix = path.suffix.lower()
+        if _NOT_CONTENT.fullmatch(path.name) and (
+            not location or location.kind == Kind.PAGE or not project.source(file).startswith(("---", "+++"))
+        ):
+            continue
+        if not location:
+            if suffix in MARKDOWN:
+                report.warn(file, "", _("Left out: it is not in a folder of content."))
+            continue
+        component = suffix == ".astro" and file.startswith(astro.PAGES)
+        if not (suffix in MARKDOWN or component or (suffix in HTML and location.layout != "own")):
+            if suffix != ".txt" or location.kind != Kind.PAGE:
+                report.warn(file, "", _("Left out: only Markdown and HTML are read."))
+            continue
+        if component and "[" in file:
+            continue  # a route for other files
+        page = SourcePage(file, {}, "", replace(location, kind=Kind.PAGE) if component else location, default)
+        try:
+            front, page.body = _read(project, file, location)
+        except Invalid as error:
+            # What the generator never reads cannot have stopped it.
+            (report.warn if _fate(project, page).unpublished else report.error)(file, error.field, str(error))
+            continue
+        if front is None:
+            if _fate(project, page).unpublished != "exclude":
+                report.warn(file, "", _("Left out: it has no front matter."))
+            continue
+        page.front = with_inherited(front, file, rules)
+        _read_dates_as_built(page, project.generator)
+        page.lang = language_of(location.tag or str(page.get("lang", "language", "locale"))) or default
+        pages.append(page)
+    has_sections = any(page.location.kind == Kind.ARTICLE and not page.location.loose for page in pages)
+    for page in pages:
+        page.location = _settled(page, has_sections)
+        page.fate = _fate(project, page)
+    return pages

@@ -1,0 +1,121 @@
+"""What Jekyll publishes, and at which address."""
+
+import datetime
+import posixpath
+from fnmatch import fnmatchcase
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+import regex
+
+from records.transfer.generated.project import Project, at, is_on, listed, stem, tables
+from records.transfer.generated.source_page import Fate, SourcePage
+from records.transfer.read.generators import DATED
+
+_STYLES = {
+    "date": "/:categories/:year/:month/:day/:title:output_ext",
+    "pretty": "/:categories/:year/:month/:day/:title/",
+    "ordinal": "/:categories/:year/:y_day/:title:output_ext",
+    "weekdate": "/:categories/:year/W:week/:short_day/:title:output_ext",
+    "none": "/:categories/:title:output_ext",
+}
+_DATE_PARTS = {"year": "%Y", "short_year": "%y", "month": "%m", "i_month": "%-m", "short_month": "%b", "day": "%d"}
+_DATE_PARTS |= {"long_month": "%B", "i_day": "%-d", "y_day": "%j", "week": "%V", "short_day": "%a", "long_day": "%A"}
+
+
+def _slug(name: str, kept: str = "") -> str:
+    return regex.sub(rf"[^\p{{M}}\p{{L}}\p{{Nd}}{kept}]++", "-", name).strip("-")
+
+
+def _matches(path: str, patterns: Any) -> bool:
+    names = (str(pattern).removeprefix("./").strip("/") for pattern in listed(patterns))
+    return any(
+        name and (fnmatchcase(path, name) or path.startswith(name) or fnmatchcase(path, f"{name}/*")) for name in names
+    )
+
+
+def _collections(project: Project) -> dict[str, Any]:
+    given = project.setting("collections")
+    return given if isinstance(given, dict) else dict.fromkeys(map(str, listed(given)))
+
+
+def _collection(project: Project, file: str) -> tuple[str, list[str], str]:
+    """Its name, the folders above it, and the file's path within it. A page has no name."""
+    parts = file.removeprefix(f"{project.setting('collections_dir')}/").split("/")
+    for depth, folder in enumerate(parts[:-1]):
+        if folder in ("_posts", "_drafts") or (not depth and folder[:1] == "_" and folder[1:] in _collections(project)):
+            return folder[1:], parts[:depth], "/".join(parts[depth + 1 :])
+    return "", [], file
+
+
+def _default(project: Project, page: SourcePage, key: str) -> Any:
+    kind, found = _collection(project, page.file)[0] or "pages", None
+    for default in sorted(tables(project.setting("defaults")), key=lambda one: len(str(at(one, "scope.path") or ""))):
+        path = at(default, "scope.path")
+        if at(default, "scope.type") in (None, "", kind) and (not path or _matches(page.file, path)):
+            found = at(default, f"values.{key}") or found
+    return page.get(key) or found
+
+
+def _unpublished(project: Project, file: str) -> str:
+    name, above, inside = _collection(project, file)
+    included = listed(project.setting("include"))
+    if _matches(file, project.setting("exclude")) and file not in included:
+        return "exclude"
+    if name == "posts" and not DATED.fullmatch(stem(file)):
+        return "_posts/YYYY-MM-DD-"
+    if name not in ("", "posts", "drafts") and not is_on(at(_collections(project)[name], "output")):
+        return f"collections.{name}.output"
+    hidden = (part for part in [*above, *inside.split("/")] if part[:1] in "_#" and not _matches(part, included))
+    return "" if name == "drafts" or file in included else next(hidden, "")
+
+
+def _days(project: Project, page: SourcePage) -> list[datetime.date | None]:
+    """Jekyll goes by the site's time zone, or else by that of the machine which built it."""
+    moment, zone = page.moment("date"), str(project.setting("timezone"))
+    if not (moment and regex.search(r":\d\d\s*+(?:Z|[-+]\d)", str(page.get("date")))):
+        return [page.day("date")]
+    return [moment.astimezone(ZoneInfo(zone if zone in available_timezones() else "UTC")).date(), page.day("date")]
+
+
+def _filled(pattern: str, values: dict[str, str], day: datetime.date | None) -> str:
+    parts = values | {key: day.strftime(form) for key, form in _DATE_PARTS.items() if day}
+    return regex.sub(
+        "//++", "/", "/" + regex.sub(r":(\L<names>)", lambda key: parts[key[1]], pattern, names=list(parts))
+    )
+
+
+def _own_addresses(project: Project, page: SourcePage) -> list[str]:
+    name, above, inside = _collection(project, page.file)
+    dated = DATED.fullmatch(stem(inside)) if name else None
+    title = str(_default(project, page, "slug") or (dated[2] if dated else stem(inside)))
+    given = _default(project, page, "categories") or _default(project, page, "category")
+    categories = [
+        *above,
+        *map(str, given.split() if isinstance(given, str) and not page.get("category") else listed(given)),
+    ]
+    values = {
+        "collection": name,
+        "path": posixpath.splitext(inside)[0] if name else posixpath.dirname(inside),
+        "basename": stem(inside),
+        "name": _slug(stem(inside)).lower(),
+        "title": _slug(title, r"._~!$&'()+,;=@"),
+        "slug": _slug(title).lower(),
+        "categories": "/".join(dict.fromkeys(map(str.lower, categories))),
+        "slugified_categories": "/".join(dict.fromkeys(_slug(one).lower() for one in categories)),
+        "output_ext": ".html",
+    }
+    style = str(project.setting("permalink") or "date")
+    ending = "/" if _STYLES.get(style, style).endswith("/") else ".html"
+    if name:
+        usual = style if name in ("posts", "drafts") else f"/:collection/:path{ending}"
+    else:
+        usual = "/:path/" if stem(inside) == "index" else f"/:path/:basename{ending}"
+    pattern = str(_default(project, page, "permalink") or at(_collections(project).get(name), "permalink") or usual)
+    return [_filled(_STYLES.get(pattern, pattern), values, day) for day in _days(project, page)]
+
+
+def fate(project: Project, page: SourcePage) -> Fate:
+    waits = _collection(project, page.file)[0] and not is_on(project.setting("future"))
+    addresses = [*_own_addresses(project, page), *map(str, listed(page.get("redirect_from")))]
+    return Fate(addresses, _unpublished(project, page.file), page.moment("date") if waits else None)

@@ -1,0 +1,148 @@
+"""The steps of moving a generator's site in: its owner, then its pages, and last what points from one to another."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import regex
+from django.conf import settings
+
+from records.models import LISTS, Kind, Record
+from records.transfer.entries import Entry
+from records.transfer.generated import conventions, navigation
+from records.transfer.generated.address_book import AddressBook
+from records.transfer.generated.owner_resume import Personal, gathered_resume, personal_pages
+from records.transfer.generated.page_reading import PageReader
+from records.transfer.generated.project import Project, at
+from records.transfer.generated.source_page import SourcePage
+from records.transfer.images import Images
+from records.transfer.read.documents import Document
+from records.transfer.read.site_file import Presentation
+from records.transfer.report import Invalid, Report
+
+
+@dataclass
+class Move:
+    project: Project
+    images: Images
+    default: str
+    pages: list[SourcePage]
+    _biographies: dict[str, SourcePage] = field(default_factory=dict)  # by language: where its links are relative to
+
+    @cached_property
+    def _reader(self) -> PageReader:
+        filled = {LISTS[page.location.kind] for page in self.pages if page.location.kind in LISTS}
+        filled |= {LISTS[Kind.PUBLICATION] for file in self.project.files.openers if file.endswith(".bib")}
+        return PageReader(self.project, self.images, self.default, filled=filled)
+
+    @cached_property
+    def _personal(self) -> dict[str, Personal]:
+        spoken = dict.fromkeys([self.default, *(page.lang for page in self.pages)])
+        generated = [page for page in self.pages if page.location.layout != "own"]
+        return {lang: personal_pages([page for page in generated if page.lang == lang]) for lang in spoken}
+
+    def owner_name(self) -> str:
+        quiet = replace(self.project, report=Report())
+        return str(at(gathered_resume(quiet, self._personal[self.default], self.pages, True), "basics.name") or "")
+
+    def _biography(self, lang: str) -> str:
+        personal = self._personal[lang]
+        texts = []
+        for page in [*filter(None, [personal.author, personal.home]), *personal.widgets]:
+            try:
+                texts.append(self._reader.prose(page))
+            except Invalid as error:
+                self.project.report.error(page.file, error.field, str(error))
+            if any(texts):
+                self._biographies.setdefault(lang, page)
+        return "\n\n".join(filter(None, texts))
+
+    def gather(self, has_json: bool) -> dict[str, dict[str, Any]]:
+        """A resume for each language that says anything of the owner."""
+        if self.project.files.find("site.json"):
+            return {}
+        resumes = {self.default: gathered_resume(self.project, self._personal[self.default], self.pages, has_json)}
+        for lang, personal in self._personal.items():
+            basics = resumes.setdefault(lang, {}).get("basics", {})
+            if lang != self.default and personal.author:
+                basics |= {
+                    ours: personal.author.get(theirs)
+                    for ours, theirs in (("name", "title"), ("label", "role"), ("summary", "bio"))
+                }
+            if biography := self._biography(lang):
+                basics |= {"x-body": biography, "show_braces": True}
+            resumes[lang] |= {"basics": basics} if basics else {}
+        author, name = self._personal[self.default].author, at(resumes[self.default], "basics.name")
+        self._reader.owner = (author.location.name if author else "admin", str(name or "admin"))
+        return {lang: resume for lang, resume in resumes.items() if resume}
+
+    def documents(self) -> list[Document]:
+        personal, documents = [page for one in self._personal.values() for page in one.all()], []
+        # A page that bears a section's name has the first claim to introduce it.
+        for page in sorted(self.pages, key=lambda page: not navigation.section_named(page.location.name)):
+            try:
+                if not any(page is other for other in personal) and (document := self._reader.read(page)):
+                    documents.append(document)
+            except Invalid as error:
+                self.project.report.error(page.file, error.field, str(error))
+        return documents
+
+    def _address_book(self, entries: list[Entry]) -> AddressBook:
+        book, by_file = AddressBook(self.project, self.images), {page.file: page for page in self.pages}
+        texts = [(entry, text) for entry in entries if entry.slug for text in entry.texts.values()]
+        for entry, text in sorted(texts, key=lambda pair: bool(pair[1].own.get("draft"))):
+            path = Record(kind=entry.kind, slug=entry.slug).path(text.lang)
+            book.moved.setdefault(f"/{text.lang}/{path.split('/', 2)[2]}".rstrip("/").lower(), path)
+            if page := by_file.get(text.file):
+                book.add([address for address in page.fate.addresses if address != "/"], path, page.file)
+        for lang, personal in self._personal.items():
+            for page in personal.all():
+                book.add(page.fate.addresses * (page not in personal.widgets), f"/{lang}/", page.file)
+        for page, section in self._reader.forwards:
+            if not page.fate.unpublished and page.location.name != "404":
+                book.add(page.fate.addresses, f"/{page.lang}/{section}/".replace("//", "/"), page.file)
+        if any(page.fate.addresses for page in self.pages):
+            navigation.add_generated_pages(book, self.project, self.pages, entries, self.default)
+            for file, name in self.images.names.items():
+                book.add(
+                    [regex.sub(r"^(?:static|public|content)/|^", "/", file, count=1)] * name.endswith(".pdf"),
+                    settings.MEDIA_URL + name,
+                )
+        return book
+
+    def _offer_cv(self, entries: list[Entry]) -> None:
+        """The PDF that the home page or the CV page links to as the CV."""
+        profile = next((entry for entry in entries if entry.kind == Kind.PROFILE), None)
+        if not profile or profile.shared.get("file") or not self.project.generator:
+            return
+        pages = [entry for entry in entries if entry.kind == Kind.PAGE and entry.slug in ("cv", "about")]
+        shown = " ".join(
+            text.own.get("body", "")
+            for entry in [*pages, profile]
+            for text in entry.texts.values()
+            if not text.own.get("draft")
+        )
+        linked = [
+            name
+            for file, name in self.images.names.items()
+            if regex.search(conventions.CV_FILES, file, regex.I) and name in shown
+        ]
+        if linked:
+            profile.shared["file"] = min(linked, key=shown.index)
+
+    def finish(self, entries: list[Entry]) -> Presentation:
+        book, by_file = self._address_book(entries), {page.file: page for page in self.pages}
+        for entry in entries:
+            for text in entry.texts.values():
+                page = self._biographies.get(text.lang) if entry.kind == Kind.PROFILE else by_file.get(text.file)
+                if page and text.own.get("body"):
+                    told = not text.own.get("draft") and page.location.layout != "own"
+                    text.own["body"] = book.relink(text.own["body"], page.file, (page.fate.addresses or ["/"])[0], told)
+                if entry.kind == Kind.PROFILE and page and (portrait := entry.shared.get("image")):  # it is shown above
+                    shown = rf"!\[[^\]]*+\]\({regex.escape(settings.MEDIA_URL + portrait)}\)\s*+"
+                    text.own["body"] = regex.sub(shown, "", text.own.get("body", "")).rstrip()
+        self._offer_cv(entries)
+        menu = navigation.menu_of(
+            book, self.project, [page for page in self.pages if not page.fate.unpublished], entries, self.default
+        )
+        return Presentation(menu=menu, redirects=book.redirects())

@@ -1,0 +1,177 @@
+"""The person and their CV, gathered from a site's settings, data files and pages into one JSON Resume."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import regex
+from django.utils.translation import gettext as _
+
+from records.text.words import normalise
+from records.transfer.generated import conventions, yaml_cvs
+from records.transfer.generated.person import Person
+from records.transfer.generated.project import ASTRO, Project, at, is_on, stem, tables
+from records.transfer.generated.samples import has_sample_entries, names_sample_person
+from records.transfer.generated.source_page import SourcePage
+from records.transfer.read.resumes import FROM_FILE
+from records.transfer.schema import PRIVATE, folded
+
+_CV_FILE = regex.compile(r"(?:_data/|data/|src/data/)?(?:[^/]*[._ -])?(?:cv|resume)\.ya?ml", regex.I)
+_PRIVATE_KEYS = {folded(key) for keys in PRIVATE.values() for key in keys}
+
+
+@dataclass(frozen=True)
+class Personal:
+    """The pages that say who the owner is."""
+
+    home: SourcePage | None
+    author: SourcePage | None
+    widgets: list[SourcePage]
+
+    def all(self) -> list[SourcePage]:
+        return [*filter(None, [self.home, self.author]), *self.widgets]
+
+
+def personal_pages(pages: list[SourcePage]) -> Personal:
+    """Of one language."""
+    live = [page for page in pages if not (page.fate.unpublished or is_on(page.get("draft")))]
+    homes = (
+        page
+        for page in live
+        if page.location.kind == "page" and page.fate.addresses[:1] in (["/"], ["/index.html"], [f"/{page.lang}/"])
+    )
+    authors = [page for page in pages if regex.fullmatch(r"authors?/[^/]+/_?index", page.location.below)]
+    owners = [page for page in authors if is_on(page.get("superuser")) or page.location.name in ("admin", "me")]
+    widgets = [page for page in pages if page.get("widget") and page.location.below.startswith("home/")]
+    return Personal(
+        next(homes, None),
+        next(iter(owners or authors[: len(authors) == 1]), None),
+        sorted(widgets, key=lambda page: str(page.get("weight")).zfill(9)),
+    )
+
+
+def blocks_of(page: SourcePage) -> Iterator[tuple[str, Any, str]]:
+    """Each block of a Hugo Blox page that is switched on: its kind, its settings and its prose."""
+    if page.get("widget") and page.get("active") is not False and not is_on(page.get("draft")):
+        yield str(page.get("widget")), page.front, page.body
+    for block in tables(page.get("sections")):
+        if at(block, "active") is not False and not is_on(at(block, "demo")):
+            yield str(at(block, "block")), at(block, "content"), str(at(block, "content.text") or "")
+
+
+def block_prose(page: SourcePage) -> str:
+    blocks = (
+        (at(settings, "title"), text) for kind, settings, text in blocks_of(page) if kind in conventions.PROSE_BLOCKS
+    )
+    return "\n\n".join(f"## {title}\n\n{text}" if title else text for title, text in blocks if text.strip())
+
+
+def is_someone_else(name: Any, owner: str) -> bool:
+    """A name in another script may well be the owner's."""
+    words, own = (set(regex.findall(r"[a-z]{3,}", normalise(str(one or "")))) for one in (name, owner))
+    return names_sample_person(name) or (len(words) > 1 and len(own) > 1 and not words & own)
+
+
+def _is_shown(project: Project, name: str, pages: list[SourcePage]) -> bool:
+    """Whether a template reads the data file. A theme that is not among the files shows a CV on a CV page."""
+    has_cv_page = any(
+        not page.fate.unpublished and {page.location.name, page.get("layout")} & {"cv", "resume"}
+        for page in pages
+        if isinstance(page.get("layout"), str | None)
+    )
+    is_read = regex.search(rf"(?:site\.data\.|(?<!_)data/){regex.escape(name)}\b", project.templates, regex.I)
+    has_layout = any(regex.fullmatch(r"_layouts/(?:cv|resume)\.\w+", file) for file in project.files.openers)
+    if name in ("cv", "resume") and project.generator != ASTRO and (is_read or not has_layout):
+        return (
+            not project.generator
+            or has_cv_page
+            or (bool(is_read) and not any(page.location.name == name for page in pages))
+        )
+    return bool(is_read)
+
+
+def _data_sections(project: Project) -> Iterator[tuple[str, str, Any]]:
+    """Each data file, or folder of them, that is named for a section of a CV: its name, its file and its entries."""
+    folders: dict[str, list[Any]] = {}
+    for name, file in project.data_files.items():
+        top = name.partition("/")[0]
+        if yaml_cvs.kind_of(top) and not _CV_FILE.fullmatch(file):
+            if top == name:
+                yield name, file, project.data(name)
+            else:
+                folders.setdefault(file[: file.index(name)] + top, []).append(project.data(name))
+    yield from ((posixpath.basename(folder), folder, entries) for folder, entries in folders.items())
+
+
+def _author(project: Project, personal: Personal) -> tuple[dict[str, Any], str]:
+    names = [name for name in project.data_files if name.startswith("authors/")]
+    if personal.author:
+        return personal.author.front, personal.author.file
+    name = next((name for name in conventions.AUTHOR_FILES if name in names), names[0] if len(names) == 1 else "")
+    data = project.data(name)
+    return (data, project.data_files[name]) if isinstance(data, dict) else ({}, "")
+
+
+def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage], has_json: bool) -> dict[str, Any]:
+    """`has_json`: a JSON Resume of the owner's is there, which a theme shows in place of a YAML one."""
+    report, resume = project.report, dict[str, Any]()
+    author, author_file = _author(project, personal)
+    cvs = {
+        file: project.parsed(file)
+        for file in project.files.openers
+        if _CV_FILE.fullmatch(file) or (project.files.lone and file.lower().endswith((".yml", ".yaml")))
+    }
+    if names_sample_person([at(author, key) for key in ("title", "name")]):
+        report.warn(author_file, "", _("It is the theme's sample, or another person's, so its entries are drafts."))
+        yaml_cvs.add_sections(resume, yaml_cvs.sections_of(author), author_file, report, draft=True)
+        author = {}
+    named = {
+        name: next((page.front for page in pages if page.location.name == name and not page.fate.unpublished), {})
+        for name in ("about", "cv")
+    }
+    places = {**named, "home": personal.home.front if personal.home else {}, "author": author}
+    blocks = [block for page in pages if page.get("widget") or not page.fate.unpublished for block in blocks_of(page)]
+    places["contact"] = next((at(block, "content") or block for kind, block, _text in blocks if kind == "contact"), {})
+    home = project.source(personal.home.file) if personal.home else ""
+    basics = Person(project, places).basics(pages, home)
+    yaml_cvs.add_sections(resume, yaml_cvs.sections_of(author), author_file, report)
+    for page in personal.all():
+        for kind, settings, _text in blocks_of(page):
+            items = next(filter(None, (at(settings, key) for key in ("items", "experience", "item", "feature"))), None)
+            if kind not in (*conventions.BLOCKS, *conventions.PROSE_BLOCKS) and not regex.search(
+                conventions.LIST_BLOCKS, kind
+            ):
+                report.warn(page.file, kind, " ".join([_("The site has no such section."), _("It is left out.")]))
+            elif kind in conventions.BLOCKS and items:
+                if has_sample_entries(items):
+                    report.warn(
+                        page.file, kind, _("It is the theme's sample, or another person's, so its entries are drafts.")
+                    )
+                heading = conventions.BLOCKS[kind] or str(at(settings, "title"))
+                yaml_cvs.add_sections(resume, [(heading, items)], page.file, report, draft=has_sample_entries(items))
+    for name, file, entries in _data_sections(project):
+        if not (shown := _is_shown(project, name, pages)):
+            report.warn(file, "", _("No page of the original shows it, so its entries are drafts."))
+        yaml_cvs.add_sections(resume, [(name, entries)], file, report, draft=not shown)
+    for file, data in cvs.items():
+        head = yaml_cvs.basics_of(data)
+        sample = is_someone_else(at(head, "name"), basics.get("name", "")) or has_sample_entries(data)
+        unshown = has_json or not (project.files.lone or "/" not in file or _is_shown(project, stem(file), pages))
+        if sample:
+            report.warn(file, "", _("It is the theme's sample, or another person's, so its entries are drafts."))
+        elif unshown:
+            report.warn(file, "", _("No page of the original shows it, so its entries are drafts."))
+        else:
+            private = {key: value for key, value in head.items() if folded(key) in _PRIVATE_KEYS}
+            website = {"url": head["website"]} if head.get("website") and not project.generator else {}
+            basics = (
+                Person(Project(project.files, report), {"author": head}).basics([], "") | private | website | basics
+            )
+        yaml_cvs.add_sections(resume, yaml_cvs.sections_of(data), file, report, draft=bool(sample or unshown))
+    if author_file and not basics.get("image"):
+        beside = (f"{posixpath.dirname(author_file)}/avatar.{kind}" for kind in ("jpg", "jpeg", "png", "webp"))
+        basics["image"] = next((f"/{found}" for found in map(project.files.find, beside) if found), "")
+    basics = {key: value for key, value in (resume.get("basics", {}) | basics).items() if value}
+    resume["basics"] = basics and basics | {FROM_FILE: author_file or project.file or next(iter(cvs), "")}
+    return {key: value for key, value in resume.items() if value}

@@ -1,0 +1,107 @@
+"""A paper may be in a bibliography, have a page, and stand in the CV. The site has it once."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import regex
+from django.utils.translation import gettext as _
+
+from records.models import Kind
+from records.text.slugs import slugify
+from records.text.words import normalise
+from records.transfer.entries import BLANKS, Entry, Fields
+from records.transfer.generated.front_matter import gather_materials
+from records.transfer.generated.project import JEKYLL, Project
+from records.transfer.generated.samples import names_sample_person
+from records.transfer.images import Images
+from records.transfer.read.bibliography import citations
+from records.transfer.read.documents import LONGEST_STEM, Document, read_document
+from records.transfer.read.generators import Location, is_machinery
+from records.transfer.report import Invalid
+
+_USUAL = ("references.bib", "papers.bib")  # jekyll-scholar's, and al-folio's
+
+
+def _title(words: Any) -> str:
+    return regex.sub(r"\W", "", normalise(str(words or "")))
+
+
+def _is_published(project: Project, file: str) -> bool:
+    """Beside a generator's own, a .bib file is as likely a post's references, or a copy."""
+    if project.generator != JEKYLL:
+        return not project.generator and "/" not in file
+    folder, named = (
+        str(project.setting("scholar.source") or "_bibliography").strip("./"),
+        project.setting("scholar.bibliography"),
+    )
+    asked = regex.findall(r"\{%-?\s*+bibliography\b[^%]*?(?:-f|--file) ([\w.-]++)", project.templates)
+    return file in (
+        f"{folder}/{str(name).removesuffix('.bib')}.bib" for name in [*([named] if named else _USUAL), *asked]
+    )
+
+
+def _fill(document: Document, front: dict[str, Any]) -> None:
+    for name in ("bibtex", "authors"):
+        document.text.shared[name] = document.text.shared.get(name) or front[name]
+
+
+def bibliography_documents(project: Project, pages: list[Document], default: str, images: Images) -> Iterator[Document]:
+    report = project.report
+    known = {_title(page.text.own.get("title")): page for page in pages if page.location.kind == Kind.PUBLICATION}
+    files = [file for file in project.files.openers if file.lower().endswith(".bib") and not is_machinery(file)]
+    for file in (file for file in files if not file.endswith("/cite.bib")):
+        published = _is_published(project, file)
+        try:
+            found = list(citations(file, project.files.text(file), report)) if published else []
+        except Invalid as error:
+            report.error(file, error.field, str(error))
+            continue
+        if not published:
+            report.warn(
+                file,
+                "",
+                _("Left out: the original does not list it as the owner's. To add it, import the file by itself."),
+            )
+        for position, citation in enumerate(found):
+            front: dict[str, Any] = citation.front | {"weight": position}
+            if page := known.get(_title(front["title"])):
+                _fill(page, front)
+                continue
+            front["image"] = front.pop("preview", "")
+            if names_sample_person(front["authors"]) and project.generator:
+                front["draft"] = True
+                report.warn(
+                    file,
+                    citation.key,
+                    _("It is a draft, because it looks like the theme's sample: %s.") % front["authors"][0],
+                )
+            gather_materials(front, Kind.PUBLICATION, file, images)
+            slug = (slugify(regex.sub(r"[:/.]", "-", citation.key)) or slugify(front["title"]))[:LONGEST_STEM]
+            location = Location("bibliography", Kind.PUBLICATION, slug, f"{file} {position:05}", "", "")
+            fields = Fields(
+                {key: value for key, value in front.items() if key not in ("language", "lang", "file")},
+                file,
+                f"{citation.key}.",
+                report,
+            )
+            if document := read_document(fields, "", location, default, images):
+                yield document
+
+
+def without_repeats(entries: list[Entry]) -> list[Entry]:
+    """A CV's line about a paper gives way to the paper's page, and fills its gaps."""
+    papers = [entry for entry in entries if entry.kind == Kind.PUBLICATION]
+    shown = (entry for entry in papers if entry.slug and not entry.texts[entry.original].own.get("draft"))
+    paged = {_title(entry.texts[entry.original].own.get("title")): entry for entry in shown}
+    repeats = []
+    for entry in (entry for entry in papers if not entry.slug and len(entry.texts) == 1):
+        [text] = entry.texts.values()
+        if page := paged.get(_title(text.own.get("title"))):
+            own = page.texts[page.original].own
+            own |= {
+                name: text.own[name]
+                for name in ("summary", "organisation")
+                if own.get(name) in BLANKS and text.own.get(name) and not text.own.get("draft")
+            }
+            repeats.append(id(entry))
+    return [entry for entry in entries if id(entry) not in repeats]

@@ -1,0 +1,8 @@
+// Where the chat stands. On this site's pages it is in the document. The widget fills this in before it loads the panel.
+
+export const place = {
+  root: document,
+  server: "", // the origin that a path belongs to, if it is not the page's
+  dir: document.dir,
+  settings: null,
+};
