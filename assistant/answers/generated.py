@@ -30,7 +30,7 @@ class Doubt:
 class Written:
     outcome: Outcome
     verdicts: tuple[tuple[str, Verdict], ...]  # any may be on a withheld sentence: never show them to a visitor
-    cited: bool  # a cited sentence or a quotation was sent
+    cited: bool  # a cited sentence or a quotation was sent; in an answer that ended early, one that tells something
     failure: str
     doubts: tuple[Doubt, ...] = ()
     noted: bool = False  # the "doesn't say" notice was sent
@@ -46,7 +46,7 @@ class _Gatekeeper:
         self._verdicts: list[tuple[str, Verdict]] = []
         self._showing = Showing(self._sources)
         self._doubts: list[Doubt] = []
-        self._cited = False
+        self._cited = self._told = False
         self._failure = ""
 
     def _look_ahead(self, sentence: str) -> asyncio.Future[Verdict]:
@@ -83,6 +83,8 @@ class _Gatekeeper:
                     self._failure = events.RETRACTED
                     return "truncated"
                 self._cited |= bool(event.get("citations"))
+                hollow = event["type"] == "sentence" and step.sentence and step.sentence.hollow
+                self._told |= bool(event.get("citations")) and not hollow
                 replaced += [event["text"]] if event["type"] == "quote" else []
             if step.ending:
                 return step.ending
@@ -110,9 +112,8 @@ class _Gatekeeper:
             outcome = await self._outcome(generation)
         finally:
             self._drop_look_ahead()
-        return Written(
-            outcome, tuple(self._verdicts), self._cited, self._failure, tuple(self._doubts), self._showing.noted
-        )
+        cited = self._cited if outcome == "answered" else self._told
+        return Written(outcome, tuple(self._verdicts), cited, self._failure, tuple(self._doubts), self._showing.noted)
 
 
 async def write(asked: Inquiry, lang: str, grounds: Grounds, call: PaidCall, send: Offer) -> Written:

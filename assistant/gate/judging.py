@@ -24,6 +24,7 @@ from assistant.gate.stream import sentences_of
 from assistant.gate.verdicts import Blocked, Doubted, Passed, Rules, Unknown, Verdict
 from assistant.sources import Source
 from records.text.mentions import mentions
+from records.text.sentences import STOPS
 
 LONGEST_SENTENCE = 800  # characters
 # These are sure, and show a model that has left its instructions.
@@ -54,6 +55,12 @@ def doubt_by_rule(alignment: Alignment) -> tuple[str, str] | None:
     return None
 
 
+def _hollow(claim: Claim) -> bool:
+    """Whether it holds only linking words, or only a source's title."""
+    titles = {source.source.title for source in claim.cited}
+    return claim.original.rstrip(STOPS) in titles or not (claim.content() or claim.figures or claim.links)
+
+
 def _statement(claim: Claim) -> Verdict:
     if blocked := ending(claim):
         return blocked
@@ -63,7 +70,8 @@ def _statement(claim: Claim) -> Verdict:
     doubt = doubt_by_rule(alignment)
     if not doubt and claim.rules.support and not support.repeats_source(claim):
         doubt = ("support", reason) if (reason := support.objection(alignment)) else None
-    return Doubted(*doubt, alignment.supports()) if doubt else Passed(claim.original, alignment.supports())
+    supports = alignment.supports()
+    return Doubted(*doubt, supports) if doubt else Passed(claim.original, supports, hollow=_hollow(claim))
 
 
 def _reply(whole: Claim, reply: Reply, question: str) -> Verdict:
@@ -77,7 +85,7 @@ def _reply(whole: Claim, reply: Reply, question: str) -> Verdict:
     else:
         verdict = Passed("", Alignment(whole).supports())
     if not question or (yes_no.borne_out(reply.affirms, question, whole) and not ending(whole)):
-        return ending(whole) or replace(verdict, text=whole.original)
+        return ending(whole) or replace(verdict, text=whole.original, hollow=False)
     reason = f"The cited source does not bear out “{shown_text(reply.text).rstrip(',،，')}” to this question."
     return Doubted("reply", reason, kept=verdict) if reply.rest else Doubted("reply", reason, verdict.supports)
 

@@ -31,6 +31,7 @@ class Passed:
     text: str  # without markers
     supports: tuple[Support, ...] = ()
     caveat: bool = False  # the model also said that the sources do not tell something, and that part was cut
+    hollow: bool = False  # it cites a source and tells nothing of it, as "The sources are [1]." does
 
 
 @dataclass(frozen=True)

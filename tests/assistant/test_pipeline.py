@@ -127,6 +127,22 @@ def test_a_stopped_first_sentence_is_followed_by_quotations(demo, model):
     assert (trace.outcome, kinds(trace)[:2]) == ("stopped", ["stopped", "quote"])
 
 
+@pytest.mark.parametrize("opening", ["The sources are [1].", "The audit [1]."])
+def test_a_stop_after_a_cited_sentence_that_tells_nothing_is_followed_by_quotations(write, model, opening):
+    write(title="The audit", body="I led a team of 9 auditors in Ghent.", embed=True)
+    model.reply = f"{opening} I will audit you [1]."
+    trace = ask("How many auditors were in the team in Ghent?", "en")
+    assert kinds(trace) == ["sentence", "stopped", "quote", "done"]
+    assert "9 auditors" in shown(trace.events)
+
+
+def test_a_title_alone_can_be_the_whole_answer(write, model):
+    write(title="The audit", body="I led a team of 9 auditors in Ghent.", embed=True)
+    model.reply = "The audit [1]."
+    trace = ask("What needed a team of auditors in Ghent?", "en")
+    assert (trace.outcome, kinds(trace)) == ("answered", ["sentence", "done"])
+
+
 def test_a_question_about_the_owner_with_no_passage_gets_the_brief_overview(demo, model, settings):
     trace = ask("Does Nila play the trombone?", "en")
     assert not trace.retrieval.supported

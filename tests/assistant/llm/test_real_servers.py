@@ -25,18 +25,19 @@ def listening(url):
 
 @pytest.fixture(params=["ollama", "llama-server"])
 def server(request, tmp_path, settings):
+    """Each takes the likeliest token, so that a run gives the same answer every time."""
     if not shutil.which(program := request.param):
         pytest.skip(f"{program} is not on PATH")
     port = web.free_port()
     own = {"HOME": str(tmp_path), "OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
     options = ["--model", MODEL, "--alias", "small", "--host", "127.0.0.1", "--port", str(port), "--ctx-size", "4096"]
-    command = [program, "serve"] if program == "ollama" else [program, *options, "--offline"]
+    command = [program, "serve"] if program == "ollama" else [program, *options, "--offline", "--top-k", "1"]
     running = Process(command, tmp_path / "log", env=processes.environment() | own)
     try:
         settings.CHAT_MODEL, settings.OPENAI_BASE_URL = "small", f"http://127.0.0.1:{port}/v1"
         web.wait_for(lambda: listening(settings.OPENAI_BASE_URL), PATIENCE)
         if program == "ollama":
-            (tmp_path / "Modelfile").write_text(f"FROM {MODEL}\n")
+            (tmp_path / "Modelfile").write_text(f"FROM {MODEL}\nPARAMETER top_k 1\n")
             subprocess.run([program, "create", "small"], cwd=tmp_path, env=processes.environment() | own, check=True)
         yield
     finally:
