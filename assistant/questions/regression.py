@@ -17,6 +17,7 @@ PENALTY = 0.005
 _CURVATURE = 0.5  # the most that the softmax loss can curve
 _MOMENTUM = 0.85
 _STEPS = 60
+_ROWS_AT_ONCE = 256
 
 
 def grams(text: str) -> np.ndarray:
@@ -76,9 +77,25 @@ def _kernel(rows: Sequence[np.ndarray], vectors: np.ndarray, cues: np.ndarray, r
     return kernel
 
 
+def _inverse(kernel: np.ndarray) -> np.ndarray:
+    """Of the fixed curvature, block by block and in place. NumPy's own holds four copies, which a 1 GB server lacks."""
+    matrix = np.multiply(kernel, _CURVATURE, dtype=np.float64)
+    np.fill_diagonal(matrix, matrix.diagonal() + PENALTY)
+    blocks = [slice(start, start + _ROWS_AT_ONCE) for start in range(0, len(matrix), _ROWS_AT_ONCE)]
+    for block in blocks:
+        pivot, column = np.linalg.inv(matrix[block, block]), matrix[:, block].copy()
+        matrix[:, block] = 0
+        np.fill_diagonal(matrix[block, block], 1)
+        row = pivot @ matrix[block]
+        for other in blocks:
+            matrix[other] -= column[other] @ row
+        matrix[block] = row
+    return matrix.astype(kernel.dtype)
+
+
 def _solve(kernel: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """Newton steps with momentum. One fixed curvature stands in for the Hessian, so it is inverted only once."""
-    inverse = np.linalg.inv(_CURVATURE * kernel + PENALTY * np.eye(len(kernel), dtype=kernel.dtype))
+    inverse = _inverse(kernel)
     weights = ahead = np.zeros_like(targets)
     for _ in range(_STEPS):
         moved = ahead - inverse @ (_softmax(kernel @ ahead) - targets + PENALTY * ahead)

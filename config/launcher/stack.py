@@ -84,13 +84,17 @@ def _fetch_models() -> None:
             print(f"Starting without a local model; `doctor` says what that leaves out. {error}", file=sys.stderr)
 
 
-def _manage(*arguments: str) -> int:
-    """In a child, so that the models never take memory in this process."""
-    command = processes.python("config", *arguments)
+def _in_child(module: str, *arguments: str) -> int:
+    """So that the models never take memory in this process."""
+    command = processes.python(module, *arguments)
     environment = processes.environment()
     return subprocess.call(
         command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment, preexec_fn=processes.die_with_parent
     )
+
+
+def _manage(*arguments: str) -> int:
+    return _in_child("config", *arguments)
 
 
 def _first_start(site: Path | None) -> str:
@@ -106,6 +110,8 @@ def _first_start(site: Path | None) -> str:
         _manage("reindex")  # an earlier first start may have been cut short
     elif _manage("import_site", *([str(site)] if site else [str(DEMO), "--demo"])):
         raise SystemExit(1)
+    if settings.LOCAL_MODELS:
+        _in_child("assistant.questions")  # fit the classifiers now, while the web server and the worker take no memory
     password = secrets.token_urlsafe(12)
     User.objects.create_superuser("admin", password=password)
     print(f"Made the admin account. It is shown only this once:\n  user: admin\n  password: {password}", flush=True)
