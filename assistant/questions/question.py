@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from assistant.questions.owner_and_titles import TITLE, Names
-from assistant.questions.tech_names import WELL_KNOWN
+from assistant.questions.tech_names import WELL_KNOWN, in_letters
 from records.languages import FALLBACK, language
 from records.text.language_detection import detect_language
 from records.text.patterns import OWNER, joined, phrases, spaced
@@ -35,7 +35,7 @@ class Question:
     @cached_property
     def lang(self) -> str:
         found = detect_language(self.marked, self.page_lang, typed=True)
-        typed = words(self.text)
+        typed = words(in_letters(self.text))
         # "C++?" and "Go?" are in no language, though "c" is a French word and "go" an English one.
         names_only = len(typed) <= _FEW and all(
             word.isascii() and (word in WELL_KNOWN or not word[2:]) for word in typed

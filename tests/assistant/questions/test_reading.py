@@ -50,6 +50,12 @@ def test_the_language_typed_when_clear_else_the_pages(question, page, lang):
     assert read(question, page, (), OMAR, classify=False).lang == lang
 
 
+@pytest.mark.parametrize("page", ["en", "de", "fa"])
+@pytest.mark.parametrize("question", ["C++?", "c++", "C#?", "F#?", ".NET?", "C/C++?", "k8s?", "C?", "Go?", "SQL?"])
+def test_a_bare_name_is_answered_in_the_pages_language(question, page):
+    assert read(question, page, (), OMAR, classify=False).lang == page
+
+
 @pytest.mark.parametrize(
     ("question", "about"),
     [
