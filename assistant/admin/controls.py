@@ -22,6 +22,7 @@ from assistant.notices import default_wording, notice_choices
 from assistant.questions.limits import MAX_QUESTION
 from assistant.turn.site_state import site_state
 from config.admin_site.merging import MergingForm
+from config.admin_site.one_row import OneRowAdmin
 from config.admin_site.saving import EDITING, saves_once, sign_save
 from config.admin_site.site import site
 from config.postgres.schema_and_locks import exclusively
@@ -94,27 +95,9 @@ class ControlsForm(forms.ModelForm):
 
 
 @admin.register(Controls)
-class ControlsAdmin(admin.ModelAdmin):
-    """There is one row, which the first save creates."""
-
+class ControlsAdmin(OneRowAdmin):
     form = ControlsForm
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Controls:
-        return Controls.objects.first() or Controls(pk=1)
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        context = {"title": capfirst(self.opts.verbose_name), "subtitle": None, "show_save_and_continue": False}
-        return self.change_view(request, "1", extra_context=context)
-
-    def response_change(self, request: HttpRequest, obj: Controls) -> HttpResponse:
-        messages.success(request, _("Saved. It holds from the next question."))
-        return redirect("admin:assistant_controls_changelist")
+    saved_message = _("Saved. It holds from the next question.")
 
     def get_urls(self) -> list[Any]:
         return [path("switch/", site.admin_view(require_POST(self.switch_view)), name="switch"), *super().get_urls()]

@@ -3,12 +3,11 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.utils.text import capfirst
+from django.contrib import admin
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from config.admin_site.one_row import OneRowAdmin
 from records import uploads
 from records.admin import fields
 from records.admin.states import admin_language
@@ -74,27 +73,9 @@ class LookForm(forms.ModelForm):
 
 
 @admin.register(Look)
-class LookAdmin(admin.ModelAdmin):
-    """There is one row, which the first save creates."""
-
+class LookAdmin(OneRowAdmin):
     form = LookForm
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
+    saved_message = _("Saved. Reload the site to see it.")
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_change_permission(request)
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Look:
-        return Look.objects.first() or Look(pk=1)
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        context = {"title": capfirst(self.opts.verbose_name), "subtitle": None, "show_save_and_continue": False}
-        return self.change_view(request, "1", extra_context=context)
-
-    def response_change(self, request: HttpRequest, obj: Look) -> HttpResponse:
-        messages.success(request, _("Saved. Reload the site to see it."))
-        return redirect("admin:records_look_changelist")

@@ -81,5 +81,5 @@ def icon(request: HttpRequest, lang: str) -> HttpResponse:
 
 @public_page()
 def look(request: HttpRequest) -> HttpResponse:
-    chosen = Look.objects.first() or Look()
+    chosen = Look.current()
     return HttpResponse(f"{chosen_styles(chosen)}\n{chosen.stylesheet}\n", content_type="text/css; charset=utf-8")

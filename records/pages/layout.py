@@ -55,7 +55,7 @@ class PublicSite:
             readable(lang, Kind.PROFILE).first(),
             {row[:2] for row in rows},
             {f"{text.record.slug}/": text for text in free},
-            Look.objects.first() or Look(),
+            Look.current(),
             list(MenuItem.objects.all()),
             any(row[2] for row in rows),
         )

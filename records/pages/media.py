@@ -37,7 +37,7 @@ def _public_uses(at: Hashable) -> tuple[frozenset[str], list[str]]:
     bodies = list(texts.filter(body__contains=prefix).values_list("body", flat=True))
     for field in ("summary", "highlights"):
         bodies += map(str, texts.filter(**{f"{field}__icontains": prefix}).values_list(field, flat=True))
-    look = Look.objects.first() or Look()
+    look = Look.current()
     named |= {look.logo.name, *(item.target.partition(prefix)[2] for item in MenuItem.objects.filter(hidden=False))}
     bodies.append(look.stylesheet)
     return frozenset(named), sorted({rest for body in bodies for rest in mention.findall(visible(body))})

@@ -36,6 +36,10 @@ class Look(Importable):
     def __str__(self) -> str:
         return str(_("look"))
 
+    @classmethod
+    def current(cls) -> "Look":
+        return cls.objects.first() or cls()
+
     def clean(self) -> None:
         self.accent = self.accent.lower()
         if self.accent and not palettes.COLOUR.fullmatch(self.accent):
