@@ -38,10 +38,11 @@ def _records(topic: str, lang: str) -> list[Translation]:
     if topic == "career":
         return _newest(lang, [Kind.WORK], None)
     if topic == "current":
-        employed = [
-            text for text in _newest(lang, [Kind.PROFILE]) if text.organisation
-        ]  # a site may have no CV entries
-        return _present_work(lang) or employed or _newest(lang, [Kind.CASE_STUDY, Kind.PROJECT], 2)
+        return (
+            _present_work(lang)
+            or [text for text in _newest(lang, [Kind.PROFILE]) if text.organisation]  # a site may have no CV entries
+            or _newest(lang, [Kind.CASE_STUDY, Kind.PROJECT], 2)
+        )
     if topic == "brief":
         most = {Kind.PROFILE: 1, Kind.WORK: 3, Kind.EDUCATION: 2, Kind.SKILL: 4, Kind.LANGUAGE: 4}
         return [text for kind, count in most.items() for text in _newest(lang, [kind], count)]

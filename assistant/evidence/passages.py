@@ -58,6 +58,7 @@ def passages_of(
     title = text.heading if _sayable(text.heading, service, ()) else language(text.lang).phrase("records", record.kind)
     dated = bool(record.start or record.end or record.date)
     about = card_heading(text) if record.is_document and _sayable(card_heading(text), service, never_say) else ""
+    shown_section = section if _sayable(section, service, never_say) else ""
     rows = list(table_rows(words, header))
     found = []
     for sayable, group in groupby(spans, lambda span: _sayable(words[span[0] : span[1]], service, never_say)):
@@ -71,8 +72,8 @@ def passages_of(
             doc=record.doc,
             lang=text.lang,
             title=title,
-            section=section if _sayable(section, service, never_say) else "",
-            url=text.address(section if _sayable(section, service, never_say) else ""),
+            section=shown_section,
+            url=text.address(shown_section),
             part=part,
             offset=start + first,
             record=record.pk,

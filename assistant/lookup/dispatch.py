@@ -118,7 +118,7 @@ def _section(reading: Reading, records: Catalogue, today: date) -> Reply | None:
     if not kinds or reading.here or (reading.request and reading.request.intent in (*COURTESIES, *CONTACTS)):
         return None
     asked = Question(reading.query, reading.lang, names(records.site.context))
-    if not (request := next(filter(None, (section_request(asked, kind) for kind in kinds)), None)):
+    if not (request := section_request(asked, kinds)):
         return None
     lookup = listings.count if request.intent == "count" else listings.listing
     return lookup(request, records, request.kind, reading.lang, today)

@@ -1,5 +1,6 @@
 """A question as a small query over the records. docs/questions.md lists the intents."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assistant.questions.intent_classifier import OTHER, intent_beliefs
@@ -87,6 +88,14 @@ def _text(found: Phrasing) -> str:
     return f" , {found.unnamed} , "
 
 
+def _unmasked_text(found: Phrasing) -> str:
+    return f" , {' '.join(word.text for word in found.words)} , "
+
+
+def _order(lang: str, text: str) -> str:
+    return next((key for key in ("first", "latest") if phrases(lang, "request_words", key).search(text)), "")
+
+
 def _kind(lang: str, found: Phrasing) -> str:
     kinds, spoken = language(FALLBACK).table("kinds"), dict.fromkeys((lang, FALLBACK))
     return next((kind for one in spoken for kind in kinds if phrases(one, "kinds", kind).search(_text(found))), "")
@@ -94,7 +103,7 @@ def _kind(lang: str, found: Phrasing) -> str:
 
 def _counts_records(found: Phrasing, lang: str) -> bool:
     """Unlike "how many lorries did the project route?", where what is counted is no kind of record."""
-    text = f" , {' '.join(word.text for word in found.words)} , "
+    text = _unmasked_text(found)
     if not (asking := phrases(lang, "hints", "how_many").search(text)):
         return True
     counted = Phrasing(found.words[len(text[: asking.end()].split()) - 1 :][:_COUNTED_WITHIN], None)
@@ -131,7 +140,7 @@ def read_request(question: Question, classify: bool) -> Request | None:
     def says(key: str, table: str = "request_words") -> bool:
         return phrases(question.lang, table, key).search(_text(found)) is not None
 
-    order = next(filter(says, ("first", "latest")), "")
+    order = _order(question.lang, _text(found))
     request = Request("has", 1, found.subjects, found.stretch, _kind(question.lang, found), found.period, order)
     request = replace(request, here=says("here"), unknown=found.unknown, marked=says("about", "hints"))
     if beliefs and all(word.role in ("name", "field") for word in found.words):
@@ -150,21 +159,28 @@ def read_request(question: Question, classify: bool) -> Request | None:
     return None
 
 
-def section_request(question: Question, kind: str) -> Request | None:
-    """For a question that asks for a site's talks, teaching or news, and names no other subject.
-
-    The classifier does not know these kinds: on a site with none, "does she teach?" is answered by any mention.
-    """
-    found, lang = phrased(question), question.lang
-    text = f" , {' '.join(word.text for word in found.words)} , "
-    named = [match.span() for match in phrases(lang, "request_words", kind).finditer(text)]
+def _asks_only_for(kind: str, found: Phrasing, lang: str) -> bool:
+    text = _unmasked_text(found)
+    if not (named := [match.span() for match in phrases(lang, "request_words", kind).finditer(text)]):
+        return False
     framed = [match.span() for match in phrases(lang, "request_words", "section_frame").finditer(text)]
     start = len(" , ")
     for word in found.words:
         covered = any(first < start + len(word.text) and start < last for first, last in [*named, *framed])
         if not (covered or word.role in ("grammar", "cue")):
-            return None
+            return False
         start += len(word.text) + 1
-    order = next((key for key in ("first", "latest") if phrases(lang, "request_words", key).search(text)), "")
+    return True
+
+
+def section_request(question: Question, kinds: Sequence[str]) -> Request | None:
+    """For a question that asks for a site's talks, teaching or news, and names no other subject.
+
+    The classifier does not know these kinds: on a site with none, "does she teach?" is answered by any mention.
+    """
+    found, lang = phrased(question), question.lang
+    if not (kind := next((kind for kind in kinds if _asks_only_for(kind, found, lang)), None)):
+        return None
+    text = _unmasked_text(found)
     intent = "count" if phrases(lang, "hints", "how_many").search(text) else "list"
-    return Request(intent, kind=kind, period=found.period, order=order) if named else None
+    return Request(intent, kind=kind, period=found.period, order=_order(lang, text))

@@ -3,6 +3,7 @@
 import datetime
 import posixpath
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -21,6 +22,7 @@ _STYLES = {
 }
 _DATE_PARTS = {"year": "%Y", "short_year": "%y", "month": "%m", "i_month": "%-m", "short_month": "%b", "day": "%d"}
 _DATE_PARTS |= {"long_month": "%B", "i_day": "%-d", "y_day": "%j", "week": "%V", "short_day": "%a", "long_day": "%A"}
+_zones = cache(available_timezones)  # each call opens every zone's file
 
 
 def _slug(name: str, kept: str = "") -> str:
@@ -75,7 +77,7 @@ def _days(project: Project, page: SourcePage) -> list[datetime.date | None]:
     moment, zone = page.moment("date"), str(project.setting("timezone"))
     if not (moment and regex.search(r":\d\d\s*+(?:Z|[-+]\d)", str(page.get("date")))):
         return [page.day("date")]
-    return [moment.astimezone(ZoneInfo(zone if zone in available_timezones() else "UTC")).date(), page.day("date")]
+    return [moment.astimezone(ZoneInfo(zone if zone in _zones() else "UTC")).date(), page.day("date")]
 
 
 def _filled(pattern: str, values: dict[str, str], day: datetime.date | None) -> str:

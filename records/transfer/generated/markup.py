@@ -18,7 +18,6 @@ LONGEST_LIST_CAPTION = 200  # characters that only introduce a list which the ge
 _FLAGS = regex.S | regex.M
 _KEPT = regex.compile("\ue000(\\d++)\ue001")
 _GAP = "\ue002"  # a blank line, while HTML is converted
-_CODE = regex.compile(CODE, _FLAGS)
 _COMMENT = regex.compile(r"<!--.*?(?:-->|\Z)", _FLAGS)
 _RAW = regex.compile(
     r"\{%-?\s*+raw\s*+-?%\}(?:[ \t]*+\n)?(.*?)(?:(?<=\n)\{%-?\s*+endraw\s*+-?%\}[ \t]*+\n?|\{%-?\s*+endraw\s*+-?%\})",
@@ -74,12 +73,15 @@ class _Conversion:
     def restored(self, text: str) -> str:
         return _KEPT.sub(lambda found: self.kept[int(found[1])], text)
 
+    def commented_out(self, text: str) -> str:
+        return f"<!--{self.restored(text).replace('-->', '--&gt;')}-->"
+
     def give_up(self, markup: str, tag: str) -> str:
         lists = ["".join(names) for names in _LIST.findall(markup)]
         if not regex.search(r"\{%-?\s*+comment", tag):
             self.result.lists += lists
             self.result.unconverted.append(tag)
-        mark = self.keep(f"<!--{self.restored(markup).replace('-->', '--&gt;')}-->")
+        mark = self.keep(self.commented_out(markup))
         self.list_marks += [mark] if lists else []
         return mark
 
@@ -137,11 +139,7 @@ class _Conversion:
 
     def tags(self, text: str, liquid: bool) -> str:
         def outside_code(pattern: regex.Pattern[str]) -> regex.Pattern[str]:
-            return (
-                pattern
-                if liquid
-                else regex.compile(rf"{CODE.replace('(?P<', '(?<')}(*SKIP)(*FAIL)|{pattern.pattern}", _FLAGS)
-            )
+            return pattern if liquid else regex.compile(rf"{CODE}(*SKIP)(*FAIL)|{pattern.pattern}", _FLAGS)
 
         def raw(found: regex.Match[str]) -> str:
             return regex.sub(r"\{[{%]", lambda braces: self.keep(braces[0]), found.groups()[-1])
@@ -239,10 +237,7 @@ class _Conversion:
             text,
             flags=regex.M,
         )
-        return "".join(
-            f"<!--{self.restored(part).replace('-->', '--&gt;')}-->\n\n" if announces(part) else part
-            for part in _HEADING.split(text)
-        )
+        return "".join(f"{self.commented_out(part)}\n\n" if announces(part) else part for part in _HEADING.split(text))
 
 
 def convert(
