@@ -16,7 +16,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageSequence
 
 FOLDER, PDF_FOLDER = "images", "files"
 MOST_PDF_MEGABYTES = 50
@@ -85,9 +85,19 @@ def _has_metadata(data: bytes) -> bool:
         raise NotAnImage from error
 
 
+def _durations(animation: Image.Image) -> list[float]:
+    """Pillow's WebP writer would give every frame the same time. Its readers know a frame's once it is loaded."""
+    durations = []
+    for frame in ImageSequence.Iterator(animation):
+        frame.load()
+        durations.append(frame.info.get("duration", 0))
+    animation.seek(0)
+    return durations
+
+
 def _rewritten(data: bytes, formats: list[str], most_megapixels: int) -> Prepared:
     """The pixels alone, upright and no larger than a page needs."""
-    out = BytesIO()
+    out, timing = BytesIO(), {}
     try:
         with Image.open(BytesIO(data), formats=formats) as image:
             form = "JPEG" if image.format == "MPO" else str(image.format)
@@ -97,9 +107,12 @@ def _rewritten(data: bytes, formats: list[str], most_megapixels: int) -> Prepare
             if frames == 1:
                 image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
                 ImageOps.exif_transpose(image, in_place=True)
+            elif form in {"WEBP", "AVIF"}:
+                # An AVIF animation records when it was written, so each import would give it a new name.
+                form, timing = "WEBP", {"duration": _durations(image)}
             image.info = {key: value for key, value in image.info.items() if key in _NEEDED_TO_DRAW}
             profile = image.info.get("icc_profile")
-            image.save(out, form, save_all=frames > 1, quality=QUALITY, exif=b"", icc_profile=profile)
+            image.save(out, form, save_all=frames > 1, quality=QUALITY, exif=b"", icc_profile=profile, **timing)
     except Image.DecompressionBombError as error:
         raise TooManyPixels from error
     except _DAMAGE as error:

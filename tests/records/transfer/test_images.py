@@ -1,12 +1,13 @@
+import time
 from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from PIL import ExifTags, Image, PngImagePlugin
+from PIL import ExifTags, Image, ImageSequence, PngImagePlugin
 
 from records.models import Record
 from records.transfer import ImportFailed, export_site, import_site
-from records.uploads import store_image
+from records.uploads import prepare, store_image
 from tests.records.transfer.sites import page, picture, read_files, text, warned
 
 
@@ -80,17 +81,31 @@ def located(form, block):
         block.removesuffix(", animated")
     ]
     frames = [Image.effect_mandelbrot((64, 48), (-2, -1, zoom, 1), 30).convert("RGB") for zoom in (1, 2)]
-    frames[0].save(out, form, **options, **({"save_all": True, "append_images": frames[1:]} if "," in block else {}))
+    animation = {"save_all": True, "append_images": frames[1:], "duration": [100, 700]} if "," in block else {}
+    frames[0].save(out, form, **options, **animation)
     return out.getvalue()
 
 
-@pytest.mark.parametrize(
-    ("form", "block"),
-    [
-        *((form, block) for form in ("JPEG", "PNG", "WEBP", "AVIF") for block in ("exif", "xmp")),
-        *((form, f"{block}, animated") for form in ("MPO", "PNG", "WEBP", "AVIF") for block in ("exif", "xmp")),
-    ],
-)
+PHOTOS = [
+    *((form, block) for form in ("JPEG", "PNG", "WEBP", "AVIF") for block in ("exif", "xmp")),
+    *((form, f"{block}, animated") for form in ("MPO", "PNG", "WEBP", "AVIF") for block in ("exif", "xmp")),
+]
+
+
+def test_a_photo_is_stored_alike_whatever_the_time():
+    photos = {kind: located(*kind) for kind in PHOTOS}
+    names = {kind: prepare(photo).name for kind, photo in photos.items()}
+    time.sleep(1)  # an encoder reads the system's clock, in whole seconds
+    assert {kind: prepare(photo).name for kind, photo in photos.items()} == names
+
+
+@pytest.mark.parametrize("form", ["PNG", "WEBP", "AVIF"])
+def test_an_animation_keeps_the_time_of_each_frame(form):
+    with Image.open(BytesIO(prepare(located(form, "exif, animated")).data)) as stored:
+        assert [frame.convert("RGB").info["duration"] for frame in ImageSequence.Iterator(stored)] == [100, 700]
+
+
+@pytest.mark.parametrize(("form", "block"), PHOTOS)
 def test_a_photo_loses_its_location_and_then_never_changes(load, uploads, tmp_path, form, block):
     site = {"articles/a.md": page(body="![](a.jpg)"), "articles/a.jpg": located(form, block)}
     assert b"Quillfeather" in site["articles/a.jpg"]
