@@ -92,3 +92,10 @@ def test_queued_tasks_keep_their_names():
         *("content.tasks.embed", "content.tasks.index_vectors", "records.tasks.mail_messages"),
         *("assistant.tasks.heartbeat", "assistant.tasks.warn_owner", "assistant.tasks.expire_conversations"),
     }
+
+
+def test_the_released_pattern_of_refused_phrases_still_matches():
+    released = import_module("assistant.questions.names")
+    refused = released.Names(released.Context(refused_phrases=("law suit",))).refused
+    assert refused.search(" about the lawsuit ") and not refused.search(" about the law ")
+    assert not released.Names(released.Context()).refused.search(" about the lawsuit ")
