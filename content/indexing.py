@@ -74,7 +74,7 @@ def index(translation_id: int) -> None:
     for chunk in chunks:
         chunk.pk = stored[chunk.embedded_text].pop() if stored[chunk.embedded_text] else None
     kept, new = [chunk for chunk in chunks if chunk.pk], [chunk for chunk in chunks if not chunk.pk]
-    text.chunks.exclude(pk__in=[chunk.pk for chunk in kept]).only("pk").delete()
+    text.chunks.exclude(pk__in=[chunk.pk for chunk in kept]).only("translation").delete()
     Chunk.objects.bulk_update(kept, ["part", "start", "section", "text", "sentences", "header"], batch_size=100)
     Chunk.objects.bulk_create(new, batch_size=500)
     _write_postings(chunks, text)

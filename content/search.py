@@ -49,7 +49,7 @@ _APPROXIMATE = "vector::halfvec({0}) <#> (SELECT vector::halfvec({0}) FROM quest
 _FUSED = f"""
     WITH allowed AS MATERIALIZED (SELECT * FROM ({{rule}}) AS rule (id) WHERE id = ANY (%(texts)s::bigint[])),
         question AS MATERIALIZED (SELECT %(vector)s::vector AS vector), dense AS ({{dense}}), keyword AS ({_KEYWORD})
-    SELECT id, translation_id, part, start, section, text, sentences, embedded_text, space_id,
+    SELECT id, translation_id, part, start, section, header, text, sentences, embedded_text, space_id,
         fused, CASE WHEN space_id = {{space}} THEN -({_EXACT}) END AS cosine, (SELECT count(*) FROM dense) AS neighbours
     FROM (
         SELECT id, sum(1 / ({RRF_K} + place::float)) AS fused FROM (TABLE dense UNION ALL TABLE keyword) AS both_lists

@@ -52,7 +52,7 @@ def clear_answered(seconds: float) -> int:
             break
         same = Turn.objects.filter(pk__in=[turn.pk for turn in turns])
         if texts := _answer_now(turns[0], site):
-            answered = [turn.pk for turn in same.only("sources") if _is_news(texts, turn)]
+            answered = [turn.pk for turn in same.only("kind", "sources") if _is_news(texts, turn)]
             left += same.filter(pk__in=answered).update(handled=True, tried_at=str(site.revision))
         if indexed:
             same.update(tried_at=str(site.revision))

@@ -121,3 +121,10 @@ def test_a_scope_made_of_bits_as_in_the_first_release_still_serves(write):
     text, _ = write(title="Puffins"), write(title="More puffins")
     scope = Scope((1 << text.pk).to_bytes(text.pk // 8 + 2, "little"), 1)
     assert [hit.chunk.translation for hit in search("puffins", "en", scope, None, 8)] == [text]
+
+
+def test_a_hit_brings_all_that_a_passage_needs_of_its_chunk(write):
+    write(title="Ledgers", body="| Year | Ledgers |\n| --- | --- |\n| 2020 | 3 |")
+    hits = search("ledgers", "en", assistant_scope("en", revision()), None, 8)
+    assert hits
+    assert all("header" not in hit.chunk.get_deferred_fields() for hit in hits)
