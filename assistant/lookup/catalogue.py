@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from assistant.evidence.overviews import card_passages
 from assistant.evidence.passages import Passage, passages_of
+from assistant.lookup.built_once import built_once
 from assistant.turn.site_state import SiteState
 from content.models import Chunk
 from records.fees import states_fee
@@ -93,7 +94,7 @@ class Catalogue:
         return next(iter(self.of([Kind.PROFILE], lang)), None)
 
 
-@lru_cache(maxsize=1)
+@built_once
 def catalogue(site: SiteState) -> Catalogue:
     # An answer's title is a visitor's question, so "Does she know Rust?" there is no mention of Rust.
     texts = Translation.objects.for_assistant().exclude(record__kind=Kind.ANSWER).select_related("record")

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import regex
 
 from assistant.evidence.passages import Passage, Span
+from assistant.lookup.built_once import built_once
 from assistant.lookup.catalogue import Catalogue, Entry
 from assistant.questions.tech_names import in_letters
 from content.bm25 import spellings
@@ -117,6 +118,6 @@ class Concordance:
         return sorted({*of_names, *(word for line in self.lines for word in line.names)})
 
 
-@lru_cache(maxsize=1)
+@built_once
 def concordance(catalogue: Catalogue) -> Concordance:
     return Concordance(catalogue)

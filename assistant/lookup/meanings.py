@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 from django.conf import settings
 
+from assistant.lookup.built_once import built_once
 from assistant.lookup.concordance import BODY, TAG, Concordance
 from config.errors import SetupError
 from content.local_models.runtime import sentence_encoder, unit
@@ -19,11 +20,13 @@ CLOSE_MEANING = 0.7  # enough to choose among the records of one kind
 # The embedder puts all words that it does not know in one place, so any two of them seem to mean the same.
 _NONSENSE = "vostrel quimbar zandovi trelkin marovex oskanti belduro жандови трелкин ماروکس تلدورو 卡洛维 मरोवेक्स"
 _MEANINGLESS = 0.72  # the cosine with that place
-MOST_TERMS = 1500  # each is embedded once in a process's life
+MOST_TERMS = 1500  # each is embedded once, by the first question that needs them
 _NEAREST = 8
+_AT_ONCE = 100  # terms: few enough that other questions get their turn at the models in between
+_of_terms: dict[str, np.ndarray] = {}  # the vectors of the latest revision's terms
 
 
-@lru_cache(maxsize=4 * MOST_TERMS)
+@lru_cache(maxsize=1000)
 def _vector(text: str) -> np.ndarray:
     vector: np.ndarray = sentence_encoder().embed([text])[0]
     return vector
@@ -34,11 +37,22 @@ def _nowhere() -> np.ndarray:
     return unit(np.mean([*map(_vector, _NONSENSE.split())], axis=0))
 
 
-def _means_something(text: str) -> bool:
-    return bool(_vector(text) @ _nowhere() < _MEANINGLESS)
+def _means_something(vector: np.ndarray) -> bool:
+    return bool(vector @ _nowhere() < _MEANINGLESS)
 
 
-@lru_cache(maxsize=1)
+def _term_vectors(terms: list[str]) -> list[np.ndarray]:
+    """After an edit, only the new terms are embedded."""
+    for gone in _of_terms.keys() - terms:
+        del _of_terms[gone]
+    new = [term for term in terms if term not in _of_terms]
+    for start in range(0, len(new), _AT_ONCE):
+        batch = new[start : start + _AT_ONCE]
+        _of_terms.update(zip(batch, sentence_encoder().embed(batch), strict=True))
+    return [_of_terms[term] for term in terms]
+
+
+@built_once
 def _terms(index: Concordance) -> tuple[list[tuple[str, ...]], np.ndarray]:
     """Tags, and the words and pairs of words on the cards, in each record's original language."""
     found: dict[tuple[str, ...], None] = {}
@@ -48,8 +62,10 @@ def _terms(index: Concordance) -> tuple[list[tuple[str, ...]], np.ndarray]:
             pairs = [pair for pair in pairwise(line.words) if set(pair) <= set(telling)]
             whole = [tuple(line.words)] if line.place == TAG and line.words else []
             found |= dict.fromkeys([*whole, *((word,) for word in telling), *pairs])
-    terms = [term for term in list(found)[:MOST_TERMS] if _means_something(" ".join(term))]
-    return terms, np.array([_vector(" ".join(term)) for term in terms])
+    terms = list(found)[:MOST_TERMS]
+    vectors = zip(terms, _term_vectors([" ".join(term) for term in terms]), strict=True)
+    known = {term: vector for term, vector in vectors if _means_something(vector)}
+    return list(known), np.array(list(known.values()))
 
 
 def nearest_terms(index: Concordance, text: str) -> list[tuple[tuple[str, ...], float]]:
@@ -58,7 +74,7 @@ def nearest_terms(index: Concordance, text: str) -> list[tuple[tuple[str, ...], 
         return []
     try:
         terms, vectors = _terms(index)
-        cosines = vectors @ _vector(text) if terms and _means_something(text) else np.zeros(0)
+        cosines = vectors @ _vector(text) if terms and _means_something(_vector(text)) else np.zeros(0)
     except SetupError as error:
         logger.warning("Subjects are matched by their spelling alone: %s", error)
         return []
