@@ -12,6 +12,7 @@ from assistant.questions.limits import MAX_QUESTION
 from assistant.turn.site_state import site_state
 from records.languages import language, languages
 from records.pages.interface_text import duration, wording
+from records.pages.shared_parts import shared_part
 
 register = template.Library()
 
@@ -38,6 +39,7 @@ def _privacy(lang: str) -> str:
     return f"{words['kept'].format(period=duration(settings.CONVERSATION_DAYS, 'day', lang))} {receiver}"
 
 
+@shared_part
 def panel_for(lang: str) -> Panel | None:
     state = site_state()
     if not state.enabled:

@@ -18,6 +18,7 @@ from records.languages import FALLBACK, language, languages
 from records.models import CV_KINDS, LISTS, QUESTIONS, Kind, Look, MenuItem, Translation, TranslationQuerySet
 from records.pages.interface_text import wording
 from records.pages.previews import previewing, shown_texts
+from records.pages.shared_parts import shared_part
 from records.presentation.addresses import is_target
 
 # For a page that a form posts to. It is asked for anew at each visit, but the browser may keep it: Back to a posted
@@ -46,6 +47,7 @@ class PublicSite:
     elsewhere: bool = False  # the pages are those of a site that is published at another address
 
     @classmethod
+    @shared_part
     def load(cls, lang: str) -> "PublicSite":
         texts = Translation.objects.public().annotate(elsewhere=~Q(origin=""))
         rows = list(texts.values_list("record__kind", "lang", "elsewhere").distinct())

@@ -19,6 +19,7 @@ from config.web import shelves
 from config.web.packed import Packed, pack, respond
 from records.languages import FALLBACK, language
 from records.pages.previews import previewing
+from records.pages.shared_parts import sharing
 from records.revision import revision
 
 View = Callable[..., HttpResponse]
@@ -74,13 +75,14 @@ def public_page(*parameters: str) -> Callable[[View], View]:
             if previewing.get():
                 return view(request, *args, **kwargs)
             address = _Address(request, parameters)
+            at = revision()
 
             def make() -> HttpResponse:
-                with translation.override(language(kwargs.get("lang", FALLBACK)).django):
+                with sharing(at), translation.override(language(kwargs.get("lang", FALLBACK)).django):
                     return view(address, *args, **kwargs)
 
             place = (address.scheme, address.get_host(), address.get_full_path())
-            key = shelves.key_of(revision(), view.__module__, view.__qualname__, place, args, kwargs)
+            key = shelves.key_of(at, view.__module__, view.__qualname__, place, args, kwargs)
             found = shelves.kept(key) or _made_once(key, make)
             return respond(request, found) if isinstance(found, Packed) else found
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.core.paginator import InvalidPage, Paginator
-from django.db.models import Case, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
@@ -14,11 +13,12 @@ from records.citations import scholarly_tags
 from records.languages import FALLBACK, languages
 from records.models import CV_KINDS, DOCUMENT_FOLDERS, LISTS, Kind, Translation
 from records.pages import json_ld
+from records.pages.document_order import find_document
 from records.pages.excerpts import pdf_of
 from records.pages.interface_text import preferred_language
 from records.pages.layout import PublicSite, absolute, readable, render_page
 from records.pages.page_cache import public_page
-from records.pages.previews import previewing, shown_texts
+from records.pages.previews import previewing
 from records.pages.rendered_texts import rendered
 from records.presentation.models import HOME_SECTIONS
 from records.text.markdown_html import outline
@@ -119,22 +119,19 @@ def _moved(lang: str, kind: str, slug: str) -> HttpResponse:
 def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpResponse:
     """`?text=en` keeps the reader's menus around another translation, which is how a citation opens it."""
     wanted = request.GET["text"] if request.GET.get("text") in languages() else lang
-    text = readable(wanted, kind).filter(record__slug=storable(slug)).first()
-    if not text:
+    if not (found := find_document(lang, wanted, kind, storable(slug))):
         return _moved(lang, kind, storable(slug))
+    text, public = found.text, found.languages
     if text.origin and not previewing.get():
         return redirect(text.origin)  # not for good: the owner may move in yet
     site = PublicSite.load(lang)
-    public = set(shown_texts().filter(record=text.record).values_list("lang", flat=True))
     body = rendered(text.body)
-    others = readable(lang, kind).exclude(record=text.record)
-    unrelated = Case(When(tags__overlap=text.tags, then=0), default=1)
     context = {
         "text": text,
         "body": body,
         "outline": outline(body),
         "folder": kind in LISTS and f"/{lang}/{LISTS[kind]}/",
-        "others": kind in LISTS and others.order_by(unrelated, *others.query.order_by)[:2],
+        "others": found.others,
         "scholarly": kind == Kind.PUBLICATION
         and scholarly_tags(text, (pdf := pdf_of(text.record)) and absolute(request, pdf)),
         "stand_ins": [] if lang in public else [text.lang],

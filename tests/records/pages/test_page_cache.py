@@ -1,7 +1,8 @@
 import gzip
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from django.db import connection
@@ -143,3 +144,28 @@ def test_pictures_follow_their_texts_and_no_request_but_the_first_reads_a_body(c
     assert client.get("/media/hidden.png").status_code == 404
     Translation.objects.update(draft=True)
     assert {client.get(f"/media/{name}").status_code for name in names} == {404}
+
+
+def test_documents_share_what_they_have_in_common_until_the_next_edit(client, article, write):
+    other = write(title="Otters", record={"slug": "otters"})
+    assert "Otters" in client.get(PAGE).text
+    with CaptureQueriesContext(connection) as queries:
+        assert "Ledgers" in client.get("/en/articles/otters/").text
+    assert len(queries) == 2  # the revision and the texts
+    Translation.objects.filter(pk=other.pk).update(draft=True)
+    assert "Otters" not in client.get(PAGE).text
+    assert client.get("/en/articles/otters/").status_code == 404
+
+
+def test_a_preview_neither_reads_nor_leaves_a_shared_part(client, admin_client, article, write):
+    write(title="Unready", draft=True, record={"slug": "unready"})
+    assert "Unready" in admin_client.get("/en/articles/unready/").text
+    assert "Unready" not in client.get(PAGE).text
+    assert "Unready" in admin_client.get("/en/articles/unready/").text
+
+
+def test_a_document_offers_two_others_and_first_those_that_share_a_tag(client, article, write):
+    for year, slug, tags in ((2020, "old-books", ["books"]), (2021, "older-news", []), (2022, "news", ["otters"])):
+        write(title=slug, tags=tags, record={"slug": slug, "date": date(year, 1, 1)})
+    offered = re.findall(r'href="/en/articles/([\w-]+)/"', client.get(PAGE).text)
+    assert [slug for slug in dict.fromkeys(offered) if slug != "ledgers"] == ["old-books", "news"]
