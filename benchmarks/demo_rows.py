@@ -156,8 +156,9 @@ def streams() -> Iterator[Figure]:
                 over.set()
         memory = stack.memory()
     whole = sum(turn.outcome == "answered" and len(turn.sentences) == 2 for turn in turns)
-    last = max(turn.seconds for turn in turns)
-    ours = f"{whole} whole, {'not ' * gave_up.is_set()}all open at once; the last ended after {last:.0f} s"
+    last, busy = max(turn.seconds for turn in turns if turn.events), sum(turn.status == 429 for turn in turns)
+    together = f"{'not ' * gave_up.is_set()}all open at once"
+    ours = f"{whole} whole, {busy} told `busy`, {together}; the last ended after {last:.0f} s"
     yield Figure(f"{STREAMS} concurrent streams", ours, "", "none lost", whole == STREAMS and not gave_up.is_set())
     for name, status, replies in (("The CV page", 200, pages.result()), ("The event loop", 413, loop.result())):
         waits, failed = [seconds for _, seconds in replies], sum(got != status for got, _ in replies)
