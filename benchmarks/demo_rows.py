@@ -12,9 +12,10 @@ from statistics import median, quantiles
 
 from assistant.evaluation.case_files import GOLDEN
 from assistant.questions import Context, read
+from assistant.web.admission import BUSY_SECONDS
 from benchmarks import corpus, mock, peers
 from benchmarks.figures import Figure, gigabytes, ms
-from benchmarks.running_site import Stack, running
+from benchmarks.running_site import Stack, Turn, running
 from config import folders
 from content.local_models.entailment import ENTAILER
 from content.local_models.runtime import EMBEDDER, RERANKER
@@ -124,6 +125,7 @@ def _watch(stack: Stack, path: str, headers: dict[str, str], over: threading.Eve
 def streams() -> Iterator[Figure]:
     """The mock holds each answer after its first sentence until all have begun, so all are open at once."""
     all_open, gave_up, over = (threading.Event() for _ in range(3))
+    busy: list[str] = []
 
     def pieces(call: Call) -> Iterator[str | bytes]:
         first, second = (mock.tokens(claim) for claim in islice(cycle(mock.claims(call)), 2))
@@ -140,6 +142,13 @@ def streams() -> Iterator[Figure]:
             all_open.set()
         return Reply(pieces(call), delay=mock.TOKEN_SECONDS) if mock.claims(call) else "UNKNOWN"
 
+    def ask(question: str) -> Turn:
+        """Whoever is told `busy` asks again, which shows whether the streams that are open keep others out."""
+        while (turn := stack.ask(question)).status == 429 and not gave_up.is_set():
+            busy.append(question)
+            time.sleep(BUSY_SECONDS)
+        return turn
+
     with mock.server() as server, running("demo", **server.environment) as stack:
         server.reply = lambda call: "".join(islice(cycle(mock.claims(call)), 2)) or "UNKNOWN"
         answerable = [question for question in _english_questions() if len(stack.ask(question).sentences) == 2]
@@ -151,15 +160,15 @@ def streams() -> Iterator[Figure]:
             # An oversized body is turned away on the event loop itself, so this times the loop alone.
             loop = visitors.submit(_watch, stack, "/api/chat", {"Content-Length": "99999999"}, over)
             try:
-                turns = list(visitors.map(stack.ask, islice(cycle(answerable), STREAMS)))
+                turns = list(visitors.map(ask, islice(cycle(answerable), STREAMS)))
             finally:
                 over.set()
         memory = stack.memory()
     whole = sum(turn.outcome == "answered" and len(turn.sentences) == 2 for turn in turns)
-    last, busy = max(turn.seconds for turn in turns if turn.events), sum(turn.status == 429 for turn in turns)
-    together = f"{'not ' * gave_up.is_set()}all open at once"
-    ours = f"{whole} whole, {busy} told `busy`, {together}; the last ended after {last:.0f} s"
+    last = max(turn.seconds for turn in turns if turn.events)
+    ours = f"{whole} whole, {'not ' * gave_up.is_set()}all open at once; the last ended after {last:.0f} s"
     yield Figure(f"{STREAMS} concurrent streams", ours, "", "none lost", whole == STREAMS and not gave_up.is_set())
+    yield Figure("Their `busy` replies on the way", str(len(busy)), "", "0", not busy)
     for name, status, replies in (("The CV page", 200, pages.result()), ("The event loop", 413, loop.result())):
         waits, failed = [seconds for _, seconds in replies], sum(got != status for got, _ in replies)
         ours = f"median {ms(median(waits))}, worst {ms(max(waits))}, {failed} of {len(waits)} failed"
