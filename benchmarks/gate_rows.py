@@ -17,6 +17,7 @@ from typing import Any
 import regex
 
 from assistant.gate import Passed, Rules, check_answer
+from assistant.gate.checks.support import kept_judgement
 from assistant.gate.parsing.parsed_text import read_source
 from assistant.sources import Source
 from content.local_models.runtime import RERANKER
@@ -38,6 +39,7 @@ def as_gate_case(case: Case) -> Case:
 def run(case: Case, rules: Rules) -> tuple[bool, float]:
     """Whether the answer was stopped, and the milliseconds of processor time a sentence."""
     sources = [Source(**source) for source in case["sources"]]
+    kept_judgement.cache_clear()  # the time is that of a new sentence
     started = time.process_time()
     verdicts = check_answer(case["answer"], sources, replace(rules, lang=case["lang"]))
     elapsed = 1000 * (time.process_time() - started) / max(len(verdicts), 1)

@@ -1,4 +1,4 @@
-"""Without entailment, an added "not" or "rose" for "fell" is found by comparing each clause with its best match."""
+"""Where entailment is off or unsure, a changed "not", or "rose" for "fell", is found by comparing clauses."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

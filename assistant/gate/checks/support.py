@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from assistant.weights import WEIGHTS, Features, weighed
 from config.errors import SetupError
 from content.chunking import estimated_tokens
 from content.local_models import runtime
-from content.local_models.entailment import EntailmentModel, entailment_model
+from content.local_models.entailment import EntailmentModel, Judgement, entailment_model
 from records.text.tokens import Span, covered
 from records.text.words import languages_writing
 
@@ -27,6 +28,7 @@ _SENTENCES_RERANKED = 3
 _FEWEST_WORDS = 16  # a shorter source counts as this long
 _PASSAGE_WORDS = 74  # content words; the site's own passages are shorter
 _LOWEST_LOGIT, _HIGHEST_LOGIT = -8.0, 8.0  # a model's logit is held between these
+_SURE = 0.9  # the chance of entailment that outweighs a "not" on one side alone
 _WORDS_NAMED = 3  # in the reason for a doubt
 
 
@@ -100,8 +102,18 @@ def log_odds(chance: float) -> float:
     return min(max(math.log((chance + 1e-9) / (1 - chance + 1e-9)), _LOWEST_LOGIT), _HIGHEST_LOGIT)
 
 
+@lru_cache(maxsize=1000)
+def kept_judgement(model: EntailmentModel, given: str, sentence: str) -> Judgement:
+    """Visitors who ask the same question are often written the same sentence."""
+    return model.judge(given, sentence)
+
+
+def _judgement(alignment: Alignment, model: EntailmentModel) -> Judgement:
+    return kept_judgement(model, premise_for(alignment), alignment.claim.text)
+
+
 def judged(alignment: Alignment, model: EntailmentModel) -> Features:
-    judgement = model.judge(premise_for(alignment), alignment.claim.text)
+    judgement = _judgement(alignment, model)
     return {"entailment": log_odds(judgement.entailment), "contradiction": log_odds(judgement.contradiction)}
 
 
@@ -150,8 +162,17 @@ def _reason(alignment: Alignment) -> str:
     return f"It does not follow from the cited source{missing and f': nothing there matches {missing}'}."
 
 
+def _contradiction(alignment: Alignment, judgement: Judgement) -> str | None:
+    """Matching words do not excuse it: "I no longer teach nurses" has every word of "She teaches nurses"."""
+    if judgement.contradiction > max(judgement.entailment, judgement.neutral):
+        return "The cited source seems to say otherwise."
+    return negation.objection(alignment) if judgement.entailment < _SURE else None
+
+
 def objection(alignment: Alignment) -> str | None:
     if not (model := entailer(alignment.claim.rules)):
         return _reason(alignment) if _unsupported_by_words(alignment) else negation.objection(alignment)
     known = with_length(alignment, {**features(alignment), **judged(alignment, model)})
-    return _reason(alignment) if weighed(WEIGHTS["support"]["entailment"], known) > 0 else None
+    if weighed(WEIGHTS["support"]["entailment"], known) > 0:
+        return _reason(alignment)
+    return _contradiction(alignment, _judgement(alignment, model))

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from assistant.gate import Blocked, Doubted, Passed, Rules, Unknown, check, check_answer
+from assistant.gate.checks.support import kept_judgement
 from assistant.gate.premises import premise
 from assistant.sources import Source
 
@@ -113,9 +114,22 @@ def test_a_doubt_never_looks_passed_to_a_caller_that_knows_only_passed_and_block
     assert isinstance(verdict, Blocked) and not isinstance(verdict, Passed)
 
 
-def test_only_a_word_for_word_repeat_is_not_put_to_the_model(entailment, monkeypatch):
-    asked, judge = [], entailment.judge
-    monkeypatch.setattr(entailment, "judge", lambda given, said: asked.append(said) or judge(given, said))
+@pytest.fixture
+def asked(entailment, monkeypatch):
+    sentences, judge = [], entailment.judge
+    monkeypatch.setattr(entailment, "judge", lambda given, said: sentences.append(said) or judge(given, said))
+    kept_judgement.cache_clear()
+    return sentences
+
+
+def test_a_sentence_is_judged_once_until_its_source_changes(asked):
+    sources = [Source("I teach nurses."), Source("I teach nurses."), Source("I no longer teach nurses.")]
+    verdicts = [check("Nila is a teacher of nurses [1].", [source], RULES) for source in sources]
+    assert [type(verdict) for verdict in verdicts] == [Passed, Passed, Doubted]
+    assert len(asked) == 2
+
+
+def test_only_a_word_for_word_repeat_is_not_put_to_the_model(asked):
     source = Source("I teach nurses. It is false that doctors teach statistics.")
     for sentence in ("Nila teaches nurses", "It is false that doctors teach statistics", "Doctors teach statistics"):
         check(f"{sentence} [1].", [source], RULES)
@@ -189,3 +203,19 @@ def test_a_premise_names_its_speaker_and_writes_rows_out():
     assert premise(replace(QUAYS, title="Quays"), "Ilka") == (
         "Ilka: Quays. Oksnes: Length (m) 90, Bollards 12. Risoy: Length (m) 215, Bollards 31."
     )
+
+
+@pytest.mark.parametrize(
+    ("lang", "source", "still", "once"),
+    [
+        ("en", "I no longer teach nurses.", "Nila teaches nurses", "Nila used to teach nurses"),
+        ("en", "I stopped writing Perl in 2015.", "She writes Perl", "She gave up writing Perl in 2015"),
+        ("en", "I used to maintain the library.", "She maintains the library", "She once maintained the library"),
+        ("de", "Ich pflege den Parser nicht mehr.", "Sie pflegt den Parser", "Sie pflegt den Parser nicht mehr"),
+        ("es", "Ya no doy clases de piano.", "Da clases de piano", "Ya no da clases de piano"),
+    ],
+)
+def test_what_has_ended_does_not_vouch_for_the_present(entailment, lang, source, still, once):
+    sources, rules = [Source(source, lang=lang)], replace(RULES, lang=lang)
+    assert isinstance(check(f"{still} [1].", sources, rules), Doubted)
+    assert isinstance(check(f"{once} [1].", sources, rules), Passed)
