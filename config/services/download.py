@@ -1,8 +1,7 @@
 """PostgreSQL with pgvector, Valkey and Caddy, from conda-forge."""
 
-import asyncio
-import hashlib
 import shutil
+import subprocess
 import sys
 import time
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from config import folders
+from config import folders, processes
 from config.errors import SetupError
 
 # A data folder opens only with the major version that made it, so an existing folder's version wins over this one.
@@ -38,26 +37,19 @@ class Bundle:
         marks = (mark for ending in ("", "-*") for mark in folders.cache().glob(f"{self.name}{ending}/installed"))
         return sorted(marks, key=lambda mark: mark.stat().st_mtime, reverse=True)
 
-    async def _install_newest(self, patience: float | None) -> Path:
-        import rattler
-
-        downloads = folders.cache() / "conda"
-        gateway, machine = rattler.Gateway(cache_dir=downloads), rattler.VirtualPackage.detect()
-        solving = rattler.solve(["conda-forge"], self.packages, gateway=gateway, virtual_packages=machine)
-        packages = await asyncio.wait_for(solving, patience)
-        versions = hashlib.sha256(ascii(sorted(package.file_name for package in packages)).encode()).hexdigest()
-        prefix = folders.cache() / f"{self.name}-{versions[:8]}"
-        if not (prefix / "installed").exists():
-            print(f"Downloading {self.title}…", file=sys.stderr)
-            await rattler.install(packages, prefix, cache_dir=downloads, show_progress=sys.stderr.isatty())
-        return prefix
-
-    def _fetch(self, patience: float | None = None) -> None:
-        try:
-            (asyncio.run(self._install_newest(patience)) / "installed").touch()
-        except Exception as error:  # rattler's errors share no base class
-            cause = " ".join(str(error).split())[:200]
-            raise SetupError(f"Could not fetch the servers; check the network and retry. {cause}") from error
+    def _fetch(self, patience: float = 0) -> None:
+        """`patience` is the seconds allowed for finding the newest versions; 0 sets no limit."""
+        child = subprocess.run(
+            processes.python("config.services.conda", self.name, self.title, str(patience), *self.packages),
+            stdout=subprocess.PIPE,
+            text=True,
+            env=processes.environment(),
+            preexec_fn=processes.die_with_parent,
+        )
+        if child.returncode < 0:
+            raise SetupError(f"Installing {self.title} was killed by signal {-child.returncode}.")
+        if child.returncode:
+            raise SetupError(f"Could not fetch the servers; check the network and retry. {child.stdout.strip()}")
         for old in self._installed()[_KEPT:]:
             old.unlink()
             shutil.rmtree(old.parent, ignore_errors=True)
