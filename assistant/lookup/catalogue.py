@@ -7,8 +7,8 @@ from functools import cached_property
 
 from assistant.evidence.overviews import card_passages
 from assistant.evidence.passages import Passage, passages_of
-from assistant.lookup.built_once import built_once
 from assistant.turn.site_state import SiteState
+from config.postgres.built_once import built_once
 from content.models import Chunk
 from records.fees import states_fee
 from records.languages import FALLBACK

@@ -8,9 +8,9 @@ from functools import cached_property
 import regex
 
 from assistant.evidence.passages import Passage, Span
-from assistant.lookup.built_once import built_once
 from assistant.lookup.catalogue import Catalogue, Entry
 from assistant.questions.tech_names import in_letters
+from config.postgres.built_once import built_once
 from content.bm25 import spellings
 from content.models import Chunk
 from records.models import Kind, Translation

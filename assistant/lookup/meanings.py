@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from django.conf import settings
 
-from assistant.lookup.built_once import built_once
 from assistant.lookup.concordance import BODY, TAG, Concordance
 from config.errors import SetupError
+from config.postgres.built_once import built_once
 from content.local_models.runtime import sentence_encoder, unit
 from records.text.words import content_words
 

@@ -1,10 +1,8 @@
 """Uploads. They come from the site's own origin, so none may run as a page."""
 
-import threading
 from bisect import bisect_left
 from collections.abc import Hashable, Iterable
 from contextlib import closing
-from functools import lru_cache
 from typing import cast
 
 import regex
@@ -14,15 +12,15 @@ from django.utils.encoding import filepath_to_uri
 from django.views.decorators.http import require_safe
 from django.views.static import serve
 
+from config.postgres.built_once import built_once
 from records.models import Look, MenuItem, Translation
 from records.revision import revision
 from records.text.markdown_plain import visible
 
 LONGEST_ADDRESS = 2000  # characters after MEDIA_URL; a picture's name has at most 500 bytes, and each may be escaped
-_reading = threading.Lock()  # a page's pictures are asked for together
 
 
-@lru_cache(maxsize=1)
+@built_once  # a page's pictures are asked for together
 def _public_uses(at: Hashable) -> tuple[frozenset[str], list[str]]:
     """The names of covers and linked files, and in sorted order what follows each mention of MEDIA_URL in a body.
 
@@ -45,9 +43,7 @@ def _public_uses(at: Hashable) -> tuple[frozenset[str], list[str]]:
 
 def used_in_public(path: str) -> bool:
     """By a cover, a link or a text."""
-    at = revision()
-    with _reading:
-        named, mentions = _public_uses(at)
+    named, mentions = _public_uses(revision())
     for spelling in (path, filepath_to_uri(path)):
         place = bisect_left(mentions, spelling)
         if spelling in named or (place < len(mentions) and mentions[place].startswith(spelling)):

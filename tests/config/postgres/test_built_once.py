@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from assistant.lookup.built_once import built_once
+from config.postgres.built_once import built_once
 
 
 def test_questions_that_arrive_together_build_once_and_an_edit_builds_again():

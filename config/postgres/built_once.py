@@ -1,4 +1,4 @@
-"""What lookups derive from the whole site takes seconds on a large one, so questions that arrive together share it."""
+"""What is derived from the whole site takes seconds on a large one, so requests that arrive together share it."""
 
 import threading
 from collections.abc import Callable, Hashable
