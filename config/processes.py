@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -33,6 +33,14 @@ def python(module: str, *arguments: str) -> list[str]:
 def environment() -> dict[str, str]:
     path = os.pathsep.join(filter(None, [str(folders.PROJECT), os.environ.get("PYTHONPATH")]))
     return os.environ | {"PYTHONPATH": path}
+
+
+def run(
+    module: str, *arguments: str, variables: Mapping[str, str] | None = None, **options: Any
+) -> subprocess.CompletedProcess[str]:
+    """Run a module to its end. `variables` are added to its environment."""
+    command, env = python(module, *arguments), {**environment(), **(variables or {})}
+    return subprocess.run(command, text=True, env=env, preexec_fn=die_with_parent, **options)
 
 
 class Child:

@@ -12,6 +12,12 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def through_proxy(url):
+    """Environment variables that send every download to `url`."""
+    names = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy", "HF_ENDPOINT"]
+    return dict.fromkeys(names, url) | {"NO_PROXY": "", "no_proxy": ""}
+
+
 def wait_for(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -86,11 +86,7 @@ def _fetch_models() -> None:
 
 def _in_child(module: str, *arguments: str) -> int:
     """So that the models never take memory in this process."""
-    command = processes.python(module, *arguments)
-    environment = processes.environment()
-    return subprocess.call(
-        command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment, preexec_fn=processes.die_with_parent
-    )
+    return processes.run(module, *arguments, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode
 
 
 def _manage(*arguments: str) -> int:

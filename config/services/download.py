@@ -39,13 +39,8 @@ class Bundle:
 
     def _fetch(self, patience: float = 0) -> None:
         """`patience` is the seconds allowed for finding the newest versions; 0 sets no limit."""
-        child = subprocess.run(
-            processes.python("config.services.conda", self.name, self.title, str(patience), *self.packages),
-            stdout=subprocess.PIPE,
-            text=True,
-            env=processes.environment(),
-            preexec_fn=processes.die_with_parent,
-        )
+        arguments = (self.name, self.title, str(patience), *self.packages)
+        child = processes.run("config.services.conda", *arguments, stdout=subprocess.PIPE)
         if child.returncode < 0:
             raise SetupError(f"Installing {self.title} was killed by signal {-child.returncode}.")
         if child.returncode:

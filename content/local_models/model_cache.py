@@ -57,11 +57,8 @@ def _convert(name: str, kind: str, folder: Path) -> None:
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir()
     try:
-        command = processes.python("content.local_models.convert", name, str(scratch / "converted"), kind)
-        environment = processes.environment() | {"HF_HUB_VERBOSITY": "error"}
-        child = subprocess.run(
-            command, stdout=subprocess.PIPE, text=True, env=environment, preexec_fn=processes.die_with_parent
-        )
+        arguments, quiet = (name, str(scratch / "converted"), kind), {"HF_HUB_VERBOSITY": "error"}
+        child = processes.run("content.local_models.convert", *arguments, variables=quiet, stdout=subprocess.PIPE)
         if child.returncode == NOT_FETCHED:
             raise SetupError(f"Could not fetch {name}; check the network and retry. {child.stdout.strip()}")
         if child.returncode < 0:

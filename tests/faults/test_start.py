@@ -141,8 +141,7 @@ def test_a_failed_download_gets_one_line(home, tmp_path, request, missing):
         threading.Thread(target=refusing.serve_forever, args=[0.01], daemon=True).start()
         request.addfinalizer(refusing.shutdown)
         url = f"http://127.0.0.1:{refusing.server_port}"
-        names = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy", "HF_ENDPOINT"]
-        settings = home().settings | dict.fromkeys(names, url) | {"NO_PROXY": "", "no_proxy": ""}
+        settings = home().settings | web.through_proxy(url)
         if missing == "model":
             servers = request.getfixturevalue("deployment")
             servers.sql("CREATE DATABASE unused")  # a site that has records would start without the model

@@ -6,19 +6,16 @@ import pytest
 
 from config.errors import SetupError
 from config.services import download
-
-PROXIES = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"]
+from tests import web
 
 
 @pytest.fixture
 def silent_network(monkeypatch, tmp_path):
     """An empty cache, behind a proxy that never answers."""
     monkeypatch.setenv("VOUCHFOLIO_CACHE", str(tmp_path))
-    monkeypatch.setenv("NO_PROXY", "")
-    monkeypatch.setenv("no_proxy", "")
     with socket.create_server(("127.0.0.1", 0)) as proxy:
-        for name in PROXIES:
-            monkeypatch.setenv(name, f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        for name, value in web.through_proxy(f"http://127.0.0.1:{proxy.getsockname()[1]}").items():
+            monkeypatch.setenv(name, value)
         yield proxy
 
 
