@@ -62,7 +62,8 @@ def _of_statement(claim: Claim, false: bool) -> Iterator[Signals]:
     if not claim.cited or judging.ending(claim) or support.repeats_source(claim):
         return
     if not judging.doubt_by_rule(alignment := Alignment(claim)):
-        models = {**support.judged(alignment, entailment_model()), "relevance": support.relevance(alignment, RERANKER)}
+        judgement = support.judge(alignment, entailment_model())
+        models = {**support.judged(judgement), "relevance": support.relevance(alignment, RERANKER)}
         known = support.with_length(alignment, {**support.features(alignment), **models})
         yield Signals(false, [("support", row) for row in FEATURES["support"]], known)
 

@@ -108,12 +108,11 @@ def kept_judgement(model: EntailmentModel, given: str, sentence: str) -> Judgeme
     return model.judge(given, sentence)
 
 
-def _judgement(alignment: Alignment, model: EntailmentModel) -> Judgement:
+def judge(alignment: Alignment, model: EntailmentModel) -> Judgement:
     return kept_judgement(model, premise_for(alignment), alignment.claim.text)
 
 
-def judged(alignment: Alignment, model: EntailmentModel) -> Features:
-    judgement = _judgement(alignment, model)
+def judged(judgement: Judgement) -> Features:
     return {"entailment": log_odds(judgement.entailment), "contradiction": log_odds(judgement.contradiction)}
 
 
@@ -172,7 +171,8 @@ def _contradiction(alignment: Alignment, judgement: Judgement) -> str | None:
 def objection(alignment: Alignment) -> str | None:
     if not (model := entailer(alignment.claim.rules)):
         return _reason(alignment) if _unsupported_by_words(alignment) else negation.objection(alignment)
-    known = with_length(alignment, {**features(alignment), **judged(alignment, model)})
+    judgement = judge(alignment, model)
+    known = with_length(alignment, {**features(alignment), **judged(judgement)})
     if weighed(WEIGHTS["support"]["entailment"], known) > 0:
         return _reason(alignment)
-    return _contradiction(alignment, _judgement(alignment, model))
+    return _contradiction(alignment, judgement)

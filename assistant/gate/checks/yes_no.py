@@ -30,7 +30,7 @@ def features(asked: Alignment) -> Features:
     denials = [at for found in best for at, _ in found.source.find("claims", "negation") if at in range(*found.span)]
     return {
         **support.features(asked),
-        **(support.judged(asked, model) if model else {}),
+        **(support.judged(support.judge(asked, model)) if model else {}),
         "overstated": float(_overstated(asked)),
         "denied": float(bool(denials)),
     }
