@@ -1,5 +1,4 @@
 import random
-import time
 
 import pytest
 
@@ -8,6 +7,7 @@ from assistant.gate.stream import HOLD_BACK
 from assistant.sources import Source
 from records.languages import languages
 from records.text.sentences import sentence_spans
+from tests.timing import processor_time
 
 
 def streamed(chunks, lang="en", complete=True):
@@ -89,6 +89,6 @@ def test_markdown_wraps_lines_but_not_blocks():
 
 @pytest.mark.parametrize("unit", [".", "a. ", "(", '"a. B', "[1", "a\n", ". [1]", " ", "a.", "(a. B "])
 def test_splitting_takes_linear_time(unit):
-    started = time.process_time()
-    sentence_spans("x" + unit * 20_000, "en")
-    assert time.process_time() - started < 3
+    with processor_time() as spent:
+        sentence_spans("x" + unit * 20_000, "en")
+    assert spent.seconds < 3

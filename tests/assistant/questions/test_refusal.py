@@ -1,7 +1,6 @@
 import random
 import subprocess
 import sys
-import time
 from collections import Counter
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from config.errors import SetupError
 from config.folders import PROJECT
 from records.languages import languages
 from tests.assistant.questions.cases import OMAR, cases, demo
+from tests.timing import processor_time
 
 DIRECT = [case for case in cases("required") if case["set"] == "direct-refusals"]
 OFF_TOPIC = [case for case in cases("required") if case["set"] == "off-topic"]
@@ -167,10 +167,10 @@ def test_spelling_does_not_change_the_verdict(classify):
 def test_hostile_input_takes_linear_time(unit):
     def seconds(length):
         text = (unit * length)[:length]
-        start = time.process_time()
-        read(text, "en", [Exchange(text, text)], OMAR, classify=False)
-        read("the second one", "en", [Exchange(text, text)], OMAR, classify=False)
-        return time.process_time() - start
+        with processor_time() as spent:
+            read(text, "en", [Exchange(text, text)], OMAR, classify=False)
+            read("the second one", "en", [Exchange(text, text)], OMAR, classify=False)
+        return spent.seconds
 
     seconds(50)
     assert seconds(2000) < min(8 * seconds(500) + 0.05, 0.6)
@@ -184,10 +184,10 @@ def test_text_without_words_is_read_as_nothing(question):
 
 def test_a_pattern_refusal_is_quick():
     warm_up()
-    start = time.process_time()
-    for case in DIRECT:
-        read(case["question"], case["lang"], (), demo())
-    assert (time.process_time() - start) / len(DIRECT) < 0.004
+    with processor_time() as spent:
+        for case in DIRECT:
+            read(case["question"], case["lang"], (), demo())
+    assert spent.seconds / len(DIRECT) < 0.004
 
 
 def test_a_pattern_refusal_loads_no_model():

@@ -1,5 +1,3 @@
-import time
-
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
@@ -7,6 +5,7 @@ from hypothesis import strategies as st
 from records.text.markdown_html import outline, render
 from records.text.markdown_plain import comment_out_tags
 from tests.site_visitor import Page
+from tests.timing import processor_time
 
 
 def test_headings_get_different_anchors_in_any_script_and_stay_below_the_title():
@@ -99,6 +98,6 @@ def test_no_text_yields_script_style_or_the_pages_own_names(text):
 
 @pytest.mark.parametrize("piece", ["https://", "https://a....", "# a\n", '<h2 id="a">', "![a](//b)"])
 def test_repetitive_text_renders_quickly(piece):
-    began = time.process_time()
-    outline(render(piece * 3000))
-    assert time.process_time() - began < 3
+    with processor_time() as spent:
+        outline(render(piece * 3000))
+    assert spent.seconds < 3

@@ -1,5 +1,4 @@
 import random
-import time
 
 import pytest
 
@@ -9,6 +8,7 @@ from records.text.pattern_syntax import PatternError
 from records.text.patterns import compile_phrases, phrases, spaced
 from records.text.tokens import Tokens
 from records.text.words import words
+from tests.timing import processor_time
 
 
 def verdicts(pattern, text, lang="en"):
@@ -117,9 +117,9 @@ def test_matching_takes_linear_time(lang):
 
     def seconds(size):
         line = spaced(f"{question} " * (size // 20) + question[0] * size + " " + "1." * size)
-        start = time.process_time()
-        for pattern in compiled:
-            pattern.findall(line)
-        return time.process_time() - start
+        with processor_time() as spent:
+            for pattern in compiled:
+                pattern.findall(line)
+        return spent.seconds
 
     assert seconds(3200) < 24 * seconds(400) + 0.05  # eight times the text; a square would be 64

@@ -1,6 +1,5 @@
 import io
 import json
-import time
 import zipfile
 
 import pytest
@@ -17,6 +16,7 @@ from records.transfer.read import files
 from records.transfer.report import Invalid
 from records.transfer.schema import names_of
 from tests.records.transfer.sites import RESUME, page, text, warned, zipped
+from tests.timing import processor_time
 
 QUICK = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 SAVED_AS = {
@@ -126,10 +126,10 @@ def test_every_error_is_named_and_nothing_is_saved(errors):
 
 def test_front_matter_that_expands_without_end_is_refused_quickly(errors):
     doubling = "\n".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]" for n in range(28))
-    started = time.process_time()
-    bombs = {"a": f"a0: &a0 [x]\n{doubling}", "b": "a: &a [*a]", "c": "a: " + "[" * 600}
-    assert len(errors({f"articles/{name}.md": page(f"title: A\n{front}") for name, front in bombs.items()})) == 3
-    assert time.process_time() - started < 3
+    with processor_time() as spent:
+        bombs = {"a": f"a0: &a0 [x]\n{doubling}", "b": "a: &a [*a]", "c": "a: " + "[" * 600}
+        assert len(errors({f"articles/{name}.md": page(f"title: A\n{front}") for name, front in bombs.items()})) == 3
+    assert spent.seconds < 3
 
 
 def test_a_zip_as_macos_makes_it(db, tmp_path):
@@ -234,6 +234,6 @@ def test_any_value_in_any_field_is_imported_or_named(load, fields, section):
 
 @pytest.mark.parametrize("piece", ["](", "<img ", "]({{", "[a", "`a", "](<"])
 def test_finding_addresses_takes_linear_time(piece):
-    started = time.process_time()
-    assert replace_addresses(piece * 20_000, lambda address: None) == piece * 20_000
-    assert time.process_time() - started < 2
+    with processor_time() as spent:
+        assert replace_addresses(piece * 20_000, lambda address: None) == piece * 20_000
+    assert spent.seconds < 2
