@@ -69,6 +69,17 @@ def _pages(files: Files, base: str, report: Report, progress: Progress) -> list[
     return pages
 
 
+def _warn_of_wrapper(files: Files, pages: list[HtmlPage], report: Report) -> None:
+    """A lone "bees/" may be the build's folder or the site's only section. A page's canonical address settles it."""
+    canonical = ((page, link) for page in pages for link in page.links("link[rel~=canonical]"))
+    if files.wrapper and not any(old_address(link) == old_address(page.address) for page, link in canonical):
+        report.warn(
+            files.wrapper,
+            "",
+            _("This folder holds every file, so it was taken for the top of the site. If not, add it to the address."),
+        )
+
+
 def _why_unread(page: HtmlPage, path: str, marked: bool) -> str:
     """`marked`: the site tells Pagefind which pages to read."""
     if regex.search(r"\b(?:noindex|none)\b", " ".join(page.metas("robots")), regex.I):
@@ -210,6 +221,7 @@ def read_built_site(
         report.error("", "--published-at", str(error))
         report.raise_errors()
     pages = _pages(files, base, report, progress)
+    _warn_of_wrapper(files, pages, report)
     live = [page for page in pages if "url" not in page.meta("refresh").lower()]
     homes = [page for page in live if regex.fullmatch(r"(?:[a-z]{2}(?:-\w++)?/)?index\.html?", page.file)]
     home = min(homes, key=lambda page: len(page.file), default=None)

@@ -37,6 +37,7 @@ class Files:
     name: str  # of the folder, zip or file
     openers: dict[str, Opener]
     lone: bool = False  # one resume or bibliography, whatever it is called
+    wrapper: str = ""  # the folders that held everything, and are no part of the names
 
     @cached_property
     def _by_lower_case(self) -> dict[str, str]:
@@ -133,16 +134,16 @@ def _in_zip(archive: zipfile.ZipFile, report: Report) -> dict[str, Opener]:
     return openers
 
 
-def _unwrapped(name: str, openers: dict[str, Opener]) -> Files:
+def _unwrapped(name: str, openers: dict[str, Opener], wrapper: str = "") -> Files:
     """Without the one folder that holds everything, whose name is then the whole's."""
     openers = {unicodedata.normalize("NFC", path): opener for path, opener in sorted(openers.items())}
     tops = {path.partition("/")[0] for path in openers}
     if len(tops) != 1 or not all("/" in path for path in openers):
-        return Files(name, openers)
+        return Files(name, openers, wrapper=wrapper)
     top, inner = tops.pop(), {path.partition("/")[2]: opener for path, opener in openers.items()}
     if top in PART_OF_A_SITE and not inner.keys() & {"site.json", "resume.json"}:
-        return Files(name, openers)
-    return _unwrapped(top, inner)
+        return Files(name, openers, wrapper=wrapper)
+    return _unwrapped(top, inner, f"{wrapper}{top}/")
 
 
 @contextmanager

@@ -141,6 +141,14 @@ def test_a_wrong_address_or_folder_is_named(load, files, address, message):
         load(files, published_at=address)
 
 
+def test_a_lone_folder_is_named_unless_a_page_shows_it_to_be_the_top(load):
+    assert "taken for the top" in warned(load({"bees/index.html": SITE["shed.html"]}, published_at=AT))
+    canonical = html("Home", "<p>It has a door.</p>", f'<link rel="canonical" href="{AT}/">')
+    assert not load({"public/index.html": canonical}, published_at=AT).warnings
+    load({"bees/index.html": SITE["shed.html"]}, published_at=f"{AT}/bees", prune=True)
+    assert origins() == ["/bees/"]
+
+
 def test_an_export_keeps_the_addresses(load, tmp_path):
     load(SITE, published_at=AT)
     export_site(tmp_path / "out")
