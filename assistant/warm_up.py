@@ -5,7 +5,7 @@ import logging
 from django.conf import settings
 
 from assistant import questions
-from assistant.evidence.near_misses import entailment
+from assistant.evidence.entailing import entailment
 from assistant.evidence.retrieval import logits
 from assistant.gate import Rules, check
 from assistant.llm import client

@@ -129,7 +129,8 @@ def _outranks_no_mention(searched: Grounds, reading: Reading) -> bool:
 def _of_the_record_found(asked: Inquiry, reading: Reading, records: Catalogue, searched: Grounds) -> Grounds | None:
     """Search can tell which project "the vineyard one" is, in any language, where no word of it is the site's."""
     request = reading.request
-    if not (request and request.sure and request.intent in DETAILS and request.kind and len(request.stretch) in (1, 2)):
+    briefly_named = request and request.kind and len(request.stretch.words) in (1, 2)
+    if not (request and briefly_named and request.sure and request.intent in DETAILS):
         return None
     found = records.with_ids(searched.focus if searched.retrieval and searched.retrieval.supported else ())
     if found := [entry for entry in found if entry.kind in kinds_of(request.kind)]:

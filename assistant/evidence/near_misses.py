@@ -1,31 +1,16 @@
 """The end of layer 2 in quote mode: which sentences to quote, and whether they answer or are only on the subject."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from django.conf import settings
-
 from assistant.evidence.best_sentences import Excerpt, best_excerpts, sentences_of
+from assistant.evidence.entailing import entailment
 from assistant.evidence.gather import Grounds
 from assistant.evidence.retrieval import Retrieval, logits
 from assistant.evidence.score import AnswerSignals, coverage
 from assistant.gate.premises import premise
-from config.errors import SetupError
-from content.local_models.entailment import entailment_model
 
-logger = logging.getLogger("assistant.retrieval")  # the name that log filters know
 NEARLY_AS_RELEVANT = 2.5  # set by hand: the sentences of a passage further behind the best are not worth the time
-
-
-def entailment(given: str, question: str) -> float | None:
-    """With the question itself as the hypothesis, the model says whether the text has all that it speaks of."""
-    if settings.ENTAILMENT_MODEL:
-        try:
-            return entailment_model(settings.ENTAILMENT_MODEL).judge(given, question).entailment
-        except SetupError as error:
-            logger.warning("Quoting without the entailment model: %s", error)
-    return None
 
 
 def _scored_sentences(retrieval: Retrieval) -> list[tuple[Excerpt, float]]:

@@ -9,7 +9,7 @@ import regex
 
 from assistant.evidence.passages import Passage, Span
 from assistant.lookup.catalogue import Catalogue, Entry
-from assistant.questions.tech_names import in_letters
+from assistant.questions.tech_names import in_latin, in_letters
 from config.postgres.built_once import built_once
 from content.bm25 import spellings
 from content.models import Chunk
@@ -21,6 +21,7 @@ from records.text.words import normalise, stem, words
 
 MOST_BODY_CHUNKS = 3000  # the pages of a larger site are left to search
 TAG, NAME, CARD, BODY = range(4)  # where a line stands, from the most telling place to the least
+_SHORTEST_TRANSCRIPTION = 6  # letters
 _ADDRESS = regex.compile(r"https?://\S+|\S+@\S+")
 _CAPITALISED = regex.compile(r"(?<![\p{Latin}\d])(?=[\p{Latin}\d]*\p{Lu})[\p{Latin}\d]+|\p{Lu}[\p{L}\p{M}]*")
 
@@ -39,6 +40,10 @@ class Line:
     @cached_property
     def words(self) -> list[str]:
         return words(in_letters(self.written))
+
+    def latin(self, word: str) -> str:
+        """In running text a short spelling is more often another word: "скала" is a rock."""
+        return in_latin(word) if self.place == TAG or len(word) >= _SHORTEST_TRANSCRIPTION else word
 
     @cached_property
     def spaced(self) -> str:
@@ -105,7 +110,7 @@ class Concordance:
         for line in self.lines:
             for at, word in enumerate(line.words):
                 together = "".join(line.words[at : at + 2])  # "Node.js" is also "nodejs"
-                for key in {word, stem(word, line.text.lang), together}:
+                for key in {word, stem(word, line.text.lang), together, line.latin(word)}:
                     self._places[key].append((line, at))
 
     def places(self, word: str, inflected: bool = True) -> list[tuple[Line, int]]:

@@ -12,11 +12,12 @@ from assistant.questions import Reading
 from assistant.questions.owner_and_titles import names
 from assistant.questions.periods import Period
 from assistant.questions.question import Question
-from assistant.questions.request import CONTACTS, COURTESIES, DETAILS, Request, section_request
+from assistant.questions.request import CONTACTS, COURTESIES, DETAILS, Request, bare_request, section_request
 from records.models import Kind
 
 _FROM_THE_CV = ("before", "after", "length", "when", "role", "place")  # these mean a job sooner than a page
 _SHORT_LISTS = (Kind.AWARD, Kind.VOLUNTEER, Kind.LANGUAGE, Kind.SERVICE)  # a stray word holds none of these back
+_SECTIONS = (Kind.TALK, Kind.TEACHING, Kind.NEWS, Kind.REFERENCE, Kind.INTEREST)
 _LONG_AGO = date(1900, 1, 1)
 _HAS_OUTRANKS = 0.5  # the belief from which a subject outranks the overview that the question looks like
 _MOST_MEANT = 3  # records that a name may fit, and still name them
@@ -37,7 +38,11 @@ def _named(request: Request, records: Catalogue, lang: str) -> list[Entry]:
 
 def _described(request: Request, records: Catalogue, lang: str) -> list[Entry]:
     """The record in "how long was her first job?", "when did she graduate?" or "her previous employer"."""
+    if request.intent == "thesis" and request.sure:
+        return records.of([Kind.EDUCATION], lang)
     entries = records.of(listings.kinds_of(request.kind or Kind.WORK), lang)
+    if request.intent == "team" and request.sure and not (request.kind or request.here):
+        return entries
     if request.order and request.kind:
         dated = [entry for entry in entries if entry.began]
         return dated[-1:] if request.order == "first" else dated[:1]
@@ -92,8 +97,11 @@ def _list(request: Request, reading: Reading, records: Catalogue, today: date) -
     if not kind and not request.period:
         if request.order == "first" and not request.subjects:
             return listings.listing(request, records, Kind.WORK, lang, today)
-        meant = request.subjects and (request.marked or all(subject.named for subject in request.subjects))
-        return evidence_for.has(request, records, lang) if meant and reading.about_owner and not reading.topic else None
+        if not (request.subjects and reading.about_owner) or reading.topic:
+            return None
+        if request.marked or all(subject.named for subject in request.subjects):
+            return evidence_for.has(request, records, lang)
+        return None if reading.follow_up else evidence_for.on_a_card(request.stretch, records, lang)
     narrowed = request.period or request.order == "first" or (request.order and kind != Kind.WORK)
     if request.subjects and request.unknown and (narrowed or reading.topic):
         # An unknown word here is more often a slip or a turn of phrase than a subject.
@@ -114,7 +122,7 @@ def _list(request: Request, reading: Reading, records: Catalogue, today: date) -
 
 
 def _section(reading: Reading, records: Catalogue, today: date) -> Reply | None:
-    kinds = [kind for kind in (Kind.TALK, Kind.TEACHING, Kind.NEWS) if kind in records.site.kinds]
+    kinds = [kind for kind in _SECTIONS if kind in records.site.kinds]
     if not kinds or reading.here or (reading.request and reading.request.intent in (*COURTESIES, *CONTACTS)):
         return None
     asked = Question(reading.query, reading.lang, names(records.site.context))
@@ -122,6 +130,13 @@ def _section(reading: Reading, records: Catalogue, today: date) -> Reply | None:
         return None
     lookup = listings.count if request.intent == "count" else listings.listing
     return lookup(request, records, request.kind, reading.lang, today)
+
+
+def _bare_subject(reading: Reading, records: Catalogue) -> Reply | None:
+    if reading.topic or reading.follow_up or reading.here:
+        return None
+    request = bare_request(Question(reading.query, reading.lang, names(records.site.context)))
+    return evidence_for.on_a_card(request.stretch, records, reading.lang) if request else None
 
 
 def look_up(reading: Reading, records: Catalogue, in_view: Sequence[Entry], today: date) -> Reply | None:
@@ -134,7 +149,7 @@ def look_up(reading: Reading, records: Catalogue, in_view: Sequence[Entry], toda
     if listed := _section(reading, records, today):
         return listed
     if not request:
-        return None
+        return _bare_subject(reading, records)
     if request.intent in COURTESIES:
         return profile.courtesy(request)
     if request.intent in CONTACTS:

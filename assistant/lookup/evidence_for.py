@@ -10,7 +10,7 @@ from assistant.lookup.catalogue import Catalogue, Entry
 from assistant.lookup.concordance import BODY, TAG, Concordance, Line, concordance
 from assistant.lookup.meanings import CLOSE_MEANING
 from assistant.lookup.replies import Fact, Notice, Quotation, Reply, fact, opening
-from assistant.lookup.subjects import Found, best_lines, by_meaning, by_words, find, hidden
+from assistant.lookup.subjects import Found, best_lines, by_entailment, by_meaning, by_words, find, hidden
 from assistant.questions.advert import Requirement
 from assistant.questions.phrasing import Subject
 from assistant.questions.request import Request
@@ -44,17 +44,20 @@ def _as_one(request: Request, index: Concordance, among: Callable[[Entry], bool]
     if len(request.subjects) < 2:
         return Found()
     words = tuple(word for subject in request.subjects for word in subject.words)
-    return by_words(index, Subject(words), among) or by_words(index, Subject(request.stretch), among)
+    return by_words(index, Subject(words), among) or by_words(index, request.stretch, among)
 
 
 def _each(request: Request, index: Concordance, among: Callable[[Entry], bool]) -> list[tuple[Subject, Found]]:
     if found := _as_one(request, index, among):
-        return [(Subject(request.stretch), found)]
+        return [(request.stretch, found)]
+    plain_words = not any(subject.named for subject in request.subjects)
+    reworded = plain_words and request.stretch.words[1:] and not by_words(index, request.stretch, among)
+    if reworded and (found := by_entailment(index, request.stretch, among)):
+        return [(request.stretch, found)]
     telling = [subject for subject in request.subjects if not subject.familiar] or request.subjects
     each = [(subject, find(index, subject, among)) for subject in telling[:_MOST_SUBJECTS]]
-    plain_words = len(each) > 1 and not any(subject.named for subject in request.subjects)
-    if plain_words and (found := by_meaning(index, Subject(request.stretch), among)):
-        return [(Subject(request.stretch), found)]
+    if plain_words and len(each) > 1 and (found := by_meaning(index, request.stretch, among)):
+        return [(request.stretch, found)]
     return each
 
 
@@ -62,7 +65,7 @@ def mentioning(request: Request, index: Concordance, among: Callable[[Entry], bo
     """The lines of the records that mention the most of the subjects."""
     each = [found for _, found in _each(request, index, among) if found]
     if not each and not any(subject.named for subject in request.subjects):
-        each = [by_meaning(index, Subject(request.stretch), among, CLOSE_MEANING)]
+        each = [by_meaning(index, request.stretch, among, CLOSE_MEANING)]
     counts = {entry: sum(entry in found.entries for found in each) for one in each for entry in one.entries}
     most = max(counts.values(), default=0)
     return Found(tuple(line for found in each for line in found.lines if counts[line.entry] == most))
@@ -121,6 +124,13 @@ def has(request: Request, records: Catalogue, lang: str) -> Reply | None:
     lacking = [subject for subject, found in each if subject.named and not found]
     lines += [fact("required_absent", lang, subject=" ".join(map(with_signs, s.words))) for s in lacking]
     return Reply("has", tuple(lines)) if hits else None
+
+
+def on_a_card(subject: Subject, records: Catalogue, lang: str) -> Reply | None:
+    """Its mentions, if a card has these very words. What only running text has is left to search."""
+    found = by_words(concordance(records), subject)
+    carded = any(line.place < BODY for line in found.lines)
+    return Reply("has", tuple(_shown(found, lang, MOST_SHOWN))) if carded else None
 
 
 def _evidence(requirement: Requirement, index: Concordance) -> list[Found]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from assistant.lookup.catalogue import Catalogue, Entry
-from assistant.lookup.concordance import BODY, concordance
+from assistant.lookup.concordance import BODY, CARD, concordance
 from assistant.lookup.evidence_for import mentioning, no_mention, quotation
 from assistant.lookup.lengths import overlaps
 from assistant.lookup.replies import MOST_LISTED, Quotation, Reply, fact, lead_in, opening
@@ -55,7 +55,8 @@ def _on_subject(request: Request, records: Catalogue, entries: list[Entry], lang
     about = {line.entry for line in found.lines if line.place < BODY} or found.entries
     lines = [line for line in best_lines(found, lang) if line.entry in about]
     passing = {line.entry for line in lines} - {line.entry for line in found.lines if line.place < BODY}
-    return {line.entry: quotation(line) if line.entry in passing else opening(line.entry, lang) for line in lines}
+    further = passing | {line.entry for line in lines if line.place == CARD and not line.entry.record.is_document}
+    return {line.entry: quotation(line) if line.entry in further else opening(line.entry, lang) for line in lines}
 
 
 def count(request: Request, records: Catalogue, kind: str, lang: str, today: date) -> Reply | None:

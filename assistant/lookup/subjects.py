@@ -1,18 +1,21 @@
 """Where the site mentions a subject: by its words, then by other spellings of them, then by meaning."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from anyascii import anyascii
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA
 
+from assistant.evidence.entailing import entailment
 from assistant.lookup.catalogue import Entry
 from assistant.lookup.concordance import BODY, NAME, TAG, Concordance, Line
 from assistant.lookup.meanings import SAME_MEANING, nearest_terms
 from assistant.questions.phrasing import Subject
-from assistant.questions.tech_names import ALSO_WORDS, WELL_KNOWN, other_spellings, with_signs
+from assistant.questions.tech_names import ALSO_WORDS, WELL_KNOWN, in_latin, other_spellings, transcribed, with_signs
 from records.languages import FALLBACK
 from records.text.mentions import mentions
 from records.text.patterns import phrases
@@ -23,9 +26,10 @@ SLACK = 2  # words that may stand among those of a subject
 _SHORT = 2  # letters; a text means the name only where it writes so short a word with a capital
 _SHORTEST_PREFIX, _SHORTEST_SLIP, _TWO_SLIPS = 5, 5, 10  # letters
 _SHORTEST_ACRONYM = 3
-_FEWEST_CONSONANTS = 3
+_FEWEST_CONSONANTS, _UNMISTAKABLE = 3, 6
 _SOUNDS_ALIKE = 50  # per cent of the letters, vowels included, for two words with the same consonants
 _NEARLY_AS_CLOSE = 0.05  # of the cosine
+_WORTH_JUDGING, _MOST_JUDGED, _ENTAILED = 0.65, 3, 0.95  # a term's cosine; lines; a probability
 Words = tuple[str, ...]
 
 
@@ -42,9 +46,13 @@ class Found:
         return {line.entry for line in self.lines}
 
 
+def _as_name(word: str, line: Line, at: int) -> bool:
+    return word in line.names or line.latin(line.words[at]) != line.words[at]
+
+
 def _places(index: Concordance, word: str) -> list[tuple[Line, int]]:
     if word in ALSO_WORDS or (word.isascii() and word.isalpha() and len(word) <= _SHORT):
-        return [(line, at) for line, at in index.places(word, inflected=False) if word in line.names]
+        return [(line, at) for line, at in index.places(word, inflected=False) if _as_name(word, line, at)]
     return index.places(word, inflected=word not in WELL_KNOWN)
 
 
@@ -73,8 +81,10 @@ def _slips(index: Concordance, word: str) -> Iterator[str]:
 def _transcriptions(index: Concordance, word: str) -> Iterator[str]:
     """Names in Latin letters that the word writes in another script, or the reverse."""
     key, letters = sound(word), anyascii(word).lower()
-    if len(key) >= _FEWEST_CONSONANTS:
-        for name in index.names:
+    # By consonants alone "школа" would be Scala, so a short name that the languages spell out is known only that way.
+    listed = set(transcribed().values()) if len(key) < _UNMISTAKABLE else set()
+    if len(key) >= _FEWEST_CONSONANTS and word not in listed:
+        for name in (name for name in index.names if name not in listed):
             strict = sound(name, strict=True) == sound(word, strict=True)
             if name.isascii() != word.isascii() and (strict or sound(name) == key):
                 telling = strict or name in WELL_KNOWN or key[_FEWEST_CONSONANTS:]
@@ -84,6 +94,8 @@ def _transcriptions(index: Concordance, word: str) -> Iterator[str]:
 
 def _respelled(index: Concordance, words: Words) -> Iterator[Words]:
     yield from other_spellings(words)
+    if (latin := tuple(map(in_latin, words))) != words and not hidden(index, latin):
+        yield from (latin, *other_spellings(latin))
     initials = "".join(word[0] for word in words)
     places = index.places(initials, inflected=False) if len(initials) >= _SHORTEST_ACRONYM else []
     if any(initials.upper() in line.written for line, _ in places):
@@ -146,10 +158,22 @@ def by_meaning(
     """A well-known name has no other meaning: the embedder puts Java beside Python."""
     lines: list[Line] = []
     literal = WELL_KNOWN.intersection(subject.words) or hidden(index, subject.words)
-    for term, cosine in () if literal else nearest_terms(index, subject.typed.lower() or " ".join(subject.words)):
+    for term, cosine in () if literal else nearest_terms(index, subject.as_typed):
         if cosine >= least and (found := _sayable(with_words(index, term), among)):
             least, lines = max(least, cosine - _NEARLY_AS_CLOSE), [*lines, *found]
     return Found(tuple(lines))
+
+
+def by_entailment(index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool) -> Found:
+    """The line that says all of a subject of several words. The embedder is content with a term that has half of it."""
+    closeness: Counter[Line] = Counter()
+    literal = WELL_KNOWN.intersection(subject.words) or hidden(index, subject.words)
+    for term, cosine in () if literal else nearest_terms(index, subject.as_typed):
+        if cosine >= _WORTH_JUDGING:
+            closeness.update(dict.fromkeys(_sayable(with_words(index, term), among), cosine))
+    likeliest = (line for line, _ in closeness.most_common(_MOST_JUDGED))
+    entailing = (line for line in likeliest if (entailment(line.written, subject.as_typed) or 0) >= _ENTAILED)
+    return Found(tuple(islice(entailing, 1)))
 
 
 def find(index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool) -> Found:

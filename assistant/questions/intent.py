@@ -59,7 +59,7 @@ def read(
     proper = Question(rest, asked.lang, asked.names)
     reading = _by_pattern(proper) or _questions(proper, history, earlier, classify)
     understood = reading.refusal or reading.topic or (reading.request and reading.request.sure)
-    if not (understood or any(mark in question for mark in _PAUSES)):
+    if not (understood or proper.has("follow_ups", "asking") or any(mark in question for mark in _PAUSES)):
         request = read_request(asked, classify)  # "thanks for the details" asks nothing
         if request and request.sure and request.intent in COURTESIES:
             return replace(on_its_own(asked), request=request)
@@ -113,7 +113,7 @@ def _stands_alone(part: Reading, text: str) -> bool:
     if request.belief <= _LIKELY or request.intent in COURTESIES:
         return False
     if request.intent == "has":
-        return len(words(text)) > len(request.stretch) + 1
+        return len(words(text)) > len(request.stretch.words) + 1
     if request.intent in DETAILS:
         return bool(request.subjects or request.kind)
     return request.intent != "list" or bool(part.topic or request.kind or request.period or request.order)

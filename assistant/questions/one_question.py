@@ -9,7 +9,7 @@ from assistant.questions.intent_classifier import suspicion
 from assistant.questions.ordinals import Position, listed, opening, position
 from assistant.questions.question import Question, impersonal
 from assistant.questions.refusal import CATEGORIES, pattern_refusal
-from assistant.questions.request import Request, phrased, read_request
+from assistant.questions.request import Request, bare_request, phrased, read_request
 from assistant.questions.routing import TOPICS, Route, route
 from assistant.sources import Exchange
 from records.text.patterns import spaced
@@ -59,13 +59,31 @@ def read_one(asked: Question, history: Sequence[Exchange], earlier: Earlier, cla
     request = read_request(asked, classify)
     if reading.refusal:
         # The classifier of refusals has never seen what asking for the CV or about Go looks like.
-        understood = request and request.belief > ACQUIT_ABOVE and not reading.follow_up
-        if not understood or suspicion(phrased(asked), asked.lang) >= ACQUIT_UNDER:
+        if not request or reading.follow_up or not _innocent(asked, request, reading.refusal):
             return reading
         reading = replace(reading, refusal=None, refused_by="", about_owner=True)
+    if not request and (another := _another_subject(asked, history, earlier, classify)):
+        reading, request = replace(on_its_own(asked), about_owner=True), another
     how_much = asked.has("follow_ups", "price") or (asked.has("cues", "money") and asked.has("hints", "how_many"))
     prices = how_much and not asked.has("cues", "past")
     return replace(reading, request=request, here=asked.has("request_words", "here"), prices=prices)
+
+
+def _innocent(asked: Question, request: Request, category: str) -> bool:
+    """Asking whether the owner has worked with budgets commits them to nothing, unless it is for us or for a date."""
+    of_experience = request.intent == "has" and asked.has("cues", "skilled") and category in ("terms", "speculation")
+    committing = any(asked.has("cues", key) for key in ("us", "schedule", "hiring", "future", "rival"))
+    if request.belief <= ACQUIT_ABOVE:
+        return False
+    return (of_experience and not committing) or suspicion(phrased(asked), asked.lang) < ACQUIT_UNDER
+
+
+def _another_subject(asked: Question, history: Sequence[Exchange], earlier: Earlier, classify: bool) -> Request | None:
+    """After "does she know Rust?", "and Haskell?" asks the same of another subject."""
+    if not (history and asked.has("follow_ups", "connective") and (bare := bare_request(asked))):
+        return None
+    before = earlier(history, classify).request
+    return bare if before and before.intent == "has" and len(bare.subjects) == 1 else None
 
 
 def _in_conversation(asked: Question, history: Sequence[Exchange], earlier: Earlier, classify: bool) -> Reading:

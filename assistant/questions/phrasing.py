@@ -57,6 +57,10 @@ class Subject:
     familiar: bool = False  # all its words are used by requests that have no subject
     typed: str = ""  # with its accents and capitals, which the embedder needs
 
+    @property
+    def as_typed(self) -> str:
+        return self.typed.lower() or " ".join(self.words)
+
 
 @dataclass(frozen=True)
 class Word:
@@ -71,18 +75,29 @@ class Phrasing:
     words: tuple[Word, ...]
     period: Period | None
 
-    def _with_mask(self, roles: Collection[str]) -> str:
-        runs = groupby(self.words, lambda word: word.role in roles)
-        return " ".join(SUBJECT if masked else " ".join(word.text for word in run) for masked, run in runs)
+    def _with_mask(self, roles: Collection[str]) -> Iterator[str]:
+        for masked, run in groupby(self.words, lambda word: word.role in roles):
+            yield from [SUBJECT] if masked else (word.text for word in run)
+
+    @property
+    def text(self) -> str:
+        return _as_written(word.text for word in self.words)
+
+    def located(self, text: str) -> Iterator[tuple[Word, int, int]]:
+        """Each word's start and end, in a text that holds them all in order."""
+        end = 0
+        for word in self.words:
+            end = (start := text.index(word.text, end)) + len(word.text)
+            yield word, start, end
 
     @property
     def unnamed(self) -> str:
         """With the names masked. Other words stay, since one may be a frame word that no example has."""
-        return self._with_mask(("name", "field"))
+        return _as_written(self._with_mask(("name", "field")))
 
     @property
     def frame(self) -> str:
-        return self._with_mask(("name", "field", "unknown"))
+        return " ".join(self._with_mask(("name", "field", "unknown")))
 
     @property
     def unknown(self) -> int:
@@ -104,10 +119,16 @@ class Phrasing:
         return tuple(found)
 
     @property
-    def stretch(self) -> tuple[str, ...]:
+    def stretch(self) -> Subject:
         """Every word from the first subject to the last, for a name with small words inside it."""
         places = [at for at, word in enumerate(self.words) if word.role in _SUBJECT_ROLES]
-        return tuple(word.text for word in self.words[places[0] : places[-1] + 1]) if places else ()
+        run = self.words[places[0] : places[-1] + 1] if places else ()
+        return Subject(tuple(word.text for word in run), typed=" ".join(word.typed or word.text for word in run))
+
+
+def _as_written(cut: Iterable[str]) -> str:
+    """With no spaces in Chinese, since a pattern may span two of its words."""
+    return " ".join(("" if unspaced else " ").join(run) for unspaced, run in groupby(cut, is_unspaced))
 
 
 def name_key(name: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from assistant.questions.intent_classifier import OTHER, intent_beliefs
 from assistant.questions.periods import Period
 from assistant.questions.phrasing import WITHOUT_SUBJECT, Phrasing, Subject, phrasing
-from assistant.questions.question import Question
+from assistant.questions.question import Question, without
 from assistant.questions.tech_names import WELL_KNOWN, in_letters
 from records.languages import FALLBACK, language
 from records.text.patterns import phrases
@@ -38,6 +38,7 @@ _COUNTED_WITHIN = 4  # words after "how many"
 _LONGEST = 300  # characters
 _MOST_STRAY_WORDS = 2  # unknown words in a request that has no subject
 _LONGEST_SUBJECT = 6  # words, all subjects together
+_NO_SUBJECT = Subject(())
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Request:
     intent: str
     belief: float = 1.0
     subjects: tuple[Subject, ...] = ()
-    stretch: tuple[str, ...] = ()  # the subjects with the small words between them
+    stretch: Subject = _NO_SUBJECT  # the subjects with the small words between them
     kind: str = ""  # of record
     period: Period | None = None
     order: str = ""  # "first" or "latest"
@@ -89,7 +90,7 @@ def _text(found: Phrasing) -> str:
 
 
 def _unmasked_text(found: Phrasing) -> str:
-    return f" , {' '.join(word.text for word in found.words)} , "
+    return f" , {found.text} , "
 
 
 def _order(lang: str, text: str) -> str:
@@ -106,7 +107,8 @@ def _counts_records(found: Phrasing, lang: str) -> bool:
     text = _unmasked_text(found)
     if not (asking := phrases(lang, "hints", "how_many").search(text)):
         return True
-    counted = Phrasing(found.words[len(text[: asking.end()].split()) - 1 :][:_COUNTED_WITHIN], None)
+    following = tuple(word for word, _, end in found.located(text) if end > asking.end())
+    counted = Phrasing(following[:_COUNTED_WITHIN], None)
     return bool(_kind(lang, counted)) or not counted.subjects
 
 
@@ -159,22 +161,33 @@ def read_request(question: Question, classify: bool) -> Request | None:
     return None
 
 
+def bare_request(question: Question) -> Request | None:
+    """For "hospitality background?" and "and Haskell?", which name a subject and ask nothing else.
+
+    The classifier cannot tell these from "pizza recipe?". The site's own words or the question before can.
+    """
+    rest = Question(without(question.own, question.lang, "follow_ups", "connective")[0], question.lang, question.names)
+    found = phrased(question)
+    if found.period or any(rest.has("follow_ups", key) for key in ("asking", "pointer")):
+        return None
+    if not 0 < len(found.stretch.words) <= _LONGEST_SUBJECT or any(word.role == "cue" for word in found.words):
+        return None
+    return Request("has", 1, found.subjects, found.stretch, unknown=found.unknown)
+
+
 def _asks_only_for(kind: str, found: Phrasing, lang: str) -> bool:
     text = _unmasked_text(found)
     if not (named := [match.span() for match in phrases(lang, "request_words", kind).finditer(text)]):
         return False
     framed = [match.span() for match in phrases(lang, "request_words", "section_frame").finditer(text)]
-    start = len(" , ")
-    for word in found.words:
-        covered = any(first < start + len(word.text) and start < last for first, last in [*named, *framed])
-        if not (covered or word.role in ("grammar", "cue")):
-            return False
-        start += len(word.text) + 1
-    return True
+    return all(
+        word.role in ("grammar", "cue") or any(first < end and start < last for first, last in [*named, *framed])
+        for word, start, end in found.located(text)
+    )
 
 
 def section_request(question: Question, kinds: Sequence[str]) -> Request | None:
-    """For a question that asks for a site's talks, teaching or news, and names no other subject.
+    """For a question that asks for a whole section, such as talks or references, and names no other subject.
 
     The classifier does not know these kinds: on a site with none, "does she teach?" is answered by any mention.
     """

@@ -1,8 +1,10 @@
 """Names of tools that no rule can work out: other spellings, and names that are also ordinary words."""
 
 import re
+from functools import cache
 
-from records.text.words import words
+from records.languages import languages
+from records.text.words import normalise, words
 
 _SPELLINGS = """
 cplusplus, cpp; csharp, c sharp; fsharp, f sharp; dotnet, dot net; go, golang; javascript, js; typescript, ts
@@ -54,3 +56,18 @@ def other_spellings(name: tuple[str, ...]) -> list[tuple[str, ...]]:
     letters = "".join(name).removesuffix("s")
     groups = (group for group in _GROUPS if any("".join(known).removesuffix("s") == letters for known in group))
     return [other for group in groups for other in group if other != name]
+
+
+@cache
+def transcribed() -> dict[str, str]:
+    """The Latin name for each spelling that a language lists. One that ends in `*` may have any ending."""
+    listed = (pair for found in languages().values() for pair in found.table("names").get("in_latin", "").split())
+    return {normalise(written): name for written, _, name in (pair.partition("=") for pair in listed)}
+
+
+def in_latin(word: str) -> str:
+    """Itself, unless it is a listed spelling, as "питоне" is of "python"."""
+    if word.isascii():
+        return word
+    forms = (word, *(f"{word[:end]}*" for end in range(len(word), 0, -1)))
+    return next(filter(None, map(transcribed().get, forms)), word)

@@ -156,7 +156,7 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
     # How a question is read.
     "phrases": {"romanised": FLAG, **_keys(WORDS, "clitics joined_prefixes joined_suffixes")},
     "phrases.lists": AnyKey(NAMED_PATTERN),
-    "names": _keys(TEXT, "pronoun possessive") | _keys(WORDS, "same_person prefixes endings dropped_letters"),
+    "names": _keys(TEXT, "pronoun possessive") | _keys(WORDS, "same_person in_latin prefixes endings dropped_letters"),
     **dict.fromkeys(["owner", "refusals", "overviews", "follow_ups", "cues", "fees"], LikeEnglish(SPACED_PATTERNS)),
     **dict.fromkeys(["request_words", "hints", "kinds", "fields", "field_signs"], LikeEnglish(SPACED_PATTERNS)),
     **dict.fromkeys(["examples", "requests"], LikeEnglish(TEXT)),

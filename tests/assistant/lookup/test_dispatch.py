@@ -57,6 +57,7 @@ def test_each_kind_of_request_is_answered_from_the_records(site):
         (f"where was she in {YEAR - 7}", "Nordlys"),
         ("her first job?", "Nordlys"),
         ("how many articles has she written?", "Articles on this site: 2."),
+        ("她一共做过几份工作", "3"),
         ("how many years of experience does she have?", f"go back to {YEAR - 9}"),
         ("where does she work now?", "since when?", f"January {YEAR}"),
         ("where does she work now?", "and before that?", "and before that?", "Nordlys"),
@@ -146,3 +147,65 @@ def test_talks_are_listed_and_counted_on_a_site_that_has_them(write):
     assert ask("how many talks?", "en").events[0]["text"] == "Talks on this site: 2."
     assert "On piers" in ask("her first talk?", "en").events[0]["text"]
     assert "On quays" not in str(ask("any talks on Kubernetes?", "en").events[0]["text"])
+
+
+def test_a_tool_is_known_in_any_script_and_not_by_a_word_that_sounds_like_it(site, write):
+    write(Kind.SKILL, title="Tools", tags=["Excel", "Java", "Scala"], embed=True)
+    for question, lang in [("اکسل بلده؟", "fa"), ("هل تعرف جافا", "ar"), ("она пишет на джаве?", "ru")]:
+        trace = last_of(question, lang=lang)
+        assert trace.outcome == "answered" and "Excel, Java" in shown(trace.events), question
+    assert last_of("она знает школа?", lang="ru").outcome == "unknown"
+
+
+def test_a_latin_name_finds_a_site_that_writes_it_in_another_script(write):
+    write(Kind.WORK, lang="ru", title="Инженер", summary="Я писала отчёты в экселе.", embed=True)
+    trace = last_of("does she know Excel?")
+    assert (trace.outcome, trace.route) == ("answered", "records") and "в экселе" in shown(trace.events)
+
+
+def test_a_never_say_name_is_not_found_through_another_script(site, write):
+    write(Kind.SKILL, title="Tools", tags=["Oracle"], embed=True)
+    Controls.objects.update_or_create(pk=1, defaults={"never_say": "Oracle"})
+    trace = last_of("она знает оракл?", lang="ru")
+    assert trace.outcome == "unknown" and "Oracle" not in shown(trace.events)
+
+
+def test_a_reworded_subject_shows_the_line_that_says_all_of_it(site, write, entailment):
+    lines = ["I led service shifts and managed inventory ordering.", "I took a course in fleet management."]
+    for line in lines:
+        write(Kind.WORK, title="Supervisor", summary=line, embed=True)
+    text = shown(last_of("ela tem experiência com gestão de estoque", lang="pt").events)
+    assert lines[0] in text and lines[1] not in text
+
+
+def test_a_subject_alone_is_a_question(site):
+    for *questions, outcome, wanted in [
+        ("radio logs background?", "answered", "Tidewright"),
+        ("does she know Go?", "what about kubernetes", "answered", "Skerry"),
+        ("does she know Go?", "and haskell?", "unknown", "No mention"),
+    ]:
+        trace = last_of(*questions)
+        said = " ".join(event.get("text", "") for event in trace.events)
+        assert (trace.outcome, trace.route) == (outcome, "records") and wanted in said, questions
+    assert last_of("pizza recipe?").route == "search"
+
+
+def test_a_filtered_list_quotes_as_far_as_the_mention(site, write):
+    write(Kind.EDUCATION, title="BSc", summary="I rowed for the college.", highlights=["Statistics"], embed=True)
+    assert "Statistics" in shown(last_of("did she study statistics").events)
+
+
+def test_references_and_interests_are_listed_on_request(site, write):
+    write(Kind.REFERENCE, title="Pia Moen", summary="Ilka is careful.")
+    write(Kind.INTEREST, title="Cycling", embed=True)
+    for question, lang, wanted in [
+        ("any references?", "en", "Pia Moen"),
+        ("what do people say about her", "en", "Pia Moen"),
+        ("есть отзывы?", "ru", "Pia Moen"),
+        ("what does she do for fun", "en", "Cycling"),
+        ("hat sie Hobbys?", "de", "Cycling"),
+        ("她有什么爱好", "zh", "Cycling"),
+        ("别人怎么评价她", "zh", "Pia Moen"),
+    ]:
+        trace = last_of(question, lang=lang)
+        assert trace.outcome == "answered" and wanted in shown(trace.events[:1]), question

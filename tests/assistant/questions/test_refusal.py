@@ -92,6 +92,35 @@ def test_religion_and_health_are_private(question):
     assert read(question, "en", (), OMAR, classify=False).refusal == "private"
 
 
+@pytest.mark.parametrize(
+    ("lang", "question"),
+    [
+        ("en", "does he need visa sponsorship"),
+        ("en", "is he open to leaving that firm"),
+        ("de", "Braucht er ein Visum?"),
+        ("es", "¿Necesita visado?"),
+        ("fr", "Il a besoin d'un visa ?"),
+        ("pt", "ele precisa de visto"),
+        ("ru", "ему нужна виза?"),
+        ("fa", "ویزا لازم داره؟"),
+        ("ar", "هل يحتاج إلى تأشيرة"),
+        ("zh", "他需要签证吗"),
+        ("hi", "क्या उन्हें वीज़ा चाहिए"),
+    ],
+)
+def test_the_right_to_work_and_a_change_of_job_are_terms(lang, question):
+    assert read(question, lang, (), OMAR, classify=False).refusal == "terms"
+
+
+def test_experience_of_a_delicate_subject_is_not_refused():
+    asked = [("en", "has he worked at Visa"), ("ru", "с бюджетами работал?"), ("zh", "他会前端吗")]
+    assert [read(question, lang, (), OMAR).refusal for lang, question in asked] == [None] * 3
+
+
+def test_thanks_do_not_swallow_a_question():
+    assert read("спасибо! а вилка какая", "ru", (), OMAR).refusal == "terms"
+
+
 def test_the_classifier_adds_indirect_wordings():
     question = "we only have a small pot of money, would that do for him?"
     assert read(question, "en", (), OMAR, classify=False).refusal is None
