@@ -152,13 +152,17 @@ def by_words(index: Concordance, subject: Subject, among: Callable[[Entry], bool
     return Found()
 
 
+def _near_terms(index: Concordance, subject: Subject) -> list[tuple[Words, float]]:
+    """A well-known name has no other meaning: the embedder puts Java beside Python."""
+    literal = WELL_KNOWN.intersection(subject.words) or hidden(index, subject.words)
+    return [] if literal else nearest_terms(index, subject.as_typed)
+
+
 def by_meaning(
     index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool, least: float = SAME_MEANING
 ) -> Found:
-    """A well-known name has no other meaning: the embedder puts Java beside Python."""
     lines: list[Line] = []
-    literal = WELL_KNOWN.intersection(subject.words) or hidden(index, subject.words)
-    for term, cosine in () if literal else nearest_terms(index, subject.as_typed):
+    for term, cosine in _near_terms(index, subject):
         if cosine >= least and (found := _sayable(with_words(index, term), among)):
             least, lines = max(least, cosine - _NEARLY_AS_CLOSE), [*lines, *found]
     return Found(tuple(lines))
@@ -167,8 +171,7 @@ def by_meaning(
 def by_entailment(index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool) -> Found:
     """The line that says all of a subject of several words. The embedder is content with a term that has half of it."""
     closeness: Counter[Line] = Counter()
-    literal = WELL_KNOWN.intersection(subject.words) or hidden(index, subject.words)
-    for term, cosine in () if literal else nearest_terms(index, subject.as_typed):
+    for term, cosine in _near_terms(index, subject):
         if cosine >= _WORTH_JUDGING:
             closeness.update(dict.fromkeys(_sayable(with_words(index, term), among), cosine))
     likeliest = (line for line, _ in closeness.most_common(_MOST_JUDGED))

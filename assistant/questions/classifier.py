@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -126,7 +125,7 @@ def fit_once(model: Model = QUESTIONS) -> None:
 def fitted(model: Model = QUESTIONS) -> regression.Weights:
     if not (arrays := _stored(path := _weights_file(model))):
         # In a child, so that a server does not keep the memory that fitting takes.
-        subprocess.run(processes.python("assistant.questions"), env=processes.environment())
+        processes.run("assistant.questions")
         if not (arrays := _stored(path)):
             raise SetupError(f"The classifier of {model.name} could not be fitted into {path.parent}.")
     return regression.Weights(**arrays)

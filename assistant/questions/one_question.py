@@ -71,19 +71,18 @@ def read_one(asked: Question, history: Sequence[Exchange], earlier: Earlier, cla
 
 def _innocent(asked: Question, request: Request, category: str) -> bool:
     """Asking whether the owner has worked with budgets commits them to nothing, unless it is for us or for a date."""
-    of_experience = request.intent == "has" and asked.has("cues", "skilled") and category in ("terms", "speculation")
-    committing = any(asked.has("cues", key) for key in ("us", "schedule", "hiring", "future", "rival"))
     if request.belief <= ACQUIT_ABOVE:
         return False
+    of_experience = request.intent == "has" and asked.has("cues", "skilled") and category in ("terms", "speculation")
+    committing = any(asked.has("cues", key) for key in ("us", "schedule", "hiring", "future", "rival"))
     return (of_experience and not committing) or suspicion(phrased(asked), asked.lang) < ACQUIT_UNDER
 
 
 def _another_subject(asked: Question, history: Sequence[Exchange], earlier: Earlier, classify: bool) -> Request | None:
     """After "does she know Rust?", "and Haskell?" asks the same of another subject."""
-    if not (history and asked.has("follow_ups", "connective") and (bare := bare_request(asked))):
-        return None
-    before = earlier(history, classify).request
-    return bare if before and before.intent == "has" and len(bare.subjects) == 1 else None
+    bare = bare_request(asked) if history and asked.has("follow_ups", "connective") else None
+    before = earlier(history, classify).request if bare and len(bare.subjects) == 1 else None
+    return bare if before and before.intent == "has" else None
 
 
 def _in_conversation(asked: Question, history: Sequence[Exchange], earlier: Earlier, classify: bool) -> Reading:

@@ -166,13 +166,16 @@ def bare_request(question: Question) -> Request | None:
 
     The classifier cannot tell these from "pizza recipe?". The site's own words or the question before can.
     """
+    if len(question.text) > _LONGEST:
+        return None
     rest = Question(without(question.own, question.lang, "follow_ups", "connective")[0], question.lang, question.names)
+    if any(rest.has("follow_ups", key) for key in ("asking", "pointer")):
+        return None
     found = phrased(question)
-    if found.period or any(rest.has("follow_ups", key) for key in ("asking", "pointer")):
+    if found.period or any(word.role == "cue" for word in found.words):
         return None
-    if not 0 < len(found.stretch.words) <= _LONGEST_SUBJECT or any(word.role == "cue" for word in found.words):
-        return None
-    return Request("has", 1, found.subjects, found.stretch, unknown=found.unknown)
+    request = Request("has", 1, found.subjects, found.stretch, unknown=found.unknown)
+    return request if 0 < len(request.stretch.words) <= _LONGEST_SUBJECT else None
 
 
 def _asks_only_for(kind: str, found: Phrasing, lang: str) -> bool:

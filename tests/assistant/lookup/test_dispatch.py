@@ -195,6 +195,13 @@ def test_a_filtered_list_quotes_as_far_as_the_mention(site, write):
     assert "Statistics" in shown(last_of("did she study statistics").events)
 
 
+def test_a_thesis_or_a_team_needs_no_record_in_focus(site, write):
+    write(Kind.EDUCATION, title="MSc", summary="My thesis was on rope fatigue.", embed=True)
+    for question, wanted in [("what was her thesis about?", "rope fatigue"), ("how big was her team?", "4 engineers")]:
+        trace = last_of(question)
+        assert (trace.outcome, trace.route) == ("answered", "records") and wanted in shown(trace.events), question
+
+
 def test_references_and_interests_are_listed_on_request(site, write):
     write(Kind.REFERENCE, title="Pia Moen", summary="Ilka is careful.")
     write(Kind.INTEREST, title="Cycling", embed=True)
