@@ -1,1 +1,0 @@
-import config.aliases  # noqa: F401  (keeps released names importable)

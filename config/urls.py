@@ -1,6 +1,5 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
 
 from assistant.web import widget
 from assistant.web.api import api
@@ -19,8 +18,6 @@ urlpatterns = [
     path("<lang:lang>/widget.json", widget.panel),
     path("admin/password_reset/", include(password_reset.routes())),
     path("admin/", admin.site.urls),
-    # The admin answers this path first. The line keeps the released name, for `reverse("transfer")`.
-    path("admin/transfer/", RedirectView.as_view(pattern_name="admin:transfer"), name="transfer"),
     path("<lang:lang>/search/", search),
     path("<lang:lang>/lab/", lab),
     path("", include(pages)),  # last, because a free page may have any name

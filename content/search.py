@@ -10,13 +10,10 @@ import numpy as np
 from django.db import connection
 from django.db.models import Count, Func, IntegerField, Sum
 
-from config.aliases import forwarding
 from content.bm25 import query_terms
 from content.models import Chunk, Space
 from content.vectors.hnsw import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
 from records.models import Kind, Translation, TranslationQuerySet
-
-__getattr__ = forwarding(__name__)
 
 RRF_K = 60  # reciprocal rank fusion gives a row 1 / (RRF_K + its place) for each list that it is in
 EACH_LIST = 40  # rows that each kind of search gives to the fusion
@@ -65,11 +62,6 @@ class Scope:
     texts: tuple[int, ...]  # ids
     size: int  # their chunks
     for_assistant: bool = True  # False: also the records that are kept from it
-
-    def __post_init__(self) -> None:
-        if isinstance(self.texts, bytes):  # the first release took a bit for each id
-            bits = np.unpackbits(np.frombuffer(self.texts, np.uint8), bitorder="little")
-            object.__setattr__(self, "texts", tuple(np.flatnonzero(bits).tolist()))
 
 
 @dataclass(frozen=True, order=True)

@@ -18,7 +18,7 @@ from tests.scripted import ScriptedServer
 from tests.web_servers import served
 
 # `./run test -m quick`: the rules, which need no server, and any test that is marked by hand.
-QUICK = ("records/text/", "assistant/gate/", "assistant/questions/", "promises/test_released_names.py")
+QUICK = ("records/text/", "assistant/gate/", "assistant/questions/", "promises/test_documented_names.py")
 
 
 @pytest.hookimpl(tryfirst=True)

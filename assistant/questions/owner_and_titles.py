@@ -66,11 +66,6 @@ class Names:
         return self._context.today or date.today()
 
     @cached_property
-    def refused(self) -> re.Pattern[str]:
-        """A released name. Questions are refused by `records.text.mentions`, which also finds inflected forms."""
-        return re.compile("|".join(map(phrase_pattern, self.refused_phrases)) or "(?!)")
-
-    @cached_property
     def keys(self) -> frozenset[str]:
         """Every title and tag without its spaces, and each word that tells a title from the others."""
         whole = (*self._context.tags, *(title for _, title, _ in self._titles))

@@ -3,12 +3,9 @@
 from collections import Counter
 from functools import cache
 
-from config.aliases import forwarding
 from records.languages import languages
 from records.text.language_detection import examples
 from records.text.words import stop_words, words
-
-__getattr__ = forwarding(__name__)
 
 
 @cache

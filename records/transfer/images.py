@@ -11,7 +11,6 @@ import regex
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from config.aliases import forwarding
 from records import uploads
 from records.text.markdown_plain import CODE
 from records.transfer.entries import Fields
@@ -57,8 +56,6 @@ STYLE_ADDRESS = regex.compile(r"""(?<=url\(\s*["']?)[^\s"'()]++""")
 _REMOTE_IMAGE = regex.compile(r"""(?:!\[[^\]\n]{0,500}+\]\(|<img\s[^<>]{0,1000}?src=["'])((?:https?:)?//[^\s)"']++)""")
 IS_PDF = regex.compile(r"\.pdf$", regex.I)
 _IS_REMOTE = regex.compile(r"[a-z][a-z0-9+.-]*+:|//", regex.I)
-
-__getattr__ = forwarding(__name__)
 
 
 def replace_addresses(markdown: str, replace: Callable[[str], str | None]) -> str:

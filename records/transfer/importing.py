@@ -8,7 +8,6 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from config.aliases import forwarding
 from config.postgres.schema_and_locks import exclusively
 from records.models import Kind, Record, Translation
 from records.revision import lock_for_edit
@@ -21,8 +20,6 @@ from records.transfer.store import Store
 from records.transfer.store.retire_demo import demo_records, retire_demo
 
 LOCK = "transfer"  # one import or export at a time
-
-__getattr__ = forwarding(__name__)
 
 
 def _check_against_site(site: ParsedSite, demo: bool, report: Report) -> None:

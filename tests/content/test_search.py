@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.synthetic import Library
 from content import tasks
 from content.models import Chunk
-from content.search import EACH_LIST, Scope, _scope, assistant_scope, fuse, search
+from content.search import EACH_LIST, _scope, assistant_scope, fuse, search
 from content.vectors.hnsw import APPROXIMATE_FROM, build_vector_index, has_vector_index, vector_index_name
 from records.models import Translation
 from records.revision import revision
@@ -115,12 +115,6 @@ def test_a_hidden_text_takes_no_place_among_the_results(write, hiding):
     assert [hit.chunk.translation for hit in fuse("puffins", "en", scope, None, 1)] == [best]
     Translation.objects.filter(pk=best.pk).update(**hiding)  # no signal, so its chunks stay
     assert [hit.chunk.translation for hit in fuse("puffins", "en", scope, None, 1)] == [other]
-
-
-def test_a_scope_made_of_bits_as_in_the_first_release_still_serves(write):
-    text, _ = write(title="Puffins"), write(title="More puffins")
-    scope = Scope((1 << text.pk).to_bytes(text.pk // 8 + 2, "little"), 1)
-    assert [hit.chunk.translation for hit in search("puffins", "en", scope, None, 8)] == [text]
 
 
 def test_a_hit_brings_all_that_a_passage_needs_of_its_chunk(write):

@@ -4,11 +4,8 @@ import sys
 
 import pytest
 
-from records.deprecated import first_patterns
 from records.languages import FOLDER, language, load, load_folder
 from records.languages.file_format import LanguageFileError
-from records.text.patterns import spaced
-from records.text.tokens import Tokens
 
 SMALLEST = """
 [locale]
@@ -89,10 +86,10 @@ def test_a_file_that_passed_is_checked_again_after_an_edit(tmp_path):
 
 def test_a_file_of_the_first_format_is_refused_until_it_is_converted(tmp_path):
     (path := tmp_path / "it.toml").write_text(SMALLEST + FIRST_FORMAT)
-    with pytest.raises(LanguageFileError, match=r"-m records\.deprecated\.language_files"):
+    with pytest.raises(LanguageFileError, match=r"-m records\.languages\.first_format"):
         load(path, language("en"))
     for _ in range(2):
-        command = [sys.executable, "-m", "records.deprecated.language_files", path]
+        command = [sys.executable, "-m", "records.languages.first_format", path]
         subprocess.run(command, check=True, cwd=FOLDER.parents[1])
     tables = load(path, language("en")).tables
     assert tables["refusals"]["terms"] == "(tariffa|quanto ~~ costa)"
@@ -100,10 +97,3 @@ def test_a_file_of_the_first_format_is_refused_until_it_is_converted(tmp_path):
     assert tables["first_person"] == {"forms_regex": ["io", r"{verbs_regex}\b"], "verbs_regex": "sono ho"}
     assert "# Kept as it is." in path.read_text()
     assert (tmp_path / "it.toml.old").read_text() == SMALLEST + FIRST_FORMAT
-
-
-def test_the_released_compilers_still_read_their_own_syntaxes():
-    gate = first_patterns.compile_patterns(["is (not) available", "will|shall deliver"], "en")
-    assert Tokens("he is available, he will go", "en").search(gate) == [(1, 3)]
-    refusals = first_patterns.compile_phrases(["is (not) available", "will|shall deliver"], "en")
-    assert refusals.findall(spaced("he is available, he will go")) == [" will"]

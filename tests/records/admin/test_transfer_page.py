@@ -44,5 +44,5 @@ def test_a_files_words_stay_text(admin_client):
 
 
 def test_the_page_stands_in_the_menu_and_keeps_its_address(admin_client):
-    assert reverse("admin:transfer") == reverse("transfer") == URL
+    assert reverse("admin:transfer") == URL
     assert f'href="{URL}"' in admin_client.get("/admin/records/").text

@@ -1,6 +1,6 @@
 """Converts a language file of the first format, which had one pattern syntax for questions and another for the gate.
 
-    python -m records.deprecated.language_files records/languages/it.toml
+    python -m records.languages.first_format records/languages/it.toml
 
 The file is rewritten in place, comments and order kept, and the original stays beside it with `.old` added.
 """
