@@ -39,3 +39,8 @@ def follow(original: Translation, texts: list[Translation]) -> None:
         if status_of(text) != status_of(original):
             text.draft, text.publish_at, text.follows = original.draft, original.publish_at, True
             text.save()
+
+
+def behind(original: Translation) -> list[Translation]:
+    """The translations that are public, or will be, and were written against an earlier original."""
+    return [text for text in _others(original) if text.superseded and not text.draft]

@@ -1,6 +1,15 @@
 """What every row that an import can write has in common."""
 
+import hashlib
+import json
+from datetime import datetime
+from typing import Any
+
 from django.db import models
+
+
+def fingerprint(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=datetime.timestamp).encode()).hexdigest()[:12]
 
 
 class Importable(models.Model):

@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 # Django looks for an app's models in this module.
 from records.contact.models import Message  # noqa: F401
+from records.deletions import Deletion  # noqa: F401
 from records.importable import Importable
 from records.languages import FALLBACK, language_choices
 from records.presentation.models import Look, MenuItem, Redirect  # noqa: F401
@@ -66,11 +67,14 @@ class Record(Importable):
     # If this is empty, it is made from the other fields.
     bibtex = models.TextField("BibTeX", blank=True, default="", db_default="")
     excluded = models.BooleanField(_("the assistant may not use this"), default=False)
+    unlisted = models.BooleanField(_("unlisted"), default=False, db_default=False)
+    expires_at = models.DateTimeField(_("withdraw at"), null=True, blank=True)
     demo = models.BooleanField(default=False, editable=False)
 
     class Meta:
         verbose_name = _("record")
         verbose_name_plural = _("records")
+        indexes = [models.Index(fields=["expires_at"], condition=Q(expires_at__isnull=False), name="expiring_records")]
         constraints = [
             models.UniqueConstraint(fields=["kind", "slug"], condition=~Q(slug=""), name="one_record_a_slug"),
             models.UniqueConstraint(fields=["kind"], condition=Q(kind="profile"), name="one_profile"),
@@ -129,9 +133,13 @@ class Record(Importable):
 
 
 class TranslationQuerySet(models.QuerySet["Translation"]):
-    def public(self) -> Self:
-        """What pages, feeds, search and prompts may show."""
+    def reachable(self) -> Self:
+        """What a visitor may open at its own address. Anything that leads to a text asks `public()`."""
         return self.filter(*(~Q(**reason) for reason in reasons_to_withhold(WAITING_KINDS)))
+
+    def public(self) -> Self:
+        """What lists, feeds, search and prompts may show."""
+        return self.reachable().filter(record__unlisted=False)
 
     def documents(self) -> Self:
         return self.filter(record__kind__in=DOCUMENT_FOLDERS).exclude(record__slug="")
@@ -235,10 +243,22 @@ class Translation(Importable):
         return self.origin + (f"#{quote(self.anchors[section])}" if section in self.anchors else "")
 
     @property
-    def is_public(self) -> bool:
-        """Whether `public()` would find this text, were it saved as it now stands."""
+    def is_reachable(self) -> bool:
+        """Whether `reachable()` would find this text, were it saved as it now stands."""
         reasons = reasons_to_withhold(WAITING_KINDS)
         return not any(all(meets(self, *lookup) for lookup in reason.items()) for reason in reasons)
+
+    @property
+    def is_public(self) -> bool:
+        return self.is_reachable and not self.record.unlisted
+
+    @property
+    def standing(self) -> str:
+        """Published, unlisted, scheduled, expired or draft."""
+        if self.is_reachable:
+            return "unlisted" if self.record.unlisted else "published"
+        expired = self.record.expires_at and self.record.expires_at <= timezone.now()
+        return "draft" if self.draft else "expired" if expired else "scheduled"
 
     def digest(self) -> str:
         # A migration's row has no TEXT_FIELDS, and perhaps no score. Digests from before that field must still match.

@@ -5,22 +5,25 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 _LOOKUPS: dict[str, Callable[[Any, Any], bool]] = {
     "exact": operator.eq,
     "gt": operator.gt,
+    "lte": operator.le,
     "in": lambda value, choices: value in choices,
 }
 
 
 def reasons_to_withhold(dated_kinds: Collection[str]) -> list[dict[str, Any]]:
-    """A text is public unless it meets every lookup of one of these.
+    """A text can be reached unless it meets every lookup of one of these.
 
-    A reason that depends on the clock must also change `records.revision.revision` when it runs out.
+    A reason that depends on the clock must also change `records.revision.revision` when its time comes.
     """
     return [
         {"draft__exact": True},
         {"publish_at__gt": timezone.now()},
+        {"record__expires_at__lte": timezone.now()},
         {"record__kind__in": dated_kinds, "record__date__gt": timezone.localdate().isoformat()},
     ]
 
@@ -30,3 +33,17 @@ def meets(text: object, lookup: str, wanted: Any) -> bool:
     *path, comparison = lookup.split("__")
     value = operator.attrgetter(".".join(path))(text)
     return value is not None and _LOOKUPS[comparison](value, wanted)
+
+
+STANDINGS = {  # from the most public to the least
+    "published": _("published"),
+    "unlisted": _("unlisted"),
+    "scheduled": _("scheduled"),
+    "expired": _("expired"),
+    "draft": _("draft"),
+}
+
+
+def most_public(standings: Collection[str]) -> str:
+    """Of a record, from those of its languages."""
+    return next((standing for standing in STANDINGS if standing in standings), "draft")

@@ -43,11 +43,12 @@ def unannounced() -> Iterator[None]:
 
 
 def revision() -> Hashable:
-    """It changes with every write, and whenever the clock could make a text public (see records/publication.py)."""
+    """It changes with every write, and whenever the clock could publish or withdraw a text."""
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT (SELECT value FROM records_revision), min(publish_at)"
-            " FROM records_translation WHERE publish_at > %s",
-            [timezone.now()],
+            "SELECT (SELECT value FROM records_revision),"
+            " (SELECT min(publish_at) FROM records_translation WHERE publish_at > %(now)s),"
+            " (SELECT min(expires_at) FROM records_record WHERE expires_at > %(now)s)",
+            {"now": timezone.now()},
         )
         return (*cursor.fetchone(), timezone.localdate())

@@ -1,4 +1,4 @@
-"""A changed slug leaves a redirect behind, and a changed figure marks the translations that lack it."""
+"""A changed slug leaves a redirect behind, and a changed original marks its translations as behind."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ def remember_former_slug(instance: object, **_: Any) -> None:
 
 
 @receiver(post_save)
-def compare_figures(instance: object, **_: Any) -> None:
+def compare_with_original(instance: object, **_: Any) -> None:
     if isinstance(instance, Translation):
         mark_superseded(instance.record_id, instance.lang)
     elif isinstance(instance, Record):

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from records.models import Kind, Record, Translation
+from records.models import DOCUMENT_FOLDERS, Kind, Record, Translation
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,7 @@ LAYOUTS: dict[str, Layout] = {
     Kind.ANSWER: Layout({"title": _("Question"), "summary": _("Your answer")}),
 }
 SHARED_FIELDS = ("slug", "authors", "date", "start", "end", "email", "url", "doi", "links", "image", "file", "bibtex")
+REACH_FIELDS = ("unlisted", "expires_at")
 
 
 def text_labels(record: Record) -> dict[str, Any]:
@@ -106,3 +107,7 @@ def shared_fields(record: Record) -> list[str]:
     usual = LAYOUTS[record.kind].shared
     filled = [name for name in SHARED_FIELDS[1:] if getattr(record, name)]
     return [name for name in SHARED_FIELDS if name in usual or name in filled]
+
+
+def reach_fields(record: Record) -> list[str]:
+    return [name for name in REACH_FIELDS if record.kind in DOCUMENT_FOLDERS or getattr(record, name)]

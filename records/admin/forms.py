@@ -1,5 +1,6 @@
 """A record is edited together with its original text; each translation has a form of its own."""
 
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -10,10 +11,11 @@ from django.utils.translation import gettext_lazy as _
 from config.admin_site.merging import MergingForm
 from records import following, history, uploads
 from records.admin import fields
-from records.admin.fields_by_kind import SHARED_FIELDS, shared_fields, text_labels
+from records.admin.fields_by_kind import REACH_FIELDS, SHARED_FIELDS, reach_fields, shared_fields, text_labels
 from records.admin.states import text_in
 from records.languages import language_choices
-from records.models import FOLDERS, RESERVED_SLUGS, WAITING_KINDS, Kind, Record, Translation, check_slug
+from records.models import DOCUMENT_FOLDERS, RESERVED_SLUGS, WAITING_KINDS, Kind, Record, Translation, check_slug
+from records.superseded import follows_the_change
 from records.text.slugs import slugify
 from records.transfer import field_parsers
 from records.transfer.schema import LENT_NAMES
@@ -119,15 +121,19 @@ class TranslationForm(TextForm):
         return gettext("This translation was deleted after you opened it. The record’s history can restore it.")
 
     def save(self) -> Translation:
-        text = self.fill_text()
+        before, text = copy(self.text), self.fill_text()
         # As in an import, a name that is left out is the original's, unless that would publish it early.
         if self.original and self.changed_data and not following.is_ahead(text, self.original):
             for name in LENT_NAMES:
                 setattr(text, name, getattr(text, name) or getattr(self.original, name))
-        if not text.pk or self.cleaned_data.get("matches"):
+        if not text.pk or self.cleaned_data.get("matches") or self._is_updated(before):
             text.original_digest = self.cleaned_data["compared"]
         text.save()
         return text
+
+    def _is_updated(self, before: Translation) -> bool:
+        earlier = self.outdated and history.translated_from(before)
+        return bool(earlier and self.original and follows_the_change((earlier, self.original), (before, self.text)))
 
 
 def slug_for(title: str) -> str:
@@ -158,13 +164,19 @@ class RecordForm(TextForm, forms.ModelForm):
     authors = fields.LinesField(label=_("Authors"), help_text=_("One on each line."))
     doi = fields.ParsedField(field_parsers.doi, label="DOI", max_length=500)
     bibtex = fields.TextField(6, label="BibTeX", help_text=_("Left empty, it is made from the other fields."))
+    expires_at = fields.MomentField(
+        label=_("Withdraw at"), required=False, help_text=_("From then on it is not public, in any language.")
+    )
 
     class Meta:
         model = Record
-        fields = ["original", *SHARED_FIELDS, "position", "excluded"]
+        fields = ["original", *SHARED_FIELDS, "position", "excluded", "unlisted", "expires_at"]
         labels = {"original": _("Written in"), "position": _("Order")}
         help_texts = {
             "position": _("Among entries of the same date, or of none, the lowest number comes first."),
+            "unlisted": _(
+                "Only its own address shows it. Lists, search, search engines and the assistant leave it out."
+            ),
             "excluded": _("Visitors can still read it, but the assistant never uses or quotes it, in any language."),
         }
 
@@ -172,9 +184,10 @@ class RecordForm(TextForm, forms.ModelForm):
         super().__init__(*args, **kwargs)
         record = self.instance
         record.kind = record.kind or self.kind
-        for name in set(SHARED_FIELDS) - set(shared_fields(record)):
+        for name in {*SHARED_FIELDS, *REACH_FIELDS} - {*shared_fields(record), *reach_fields(record)}:
             self.fields.pop(name, None)
-        text = text_in(record, record.original) or Translation(lang=record.original, draft=record.kind in FOLDERS)
+        new = Translation(lang=record.original, draft=record.kind in DOCUMENT_FOLDERS)
+        text = text_in(record, record.original) or new
         self.subject = text.lang if text.pk else ""
         # Choosing another language relabels the original text, so languages that have a translation are not offered.
         free = [choice for choice in language_choices() if text_in(record, choice[0]) in (None, text)]

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from config.admin_site.one_row import OneRowAdmin
 from records import uploads
 from records.admin import fields
+from records.admin.history_pages import ArrangementPages
 from records.admin.states import admin_language
 from records.languages import language
 from records.presentation.models import HOME_SECTIONS, Look
@@ -73,7 +74,7 @@ class LookForm(forms.ModelForm):
 
 
 @admin.register(Look)
-class LookAdmin(OneRowAdmin):
+class LookAdmin(OneRowAdmin, ArrangementPages):
     form = LookForm
     saved_message = _("Saved. Reload the site to see it.")
 

@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from records.admin import fields
+from records.admin.history_pages import ArrangementPages
 from records.admin.states import admin_language
 from records.languages import languages
 from records.models import LISTS, QUESTIONS, Kind, MenuItem, Record, Redirect
@@ -74,7 +75,7 @@ MenuItemForm = type("MenuItemForm", (_MenuItemForm,), dict(_LABELS))
 
 
 @admin.register(MenuItem)
-class MenuItemAdmin(admin.ModelAdmin):
+class MenuItemAdmin(ArrangementPages):
     form = MenuItemForm
     list_display = ["name", "target", "shown"]
     sortable_by = ()
@@ -157,7 +158,7 @@ class RedirectForm(forms.ModelForm):
 
 
 @admin.register(Redirect)
-class RedirectAdmin(admin.ModelAdmin):
+class RedirectAdmin(ArrangementPages):
     form = RedirectForm
     list_display = ["old", "new"]
     search_fields = ["old", "new"]

@@ -14,12 +14,13 @@ from django.utils.translation import gettext_lazy as _
 
 from records import history
 from records.admin import demo, states
-from records.admin.fields_by_kind import shared_fields, text_labels
+from records.admin.fields_by_kind import reach_fields, shared_fields, text_labels
 from records.admin.figure_warnings import figure_warnings
 from records.admin.forms import PUBLISHING_FIELDS, RecordForm
-from records.admin.translation_pages import TranslationPages, names_of_languages, offer_to_hold_back
+from records.admin.translation_pages import TranslationPages, names_of_languages, offer_to_hold_back, offer_to_withdraw
 from records.languages import languages
 from records.models import Kind, Record, Translation
+from records.publication import STANDINGS, most_public
 from records.revision import lock_for_edit
 
 
@@ -32,7 +33,7 @@ class AttentionFilter(admin.SimpleListFilter):
     parameter_name = "state"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [(key, states.LABELS[key]) for key in ("published", "draft", "scheduled", "outdated", "excluded")]
+        return [(key, states.LABELS[key]) for key in (*STANDINGS, "outdated", "excluded")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Record]) -> QuerySet[Record]:
         def matches(record: Record) -> bool:
@@ -80,8 +81,7 @@ class RecordAdmin(TranslationPages):
 
     @admin.display(description=_("Status"))
     def status(self, record: Any) -> str:
-        found = {states.publication(text) for text in record.translations.all()}
-        state = next((state for state in ("published", "scheduled") if state in found), "draft")
+        state = most_public({text.standing for text in record.translations.all()})
         return format_html("{} {}", badge(state), badge(record.index_state))
 
     def _change_each(self, request: HttpRequest, records: QuerySet[Record], what: str, **change: bool) -> None:
@@ -122,6 +122,7 @@ class RecordAdmin(TranslationPages):
     def get_fieldsets(self, request: HttpRequest, obj: Record | None = None) -> Any:
         record = obj or Record(kind=self.new_kind(request))
         shared = [*shared_fields(record), *([] if record.kind == Kind.PROFILE else ["position"]), "excluded"]
+        shared += reach_fields(record)
         if obj and not self.has_change_permission(request, obj):
             return [(None, {"fields": ["name", "excluded"]})]
         return [
@@ -154,7 +155,7 @@ class RecordAdmin(TranslationPages):
                 "states": states.language_states(record),
                 "index_badge": badge(states.index_state(record, states.index.waiting([record.pk]))),
                 "page_link": original and self.page_link(original),
-                "offer": original and offer_to_hold_back(original),
+                "offer": original and (offer_to_hold_back(original) or offer_to_withdraw(original)),
             }
         return super().render_change_form(request, context, **kwargs)
 
@@ -187,6 +188,8 @@ class RecordAdmin(TranslationPages):
             messages.warning(request, offer)
         if set(Translation.TEXT_FIELDS) & set(form.changed_data):
             warn(gettext("Now outdated: %s."), [text for text in others if text.original_digest != form.text.digest()])
+            if offer := offer_to_withdraw(form.text):
+                messages.warning(request, offer)
             warn(gettext("The figures differ in: %s."), [text for text in others if figure_warnings(text, form.text)])
 
     # Deleting

@@ -10,15 +10,14 @@ from django.utils.translation import gettext_lazy as _
 
 from records.languages import FALLBACK, Language, languages
 from records.models import Kind, Record, Translation
+from records.publication import STANDINGS
 
 LABELS = {
     "original": _("original"),
     "current": _("current"),
     "outdated": _("outdated"),
     "missing": _("missing"),
-    "published": _("published"),
-    "scheduled": _("scheduled"),
-    "draft": _("draft"),
+    **STANDINGS,
     "indexed": _("indexed"),
     "waiting": _("being indexed"),
     "excluded": _("kept from the assistant"),
@@ -56,16 +55,6 @@ def text_in(record: Record, lang: str) -> Translation | None:
     return next((text for text in record.translations.all() if text.lang == lang), None) if record.pk else None
 
 
-def publication(text: Translation) -> str:
-    if text.is_public:
-        return "published"
-    return "draft" if text.draft else "scheduled"
-
-
-def is_public(record: Record) -> bool:
-    return any(text.is_public for text in record.translations.all())
-
-
 def index_state(record: Record, waiting: dict[int, bool]) -> str:
     if record.excluded:
         return "excluded"
@@ -94,8 +83,8 @@ def language_states(record: Record) -> list[LanguageState]:
         if not text:
             return LanguageState(found, "missing", "", url)
         if text == original:
-            return LanguageState(found, "original", publication(text), admin_url(record.kind, "change", record.pk))
+            return LanguageState(found, "original", text.standing, admin_url(record.kind, "change", record.pk))
         fresh = not digest or text.original_digest == digest
-        return LanguageState(found, "current" if fresh else "outdated", publication(text), url)
+        return LanguageState(found, "current" if fresh else "outdated", text.standing, url)
 
     return [state(found) for found in languages().values()]

@@ -18,6 +18,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from config.admin_site.site import Tool, site
+from records.importable import fingerprint
 from records.languages import language_choices
 from records.models import PARTS
 from records.transfer.export.collect import collect
@@ -47,6 +48,11 @@ class ImportForm(forms.Form):
     )
     remove_demo = forms.BooleanField(label=gettext_lazy("Remove the demo"), initial=True, required=False)
     prune = forms.BooleanField(label=gettext_lazy("Remove pages and languages that the file lacks"), required=False)
+    undelete = forms.BooleanField(label=gettext_lazy("Bring back what was deleted in the admin"), required=False)
+    use_build = forms.BooleanField(
+        label=gettext_lazy("If the zip holds the site's build (public, _site or dist), let it decide what is public"),
+        required=False,
+    )
 
     def clean_file(self) -> UploadedFile:
         file: UploadedFile = self.cleaned_data["file"]
@@ -69,30 +75,29 @@ def _import(request: HttpRequest, form: ImportForm) -> dict[str, Any]:
         cache.set(_progress_key(request), {"label": label, "done": done, "total": total})
 
     upload = form.cleaned_data["file"]
+    choices = {name: form.cleaned_data[name] for name in ("remove_demo", "prune", "language", "undelete", "use_build")}
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, upload.name.encode()[-200:].decode(errors="ignore"))
         with path.open("wb") as file:
             shutil.copyfileobj(upload, file)
         with path.open("rb") as written:
-            digest = hashlib.file_digest(written, "sha256").hexdigest()
-        # The ticks belong to the file that was reviewed. Another file is reviewed first.
+            digest = hashlib.file_digest(written, "sha256").hexdigest() + fingerprint(choices)
+        # The ticks belong to the file and the choices that were reviewed. Any others are reviewed first.
         stale = request.POST.get("reviewed", digest) != digest
         try:
             report = import_site(
                 path,
                 dry_run="dry_run" in request.POST or stale,
                 withheld=() if stale or "dry_run" in request.POST else _unticked(request),
-                remove_demo=form.cleaned_data["remove_demo"],
-                prune=form.cleaned_data["prune"],
-                language=form.cleaned_data["language"] or None,
                 user=request.user,
                 progress=progress,
+                **choices,
             )
         except ImportFailed as failure:
             return {"errors": failure.errors}
         finally:
             cache.delete(_progress_key(request))
-    return {"report": report, "digest": digest, "offered": [item.key for item in report.items if item.public]}
+    return {"report": report, "digest": digest, "offered": [item.key for item in report.items if item.can_be_seen]}
 
 
 async def _pieces(file: IO[bytes]) -> AsyncIterator[bytes]:

@@ -38,6 +38,8 @@ def make_original(record: Record, text: Translation) -> None:
             if other == former or other.original_digest == former.digest():
                 other.original_digest = text.digest()
                 other.save(update_fields=["original_digest"])
+    if former and following.status_of(former) == following.status_of(text):
+        Translation.objects.filter(pk=former.pk).update(follows=True)
     record.original = text.lang
     record.save()
 
@@ -49,11 +51,19 @@ def names_of_languages(texts: list[Translation]) -> str:
 def offer_to_hold_back(original: Translation) -> str:
     if not (ahead := following.ahead_of(original)):
         return ""
-    public, due = ([text for text in ahead if text.is_public == wanted] for wanted in (True, False))
+    public, due = ([text for text in ahead if text.is_reachable == wanted] for wanted in (True, False))
     notes = [(_("Still public in: %s."), public), (_("Going public before the original: %s."), due)]
     warning = " ".join(note % names_of_languages(texts) for note, texts in notes if texts)
     url = admin_url(original.record.kind, "hold", original.record_id)
     return format_html('{} <a href="{}">{}</a>', warning, url, _("Hold back the other languages too"))
+
+
+def offer_to_withdraw(original: Translation) -> str:
+    if not (behind := following.behind(original)):
+        return ""
+    warning = _("Visitors can still read the earlier words in: %s. The assistant uses the original instead.")
+    url, offer = admin_url(original.record.kind, "withdraw", original.record_id), _("Withdraw these translations")
+    return format_html('{} <a href="{}">{}</a>', warning % names_of_languages(behind), url, offer)
 
 
 class TranslationPages(HistoryPages):
@@ -64,6 +74,7 @@ class TranslationPages(HistoryPages):
             self.route("<int:pk>/in/<str:lang>/", self.translate_view, "translate"),
             self.route("<int:pk>/in/<str:lang>/<slug:action>/", self.confirm_view, "confirm"),
             self.route("<int:pk>/hold/", self.hold_view, "hold"),
+            self.route("<int:pk>/withdraw/", self.withdraw_view, "withdraw"),
             *super().get_urls(),
         ]
 
@@ -72,7 +83,7 @@ class TranslationPages(HistoryPages):
 
     def page_link(self, text: Translation) -> str:
         path = self.public_path(text.record, text.lang)
-        link = (path, _("View on site")) if text.is_public else (preview_path(path), _("View as a page"))
+        link = (path, _("View on site")) if text.is_reachable else (preview_path(path), _("View as a page"))
         return format_html('<a href="{}">{}</a>', *link)
 
     def _may_write(self, request: HttpRequest) -> None:
@@ -150,7 +161,7 @@ class TranslationPages(HistoryPages):
             return site.page(request, "confirm.html", f"{record} · {name}", question=questions[action], **context)
         history.remember_first_state(pk)
         if action == "delete":
-            text.delete()
+            history.discard_text(text)
             self._note(request, record, _("Deleted the translation: %s.") % name)
         else:
             make_original(record, text)
@@ -171,6 +182,25 @@ class TranslationPages(HistoryPages):
             return site.page(request, "confirm.html", record, question=question, **context)
         history.remember_first_state(pk)
         following.follow(original, ahead)
+        self._note(request, record, _("Held back: %s.") % names)
+        return redirect(back)
+
+    @transaction.atomic
+    def withdraw_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        record = self._record(request, pk)
+        original, back = text_in(record, record.original), admin_url(record.kind, "change", pk)
+        if not (original and (behind := following.behind(original))):
+            messages.info(request, _("No public translation is behind the original."))
+            return redirect(back)
+        names = names_of_languages(behind)
+        if request.method != "POST":
+            question = _("Make drafts of these translations: %s? Their readers get the original meanwhile.") % names
+            context = {"opts": self.opts, "record": record, "back": back}
+            return site.page(request, "confirm.html", record, question=question, **context)
+        history.remember_first_state(pk)
+        for text in behind:
+            text.draft, text.follows = True, False
+            text.save()
         self._note(request, record, _("Held back: %s.") % names)
         return redirect(back)
 

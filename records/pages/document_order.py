@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from records.models import LISTS, Translation
 from records.pages.layout import readable
-from records.pages.previews import shown_texts
+from records.pages.previews import reachable_texts, shown_texts
 from records.pages.shared_parts import shared_part
 
 OTHERS = 2  # offered below a document
@@ -43,7 +43,8 @@ def _others(lang: str, kind: str, slug: str, tags: set[str]) -> list[int]:
 def find_document(lang: str, wanted: str, kind: str, slug: str) -> Document | None:
     """The text is that for a reader of `wanted`, and the others are for a reader of `lang`."""
     if not (entry := _listed(wanted, kind).get(slug)):
-        return None
+        unlisted = reachable_texts().filter(record__kind=kind, record__slug=slug).for_reader(wanted).first()
+        return Document(unlisted, {unlisted.lang}, []) if unlisted else None
     pk, tags = entry
     others = _others(lang, kind, slug, set(tags)) if kind in LISTS else []
     texts = shown_texts().select_related("record").defer("extra").in_bulk([pk, *others])

@@ -15,10 +15,15 @@ _WEB_ADDRESS = regex.compile(r"https?://[^\s/?#\[\]]++(?:[/?#][^\r\n]*+)?", rege
 TEASER_SOURCE_LENGTH = 15 * TEASER_LENGTH  # of Markdown, most of which may be markup
 
 
+def shown(words: str) -> str:
+    """Of a short field."""
+    return visible(words, blank="", html=False).strip()
+
+
 def teaser(text: Translation) -> str:
     """The summary or, where the owner wrote none, the opening words."""
-    if text.summary:
-        return plain(text.summary, tags=False) if text.record.kind == Kind.PROFILE else text.summary
+    if summary := shown(text.summary):
+        return plain(summary, tags=False) if text.record.kind == Kind.PROFILE else summary
     opening = visible(text.body, blank="").lstrip("\r\n")[:TEASER_SOURCE_LENGTH]
     first = next((opening[block.start : block.end] for block in blocks(opening) if block.prose), "")
     return Truncator(plain(first)).chars(TEASER_LENGTH, truncate="…")

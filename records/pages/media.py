@@ -26,7 +26,7 @@ def _public_uses(at: Hashable) -> tuple[frozenset[str], list[str]]:
 
     `at` is the site's revision. A mention inside a comment is not public.
     """
-    texts, prefix = Translation.objects.public(), settings.MEDIA_URL
+    texts, prefix = Translation.objects.reachable(), settings.MEDIA_URL
     named: set[str] = set()
     for image, file, url, links in texts.values_list("record__image", "record__file", "record__url", "record__links"):
         addresses = [url, *(str(link.get("url")) for link in links)]
@@ -38,7 +38,7 @@ def _public_uses(at: Hashable) -> tuple[frozenset[str], list[str]]:
     look = Look.current()
     named |= {look.logo.name, *(item.target.partition(prefix)[2] for item in MenuItem.objects.filter(hidden=False))}
     bodies.append(look.stylesheet)
-    return frozenset(named), sorted({rest for body in bodies for rest in mention.findall(visible(body))})
+    return frozenset(named), sorted({rest for body in bodies for rest in mention.findall(visible(body, blank=""))})
 
 
 def used_in_public(path: str) -> bool:

@@ -23,6 +23,10 @@ def shown_texts() -> TranslationQuerySet:
     return Translation.objects.all() if previewing.get() else Translation.objects.public()
 
 
+def reachable_texts() -> TranslationQuerySet:
+    return Translation.objects.all() if previewing.get() else Translation.objects.reachable()
+
+
 def _may_preview(user: Any) -> bool:
     """A page holds parts of the others, so it takes the right to read them all."""
     return user.is_staff and all(

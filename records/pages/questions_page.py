@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 
 from records.languages import language
 from records.models import Kind
+from records.pages.excerpts import shown
 from records.pages.layout import PublicSite, readable, render_page
 from records.pages.page_cache import public_page
 
@@ -13,7 +14,7 @@ def questions(request: HttpRequest, lang: str) -> HttpResponse:
     texts = list(readable(lang, Kind.ANSWER))
     written = sorted({text.lang for text in texts})
     answered = [
-        {"@type": "Question", "name": text.title, "acceptedAnswer": {"@type": "Answer", "text": text.summary}}
+        {"@type": "Question", "name": text.title, "acceptedAnswer": {"@type": "Answer", "text": shown(text.summary)}}
         for text in texts
     ]
     context = {

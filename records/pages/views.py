@@ -11,14 +11,14 @@ from django.views.decorators.vary import vary_on_headers
 
 from records.citations import scholarly_tags
 from records.languages import FALLBACK, languages
-from records.models import CV_KINDS, DOCUMENT_FOLDERS, LISTS, Kind, Translation
+from records.models import CV_KINDS, LISTS, Kind, Translation
 from records.pages import json_ld
 from records.pages.document_order import find_document
 from records.pages.excerpts import pdf_of
 from records.pages.interface_text import preferred_language
 from records.pages.layout import PublicSite, absolute, readable, render_page
 from records.pages.page_cache import public_page
-from records.pages.previews import previewing
+from records.pages.previews import previewing, reachable_texts
 from records.pages.rendered_texts import rendered
 from records.presentation.models import HOME_SECTIONS
 from records.text.markdown_html import outline
@@ -108,7 +108,7 @@ def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
 
 
 def _moved(lang: str, kind: str, slug: str) -> HttpResponse:
-    renamed = readable(lang, *DOCUMENT_FOLDERS)
+    renamed = reachable_texts().documents().select_related("record")
     former = renamed.filter(record__former_slugs__kind=kind, record__former_slugs__slug=slug).first()
     if not former:
         raise Http404
@@ -135,8 +135,8 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
         "scholarly": kind == Kind.PUBLICATION
         and scholarly_tags(text, (pdf := pdf_of(text.record)) and absolute(request, pdf)),
         "stand_ins": [] if lang in public else [text.lang],
-        "canonical": absolute(request, text.record.path(text.lang)),
+        "canonical": not text.record.unlisted and absolute(request, text.record.path(text.lang)),
         "structured": json_ld.document(request, site, text),
     }
-    written = [code for code in languages() if code in public]
+    written = [code for code in languages() if code in public and not text.record.unlisted]
     return render_page(request, site, "site/document.html", context, written=written)

@@ -26,7 +26,7 @@ def _is_withheld(path: str) -> bool:
     kind, slug = _KINDS[below[0]] if below[1:] else Kind.PAGE, storable(below[-1])
     named = Record.objects.filter(Q(slug=slug) | Q(former_slugs__slug=slug), kind=kind).first()
     is_section = kind == Kind.PAGE and slug in (*_KINDS, "cv", "contact")
-    return bool(named and not is_section and not named.translations.all().public().exists())
+    return bool(named and not is_section and not named.translations.all().reachable().exists())
 
 
 def redirect_for(path: str) -> str | None:

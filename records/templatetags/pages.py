@@ -21,6 +21,7 @@ from records.text.dates import format_partial, local_digits
 from records.text.markdown_html import render_short
 
 register = template.Library()
+register.filter("shown", excerpts.shown)
 register.filter("teaser", excerpts.teaser)
 register.filter("web_address", excerpts.web_address)
 register.filter("short_address", excerpts.short_address)

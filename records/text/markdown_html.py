@@ -159,6 +159,7 @@ def render(markdown: str) -> str:
 
 def render_short(markdown: str, inline: bool = False) -> str:
     """A summary or a highlight. Its line breaks are kept, and HTML in it is text."""
+    markdown = visible(markdown, blank="", html=False)
     return _CLEANER.clean(_SHORT_PARSER.renderInline(markdown) if inline else _SHORT_PARSER.render(markdown))
 
 

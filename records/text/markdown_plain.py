@@ -3,7 +3,6 @@
 import html
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 
 import nh3
 import regex
@@ -11,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
 from records.text import maths
+from records.text.markdown_visible import as_comment, line_starts, visible
 from records.text.unspaced_markdown import unspaced_scripts, unwrapped
 from records.text.words import storable
 
@@ -27,10 +27,8 @@ _TAGS = (
     r"^:{2,}+\w*+(?:[\[{][^\n]*)?$",  # remark directives
 )
 _UNSEEN = r"<!--.*?(?:-->|\Z)|<(?P<element>script|style|template)\b.*?(?:</(?P=element)>|\Z)"
-_HIDDEN = regex.compile(rf"{CODE}(*SKIP)(*FAIL)|{_UNSEEN}", regex.S | regex.M)
 _TAG = regex.compile(rf"(?:{CODE}|{_UNSEEN})(*SKIP)(*FAIL)|{'|'.join(_TAGS)}", regex.S | regex.M)
 _NAME_IN_BRACKETS = regex.compile(r"<(?=/?([A-Z][a-z]\w*+))")
-_LINE = regex.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _WORDED = ("paragraph_open", "tr_open", "fence", "code_block", "html_block", *maths.BLOCKS)
 _MARKER = regex.compile(r"(?:[ \t]*+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*+\s*+")
 
@@ -67,12 +65,7 @@ def template_tags(markdown: str) -> list[str]:
 
 def comment_out_tags(markdown: str) -> str:
     """A generator's tags become comments, which the owner can still read, and which are neither shown nor indexed."""
-    return _TAG.sub(lambda found: f"<!--{found[0].replace('-->', '--&gt;')}-->", markdown)
-
-
-def visible(markdown: str, blank: str = " ") -> str:
-    """With comments and scripts blanked character for character, so that offsets still fit."""
-    return _HIDDEN.sub(lambda found: regex.sub(r"[^\r\n]", blank, found[0]), markdown)
+    return _TAG.sub(lambda found: as_comment(found[0]), markdown)
 
 
 def plain(markdown: str, *, tags: bool = True) -> str:
@@ -97,7 +90,7 @@ class Block:
 def blocks(markdown: str) -> Iterator[Block]:
     """The blocks that hold words, each under its nearest heading."""
     shown = visible(markdown)
-    starts = [0, *accumulate(len(line) for line in _LINE.findall(shown))]
+    starts = line_starts(shown)
     section = ""
     # Parsed without the blanks, which would turn the text after a tag into indented code.
     tokens = _parser.parse(visible(markdown, blank=""))

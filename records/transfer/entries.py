@@ -11,6 +11,7 @@ from records.languages import FALLBACK
 from records.models import FOLDERS, Kind, Record, Translation
 from records.text.markdown_plain import comment_out_tags, template_tags
 from records.transfer import field_parsers
+from records.transfer.read.switches import read_switches
 from records.transfer.report import Invalid, Report, quoted
 from records.transfer.schema import DATES, PLACE, PRESENTATION, READERS, SHOW_BRACES, WHOLE_RESUME, Names, folded
 
@@ -29,6 +30,10 @@ class Text:
     shared: dict[str, Any] = field(default_factory=dict)  # fields of Record
     private: dict[str, str] = field(default_factory=dict)  # fields of PrivateDetails
     outdated: bool = False
+    held: str = ""  # why the import keeps it from the public, as a message for the owner
+
+    def hold_back(self, reason: str) -> None:
+        self.own["draft"], self.held = True, reason
 
     @property
     def has_words(self) -> bool:
@@ -119,12 +124,15 @@ def read_text(fields: Fields, lang: str, names: Names) -> Text:
             into[name] = read("") if value is None else value
     if any("unusable url" in link for link in text.shared.get("links", [])):
         fields.warn(names["links"][0], _("A link is not a web address. It is kept for export, and not shown."))
-    settings = [
+    settings: list[tuple[dict[str, Any], str, list[str], Callable[[Any], Any]]] = [
         (text.own, "draft", ["draft", "isDraft"], field_parsers.flag),
         (text.own, "publish_at", ["publish_at"], field_parsers.moment),
         (text.own, "origin", ["published_at_address"], field_parsers.url),
         (text.own, "anchors", ["anchors"], field_parsers.anchors),
         (text.shared, "excluded", ["excluded"], field_parsers.flag),
+        (text.own, "follows", ["follows_original"], field_parsers.flag),
+        (text.shared, "unlisted", ["unlisted"], field_parsers.flag),
+        (text.shared, "expires_at", ["expires_at"], field_parsers.moment),
         (text.shared, "original", ["original_language"], field_parsers.language),
     ]
     for into, name, keys, reader in settings:
@@ -137,10 +145,20 @@ def read_text(fields: Fields, lang: str, names: Names) -> Text:
     return text
 
 
+def _some(pieces: list[str]) -> str:
+    pieces = list(dict.fromkeys(pieces))
+    return ", ".join(map(quoted, pieces[:TAGS_SHOWN])) + (", …" if pieces[TAGS_SHOWN:] else "")
+
+
+def warn_of_held_text(pieces: list[str], file: str, report: Report) -> None:
+    if pieces:
+        message = _("Some text is held back as a comment, because we cannot tell that the original showed it: %s")
+        report.warn(file, "", message % _some(pieces))
+
+
 def warn_of_tags(tags: list[str], file: str, report: Report) -> None:
-    if tags := list(dict.fromkeys(tags)):
-        shown = ", ".join(map(quoted, tags[:TAGS_SHOWN])) + (", …" if tags[TAGS_SHOWN:] else "")
-        message = _("Template tags are neither shown nor indexed: %s") % shown
+    if tags:
+        message = _("Template tags are neither shown nor indexed: %s") % _some(tags)
         report.warn(file, "", " ".join([message, _("To show them as text, add “%s: true”.") % SHOW_BRACES]))
 
 
@@ -188,8 +206,10 @@ def combine(kind: str, texts: list[Text], default: str, names: Names, report: Re
         for name, value in text.shared.items():
             if value in BLANKS or _essence(value) == _essence(shared.get(name)):
                 continue
-            if name == "excluded":
+            if name in ("excluded", "unlisted"):
                 shared[name] = value or shared.get(name, False)
+            elif name == "expires_at":
+                shared[name] = min(value, shared.get(name, value))
             elif name not in shared and not (
                 name in DATES and (kind not in (*FOLDERS, Kind.PUBLICATION) or name == "end")
             ):
@@ -198,3 +218,11 @@ def combine(kind: str, texts: list[Text], default: str, names: Names, report: Re
                 message = _("It differs from %s, whose value is used for every language.") % first.file
                 report.warn(text.file, text.place + names[name][0], message)
     return Entry(kind, shared.pop("original", first.lang), shared, {text.lang: text for text in texts})
+
+
+def obey_switches(fields: Fields, text: Text) -> None:
+    """Of an entry in a list, which has no page of its own to be unlisted at."""
+    found = read_switches(fields.rest)
+    if name := next(iter(found.withheld + found.unlisted), ""):
+        text.hold_back(_("It is a draft, because the original does not publish it: %s.") % name)
+        fields.rest = {key: value for key, value in fields.rest.items() if key not in found.spent}

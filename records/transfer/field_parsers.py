@@ -127,15 +127,15 @@ def end_date(value: Any) -> str:
     return "" if normalise(text(value)) in ONGOING | present else date(value)
 
 
-def moment(value: Any) -> datetime.datetime | None:
-    """With no offset, in the site's time zone."""
+def moment(value: Any, zone: datetime.tzinfo | None = None) -> datetime.datetime | None:
+    """With no offset, in `zone` or else in the site's time zone."""
     if not (day := date(value)):
         return None
     midnight = datetime.datetime.fromisoformat(f"{day}-01-01"[:10])
     try:
         with warnings.catch_warnings(action="ignore"):
             when = parser.parse(text(value), default=midnight) if ":" in text(value) else midnight
-        return (when if when.tzinfo else timezone.make_aware(when)).astimezone(datetime.UTC)
+        return (when if when.tzinfo else timezone.make_aware(when, zone)).astimezone(datetime.UTC)
     except (ValueError, ArithmeticError) as error:
         raise Invalid(_("%s is not a time. Write 2021-03-15T09:30:00Z.") % quoted(value)) from error
 

@@ -51,8 +51,15 @@ class _Loader(yaml.BaseLoader):
 
     def construct_mapping(self, node: Any, deep: bool = False) -> Any:
         # An unquoted {{ tag }} is a mapping whose key is a mapping.
-        pairs = [(key.value if key.id == "scalar" else "?", self.construct_object(value)) for key, value in node.value]
-        return _mapping(pairs, self.repeated)
+        pairs, inherited = [], dict[str, Any]()
+        for key, given in node.value:
+            value = self.construct_object(given)
+            if key.value == "<<" and not key.style:  # YAML's merge key. The earlier table wins, and its own keys win.
+                for table in value if isinstance(value, list) else [value]:
+                    inherited = table | inherited if isinstance(table, dict) else inherited
+            else:
+                pairs.append((key.value if key.id == "scalar" else "?", value))
+        return inherited | _mapping(pairs, self.repeated)
 
 
 def _storable(data: Any) -> Any:
@@ -136,13 +143,8 @@ def _yaml(text: str, repeated: Repeated, first_line: int = 1) -> Any:
     return data
 
 
-def parse_settings(file: str, text: str) -> dict[str, Any]:
-    """A generator's settings file. JSON is read as YAML."""
-    return _parsed(lambda: tomllib.loads(text) if file.endswith(".toml") else _yaml(text, lambda key: None))
-
-
 def parse_data(file: str, text: str) -> Any:
-    """A generator's data file, which may be a list."""
+    """A generator's settings or data, which may be a list."""
     if file.endswith(".json"):
         return _parsed(lambda: _decoder(lambda key: None).decode(text), lists=True)
     return _parsed(lambda: tomllib.loads(text) if file.endswith(".toml") else _yaml(text, lambda key: None), lists=True)

@@ -11,9 +11,10 @@ from django.utils.translation import gettext as _
 from config.postgres.schema_and_locks import exclusively
 from records.models import Kind, Record, Translation
 from records.revision import lock_for_edit
+from records.transfer.built.build_verdicts import build_among
 from records.transfer.built.built_site import read_built_site
 from records.transfer.field_parsers import Unusable
-from records.transfer.read.files import open_files
+from records.transfer.read.files import Files, open_files
 from records.transfer.read.parsed_site import ParsedSite, Progress, read_site
 from records.transfer.report import ImportFailed, Remark, Report
 from records.transfer.store import Store
@@ -49,6 +50,17 @@ def _check_is_whole(site: ParsedSite, added: list[Record]) -> None:
         raise MostPagesLost([Remark("", "", message % {"lost": len(lost), "pages": len(before)})])
 
 
+def _offered(files: Files, use_build: bool | Callable[[str], bool], report: Report) -> Files | None:
+    if not (folder := build_among(files)):
+        return None
+    if use_build(folder) if callable(use_build) else use_build:
+        return files.below(folder)
+    report.warn(
+        f"{folder}/", "", _("This looks like the site's build. Give it with --built, and it decides what is public.")
+    )
+    return None
+
+
 def import_site(
     path: Path | str,
     *,
@@ -61,28 +73,37 @@ def import_site(
     progress: Progress = lambda step, done, total: None,
     withheld: Collection[str] = (),
     published_at: str | None = None,
+    built: Path | str | None = None,
+    use_build: bool | Callable[[str], bool] = False,
+    undelete: bool = False,
 ) -> Report:
     """Import a folder, a zip or one JSON Resume. Raises ImportFailed, having changed nothing.
 
     `remove_demo` may be a question, which is asked once the files are known to be good. `prune` removes what the
     site has and the files lack. `language` is that of files which name none. `user` signs the history.
     `withheld` holds the keys of the report's items that are to be drafts. With `published_at`, the files are the HTML
-    of a built site, which stays at that address.
+    of a built site, which stays at that address. `built` is the build of a generator's sources, which then decides what
+    is public. `use_build` says the same of a build that lies among them, and may be a question about its folder.
+    `undelete` brings back what was deleted in the admin.
     """
     report = Report(dry_run=dry_run)
-    with open_files(Path(path), report) as files:
+    with ExitStack() as opened:
+        files = opened.enter_context(open_files(Path(path), report))
         if files.lone and not language:
             language = Record.objects.filter(kind=Kind.PROFILE, demo=False).values_list("original", flat=True).first()
         if published_at:
             site = read_built_site(files, published_at, language, report, progress)
         else:
-            site = read_site(files, language, report, progress)
+            build = (
+                opened.enter_context(open_files(Path(built), report)) if built else _offered(files, use_build, report)
+            )
+            site = read_site(files, language, report, progress, build)
         replaces_demo = not demo and demo_records().exists()
         keep_demo = replaces_demo and not (remove_demo() if callable(remove_demo) else remove_demo)
         try:
             # The images outlast the transaction, so that a failed commit takes them away too.
             with ExitStack() as uploads, transaction.atomic(), exclusively(LOCK):
-                store = Store(site, report, demo=demo, prune=prune, user=user, withheld=withheld)
+                store = Store(site, report, demo=demo, prune=prune, user=user, withheld=withheld, undelete=undelete)
                 store.add_new_pages(progress)
                 lock_for_edit()
                 _check_against_site(site, demo, report)

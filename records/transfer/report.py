@@ -9,6 +9,7 @@ import regex
 from django.utils.translation import gettext as _
 
 from config.errors import SetupError
+from records.publication import STANDINGS
 
 LONGEST_QUOTE = 60
 Progress = Callable[[str, int, int], None]  # the step ("reading" or "saving"), how much is done, and of how much
@@ -41,7 +42,20 @@ class Item:
     key: str
     kind: str  # in the reader's language
     name: str
-    public: bool
+    standing: str  # as stored: a key of STANDINGS
+
+    @property
+    def public(self) -> bool:
+        return self.standing == "published"
+
+    @property
+    def can_be_seen(self) -> bool:
+        """Now or later, unless the owner holds it back."""
+        return self.standing not in ("draft", "expired")
+
+    @property
+    def label(self) -> str:
+        return str(STANDINGS[self.standing])
 
 
 @dataclass
@@ -54,13 +68,15 @@ class Report:
     removed: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)  # on the site, but not in the import
+    still_deleted: list[str] = field(default_factory=list)  # in the import, but deleted in the admin
     demo_removed: int = 0
+    demo_kept: bool = False  # its pages stay as drafts
     demo_drafts: list[str] = field(default_factory=list)
     new_images: int = 0
     reordered: bool = False
     warnings: list[Remark] = field(default_factory=list)
     errors: list[Remark] = field(default_factory=list)
-    person: str = ""  # the owner's name, as the files give it
+    person: str = ""  # the owner's name, as the profile then has it
     items: list[Item] = field(default_factory=list)
     redirects: int = 0
     rearranged: bool = False  # the look, the menu or a redirect changed
@@ -77,20 +93,18 @@ class Report:
             (_("Updated"), self.updated),
             (_("Removed"), self.removed),
             (_("Kept, though not in the import"), self.kept),
+            (_("Deleted in the admin, and not brought back"), self.still_deleted),
             (_("Kept from the demo, to review"), self.demo_drafts),
         ]
         return [(heading, names) for heading, names in lists if names]
 
     def opening(self) -> list[str]:
         """Who was found, and how much of each kind."""
-        every, drafts = (
-            Counter(item.kind for item in self.items),
-            Counter(item.kind for item in self.items if not item.public),
-        )
-        counts = [
-            f"{kind}: {count}" + (" " + _("(not public: %d)") % drafts[kind]) * bool(drafts[kind])
-            for kind, count in every.items()
-        ]
+        counts = []
+        for kind, count in Counter(item.kind for item in self.items).items():
+            rest = Counter(item.label for item in self.items if item.kind == kind and not item.public)
+            notes = ", ".join(f"{label}: {number}" for label, number in sorted(rest.items()))
+            counts.append(f"{kind}: {count}" + (notes and f" ({notes})"))
         counts += [_("Old addresses that redirect: %d") % self.redirects] * bool(self.redirects)
         who = (
             _("This is the site of %s.") % self.person
@@ -105,9 +119,11 @@ class Report:
         demo = _("The demo is removed, so that two people's facts never mix.")
         if self.dry_run:
             demo = _("The demo would be removed, so that two people's facts never mix.")
+        if self.demo_kept:
+            demo = _("The demo's pages stay as drafts, so that two people's facts never mix.")
         lines = [
             self.dry_run and _("This was a dry run: nothing was saved."),
-            self.demo_removed and demo,
+            (self.demo_removed or self.demo_kept) and demo,
             self.new_images and _("New images and PDFs: %d.") % self.new_images,
             totals,
             not self.changed and _("Nothing changed."),

@@ -1,11 +1,11 @@
-"""Rows as the first release left them, taken through the migrations."""
+"""Rows as earlier releases left them, taken through the migrations."""
 
 from django.core.management import call_command
 from django.db import connection
 
 from content.models import Chunk
 from records import history
-from records.models import Translation
+from records.models import Record, Translation
 from records.text.markdown_html import render
 from records.transfer import import_site
 from tests.records.transfer.sites import edit, page, text, write_files
@@ -39,3 +39,17 @@ def test_what_the_first_release_imported_is_known_after_an_upgrade(transactional
     assert not import_site(site()).changed and not text(slug="a").draft
     history.restore(history.snapshot(history.versions_of(text(slug="a").record_id).last()), None)
     assert "{" not in render(text(slug="a").body) and "fathoms" in text(slug="a").body
+
+
+def test_an_upgrade_learns_what_follows_what_is_behind_and_what_was_deleted(transactional_db, tmp_path, admin_user):
+    files = {f"articles/{name}.md": page(body="For Marlowick.") for name in ("a", "a.de", "b", "c")}
+    import_site(site := write_files(tmp_path / "site", files))
+    edit(text(slug="a"), body="For a client.")
+    history.discard(Record.objects.filter(slug="b"), admin_user)
+    history.discard(Record.objects.filter(slug="c"), None)
+    Translation.objects.update(follows=False, superseded=False)
+    call_command("migrate", "records", "0010", verbosity=0)
+    call_command("migrate", verbosity=0)
+    assert text("de", slug="a").follows and text("de", slug="a").superseded
+    report = import_site(site)
+    assert (report.still_deleted, report.added) == (["articles/b"], ["articles/c"])

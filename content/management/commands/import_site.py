@@ -11,6 +11,7 @@ from records.languages import languages
 from records.transfer import import_site
 
 QUESTION = "Remove the demo? If not, its pages stay as drafts, so that two people's facts never mix"
+BUILD_QUESTION = "Is %s/ a fresh build of the site as it is published? If so, it decides what is public"
 
 
 class Command(BaseCommand):
@@ -18,9 +19,12 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", metavar="DIR", help="a folder, a zip, or one resume or BibTeX file")
-        parser.add_argument("--published-at", metavar="URL", help="DIR is a built site (HTML) that stays at URL")
+        build = parser.add_mutually_exclusive_group()
+        build.add_argument("--built", metavar="DIR", help="the build of the sources, which decides what is public")
+        build.add_argument("--published-at", metavar="URL", help="DIR is a built site (HTML) that stays at URL")
         parser.add_argument("--dry-run", action="store_true", help="check and report, and save nothing")
         parser.add_argument("--prune", action="store_true", help="remove pages and languages that DIR lacks")
+        parser.add_argument("--undelete", action="store_true", help="bring back what was deleted in the admin")
         parser.add_argument("--language", choices=list(languages()), help="the language of files that name none")
         demo = parser.add_mutually_exclusive_group()
         demo.add_argument("--demo", action="store_true", help="mark the records as the fictional demo")
@@ -35,21 +39,30 @@ class Command(BaseCommand):
         def show(step: str, done: int, total: int) -> None:
             bar.update(task, description=step.capitalize(), completed=done, total=total)
 
-        def remove_demo() -> bool:
-            decided = options["keep_demo"] or options["remove_demo"] or options["dry_run"]
-            if decided or not (sys.stdin and sys.stdin.isatty() and console.is_terminal):
-                return not options["keep_demo"]
+        def ask(question: str, unasked: bool) -> bool:
+            if not (sys.stdin and sys.stdin.isatty() and console.is_terminal):
+                return unasked
             bar.stop()
             try:
-                return Confirm.ask(QUESTION, console=console, default=True)
+                return Confirm.ask(question, console=console, default=True)
             except EOFError:
                 raise KeyboardInterrupt from None
             finally:
                 bar.start()
 
-        choices = {name: options[name] for name in ("dry_run", "demo", "prune", "language", "published_at")}
+        def remove_demo() -> bool:
+            decided = options["keep_demo"] or options["remove_demo"] or options["dry_run"]
+            return not options["keep_demo"] if decided else ask(QUESTION, unasked=True)
+
+        def use_build(folder: str) -> bool:
+            return ask(BUILD_QUESTION % folder, unasked=False)
+
+        passed_on = ("dry_run", "demo", "prune", "language", "published_at", "built", "undelete")
+        choices = {name: options[name] for name in passed_on}
         with bar:
-            report = import_site(options["path"], remove_demo=remove_demo, progress=show, **choices)
+            report = import_site(
+                options["path"], remove_demo=remove_demo, use_build=use_build, progress=show, **choices
+            )
         if not options["demo"]:
             self.stdout.write("\n  ".join(report.opening()))
             self.stdout.flush()
@@ -57,6 +70,8 @@ class Command(BaseCommand):
             self.stderr.write(f"Warning: {warning}", self.style.WARNING)
         for heading, names in report.lists() if not options["demo"] else []:
             self.stdout.write("\n  ".join([f"{heading}:", *names]))
+        if report.still_deleted:
+            self.stdout.write("To bring these back, restore them under Deleted items, or import with --undelete.")
         self.stdout.write("\n".join(report.summary()))
         if not report.dry_run:
             embed_with_progress()

@@ -1,13 +1,12 @@
 """The pages of a built site as documents, each with the address that it is published at."""
 
 import hashlib
-import warnings
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import regex
-from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4 import Tag
 from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
@@ -20,25 +19,26 @@ from records.text.slugs import slugify
 from records.text.words import storable
 from records.transfer import field_parsers
 from records.transfer.built import boilerplate
+from records.transfer.built.build_pages import BuildPages, read_pages
 from records.transfer.built.built_owner import owner_basics
 from records.transfer.built.html_page import HEADINGS, HtmlPage, words_of
 from records.transfer.entries import Entry, Text, combine
 from records.transfer.generated.project import Project
 from records.transfer.images import Images
 from records.transfer.read.documents import document_entries
-from records.transfer.read.files import MB, Files
-from records.transfer.read.generators import HTML, SECTIONS
+from records.transfer.read.files import Files
+from records.transfer.read.generators import SECTIONS
 from records.transfer.read.html_markdown import markdown_of
 from records.transfer.read.parsed_site import ParsedSite, json_resumes, merged_resumes
 from records.transfer.read.publications import bibliography_documents, without_repeats
 from records.transfer.read.resumes import cv_entries
 from records.transfer.report import Invalid, Progress, Report, quoted
 
-PAGE_LIMIT = 10 * MB
 FEWEST_WORDS = 30  # with fewer beside its list of other pages, a page is only that list
 LONGEST_SLUG, LONGEST_TITLE = 150, 500
 _LIST = regex.compile(
-    r"/(?:tags?|categor(?:y|ies)|series|authors|publication[-_]types?|archives?)(?:/|$)|/page/?\d++$|/(?:search|sitemap)$"
+    r"/(?:tags?|categor(?:y|ies)|authors|publication[-_]types?)(?:/[^/]*+)?$|/archives?(?:/[^\p{L}]*+)?$|/page/?\d++$"
+    r"|^(?:/[a-z]{2}(?:-\w++)?)?/(?:search|sitemap)$"
 )
 _SEPARATOR = regex.compile(r"\s++[-|·•–—:»]{1,2}\s++")
 
@@ -54,21 +54,6 @@ class Content:
     main: Tag
 
 
-def _pages(files: Files, base: str, report: Report, progress: Progress) -> list[HtmlPage]:
-    names, pages = [file for file in files.openers if "." + file.rpartition(".")[2].lower() in HTML], []
-    for done, file in enumerate(names):
-        progress("reading", done, len(names))
-        try:
-            with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-                soup = BeautifulSoup(files.read(file, PAGE_LIMIT), "lxml")
-        except Invalid as error:
-            report.error(file, "", str(error))
-            continue
-        path = regex.sub(r"(?<=^|/)index\.html?$", "", file)
-        pages.append(HtmlPage(file, base + quote(path, errors="replace"), soup))
-    return pages
-
-
 def _warn_of_wrapper(files: Files, pages: list[HtmlPage], report: Report) -> None:
     """A lone "bees/" may be the build's folder or the site's only section. A page's canonical address settles it."""
     canonical = ((page, link) for page in pages for link in page.links("link[rel~=canonical]"))
@@ -82,9 +67,7 @@ def _warn_of_wrapper(files: Files, pages: list[HtmlPage], report: Report) -> Non
 
 def _why_unread(page: HtmlPage, path: str, marked: bool) -> str:
     """`marked`: the site tells Pagefind which pages to read."""
-    if regex.search(r"\b(?:noindex|none)\b", " ".join(page.metas("robots")), regex.I):
-        return "noindex"
-    if "url" in page.meta("refresh").lower() or path.endswith("/404"):
+    if page.forwards_to or path.endswith("/404"):
         return "404" if path.endswith("/404") else "refresh"
     if page.soup.select_one(":is(html, body):is([data-pagefind-ignore], [data-vouchfolio-ignore])"):
         return "data-pagefind-ignore"
@@ -100,7 +83,8 @@ def _title(page: HtmlPage, main: Tag, site_names: set[str]) -> str:
     return title or page.file
 
 
-def _contents(pages: list[HtmlPage], base: str, default: str, report: Report) -> list[Content]:
+def _contents(build: BuildPages, base: str, default: str, report: Report) -> list[Content]:
+    pages = build.pages
     marked = any(page.soup.select_one("[data-pagefind-body]") for page in pages)
     parts = Counter(
         part for page in pages if page.soup.title for part in set(_SEPARATOR.split(words_of(page.soup.title)))
@@ -109,9 +93,9 @@ def _contents(pages: list[HtmlPage], base: str, default: str, report: Report) ->
     contents, unread = [], defaultdict(list)
     for page in pages:
         path = old_address("/" + page.address.removeprefix(base))
-        if reason := _why_unread(page, path, marked):
+        if reason := build.unlisted.get(page) or _why_unread(page, path, marked):
             unread[reason].append(page.file)
-        elif _LIST.search(path) and not regex.search(r"/archives?/.*\p{L}", path):
+        elif _LIST.search(path):
             unread[_("a list of other pages")].append(page.file)
         elif not (lang := field_parsers.language_of(page.tag or default)):
             report.warn(page.file, "", _("Left out: the site does not have the language %s.") % quoted(page.tag))
@@ -220,9 +204,9 @@ def read_built_site(
     except Invalid as error:
         report.error("", "--published-at", str(error))
         report.raise_errors()
-    pages = _pages(files, base, report, progress)
-    _warn_of_wrapper(files, pages, report)
-    live = [page for page in pages if "url" not in page.meta("refresh").lower()]
+    build = read_pages(files, base, report, progress)
+    _warn_of_wrapper(files, build.pages, report)
+    live = [page for page in build.pages if not (page.forwards_to or page in build.unlisted)]
     homes = [page for page in live if regex.fullmatch(r"(?:[a-z]{2}(?:-\w++)?/)?index\.html?", page.file)]
     home = min(homes, key=lambda page: len(page.file), default=None)
     spoken = Counter(field_parsers.language_of(page.tag) for page in ([home] if home and home.tag else live))
@@ -230,7 +214,7 @@ def read_built_site(
     basics = owner_basics(home, live)
     taken: set[tuple[str, str]] = set()
     entries = []
-    for group in _groups(_contents(pages, base, default, report), default):
+    for group in _groups(_contents(build, base, default, report), default):
         try:
             entries.append(_entry(group, default, taken, report))
         except (Invalid, RecursionError) as error:

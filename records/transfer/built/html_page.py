@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,19 +10,19 @@ from typing import Any
 from urllib.parse import urljoin
 
 import regex
-from bs4 import BeautifulSoup, Comment, Tag
+from bs4 import BeautifulSoup, Tag
+from bs4.element import PreformattedString
 
 from records.presentation.addresses import old_address
+from records.text.unseen import hiding_selectors, is_unseen
 from records.transfer import field_parsers
 from records.transfer.report import Invalid
 
 IGNORED = "[data-pagefind-ignore], [data-vouchfolio-ignore]"
-_UNSEEN = (
-    f"{IGNORED}, script, style, template, noscript, svg, form, button, select, dialog, [hidden], [aria-hidden=true]"
-)
+_NO_PROSE = f"{IGNORED}, svg, form, button, select, dialog, [aria-hidden=true]"
 _AROUND = (
     "nav, footer, [role=navigation], [role=banner], [role=contentinfo], [role=search], [role=complementary], "
-    "[itemtype$=BreadcrumbList], .sr-only, .visually-hidden, .screen-reader-text, .lnt, .lineno, .ln, .rouge-gutter"
+    "[itemtype$=BreadcrumbList], .lnt, .lineno, .ln, .rouge-gutter"
 )
 # What themes call the furniture around a text, as a whole class or id or as a part of one.
 _FURNITURE = regex.compile(
@@ -97,6 +97,11 @@ class HtmlPage:
         return str((self.soup.html and self.soup.html.get("lang")) or self.meta("og:locale", "content-language"))
 
     @property
+    def forwards_to(self) -> str:
+        found = regex.search(r"""url\s*+=\s*+["']?([^"']*+)""", self.meta("refresh"), regex.I)
+        return self.resolved(found[1]) if found else ""
+
+    @property
     def is_post(self) -> bool:
         return bool(self.meta("article:published_time")) or any(is_a(thing, *_POSTS) for thing in self.things)
 
@@ -117,17 +122,26 @@ class HtmlPage:
                     return day
         return ""
 
-    def cut_to_content(self) -> Tag:
-        """Takes the furniture out of the page, so whatever else is wanted of it is read first."""
-        soup, body = self.soup, self.soup.body or self.soup
+    def drop_unseen(self, selectors: Collection[str]) -> None:
+        """Leaves what a reader can see. `selectors` are those that the site's stylesheets hide."""
+        soup = self.soup
+        self.things, self._meta  # noqa: B018 read while they are there
+        selectors = {*selectors, *hiding_selectors("\n".join(style.get_text() for style in soup.find_all("style")))}
         for script in soup.select('script[type^="math/tex"]'):
             script.replace_with(f"$${script.get_text()}$$")
         for formula in soup.find_all("math"):
             if tex := formula.find("annotation"):
                 formula.replace_with(f"${tex.get_text().strip()}$")
-        for comment in soup.find_all(string=lambda text: isinstance(text, Comment)):
+        for comment in soup.find_all(string=lambda text: isinstance(text, PreformattedString)):
             comment.extract()
-        for element in soup.select(_UNSEEN):
+        for element in (soup.body or soup).find_all(lambda tag: is_unseen(tag.name, tag.attrs, selectors)):
+            if element.name != "nav" and not element.find("main"):  # a script shows a folded menu, or the whole page
+                element.extract()
+
+    def cut_to_content(self) -> Tag:
+        """Takes the furniture out of the page, so whatever else is wanted of it is read first."""
+        soup, body = self.soup, self.soup.body or self.soup
+        for element in soup.select(_NO_PROSE):
             element.extract()
         in_menu = set(map(old_address, self.links("nav a")))
         marked = body.select(_MAIN[0])

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import transaction
 
 from config.postgres.schema_and_locks import exclusively
+from records.following import status_of
 from records.languages import FALLBACK, languages
 from records.models import DOCUMENT_FOLDERS, Kind, Look, MenuItem, Record, Redirect, Translation
 from records.text.markdown_plain import template_tags
@@ -94,6 +95,8 @@ class Export:
             "draft": text.draft,
             "publish_at": text.publish_at and text.publish_at.astimezone(datetime.UTC).isoformat(),
             "excluded": record.excluded,
+            "unlisted": record.unlisted,
+            "expires_at": record.expires_at and record.expires_at.astimezone(datetime.UTC).isoformat(),
             "original_language": record.original != usual and record.original,
             "translation_outdated": bool(original and original != text and text.original_digest != original.digest()),
             SHOW_BRACES: bool(template_tags(text.body)),
@@ -127,6 +130,9 @@ class Export:
         lent += ["date"] if DATED.fullmatch(record.slug) else []
         fields = {keys[0]: held[name] for name, keys in names.items() if held[name] or name in lent}
         fields |= {key: value for key, value in self._settings(record, text).items() if value}
+        original = _texts(record).get(record.original, text)
+        if text != original and not text.follows and status_of(text) == status_of(original):
+            fields["follows_original"] = False  # or an import would take it to follow
         # An imported `description` must not come back as the summary that the owner has since cleared.
         cleared = [keys for name, keys in names.items() if not held[name] and name not in UNSHOWN_IF_FAULTY]
         taken = {folded(key) for key in [*fields, PLACE, WHOLE_RESUME, *(key for keys in cleared for key in keys)]}

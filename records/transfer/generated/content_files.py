@@ -1,6 +1,5 @@
 """The content files of a site, each with what its generator makes of it."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -10,36 +9,26 @@ import regex
 from django.utils.translation import gettext as _
 
 from records.models import Kind
+from records.transfer.built.build_verdicts import Build
 from records.transfer.field_parsers import language_of
 from records.transfer.formats import check_characters, parse_markdown
-from records.transfer.generated import astro, hugo, jekyll
+from records.transfer.generated import astro, hugo
+from records.transfer.generated.fates import Fates, both, by_generator, settled
+from records.transfer.generated.owner_resume import block_prose
+from records.transfer.generated.page_markup import converted
 from records.transfer.generated.project import ASTRO, HUGO, JEKYLL, Project
-from records.transfer.generated.source_page import Fate, SourcePage
+from records.transfer.generated.source_page import SourcePage
+from records.transfer.generated.theme import Theme
 from records.transfer.read.generators import HTML, MARKDOWN, OTHER_TEXT, SECTIONS, Layouts, Location, is_machinery
-from records.transfer.read.inherited_drafts import inherited_rules, with_inherited
 from records.transfer.report import Invalid, Progress
 from records.transfer.schema import folded, names_of
 
-_FATES: dict[str, Callable[[Project, SourcePage], Fate]] = {JEKYLL: jekyll.fate, HUGO: hugo.fate, ASTRO: astro.fate}
 MOST_NULLS = 20
 _NOT_CONTENT = regex.compile(r"(?:readme|licen[sc]es?|changelog|contributing|code_of_conduct)\b.*", regex.I)
 
 
 def repeated(project: Project, file: str, key: str) -> None:
     project.report.warn(file, key, _("It is given twice, and the last one counts."))
-
-
-def _fate(project: Project, page: SourcePage) -> Fate:
-    """With no settings file, the layout tells the generator, and only the rules that need no settings hold."""
-    if project.generator:
-        return _FATES[project.generator](project, page)
-    if page.location.layout == "own":
-        return Fate()
-    if page.file.startswith("src/"):
-        return Fate(unpublished=next((part for part in page.file.split("/") if part.startswith("_")), ""))
-    if page.location.layout == "content":
-        return hugo.fate(project, page)
-    return replace(jekyll.fate(project, page), unpublished="")
 
 
 def _settled(page: SourcePage, has_sections: bool) -> Location:
@@ -69,10 +58,10 @@ def _read_dates_as_built(page: SourcePage, generator: str) -> None:
             page.front[key] = value.rstrip("\"',;")
 
 
-def _read(project: Project, file: str, location: Location) -> tuple[dict[str, Any] | None, str]:
+def _read(project: Project, theme: Theme, file: str, location: Location) -> tuple[dict[str, Any] | None, str]:
     check_characters(file, _("file name"))
     if file.endswith(".astro"):
-        return astro.component_page(project.files.text(file))
+        return astro.component_page(project.files.text(file), theme.wraps)
     text = project.files.text(file)
     if project.generator and 0 < text.count("\0") <= MOST_NULLS:  # a paste from a PDF leaves a few
         project.report.warn(file, "", _("A null character in it is left out."))
@@ -86,14 +75,43 @@ def _read(project: Project, file: str, location: Location) -> tuple[dict[str, An
     return {} if front is None and needs_none and PurePosixPath(file).suffix.lower() in MARKDOWN else front, body
 
 
-def source_pages(project: Project, default: str, progress: Progress) -> list[SourcePage]:
+def _located(project: Project, layouts: Layouts, file: str) -> Location | None:
+    """A stray copy, which Hugo or Astro does not read, is no translation of the page that it was copied from."""
+    location = layouts.locate(file)
+    if not location or project.generator not in (HUGO, ASTRO):
+        return location
+    stray = astro.is_stray(project, file) if project.generator == ASTRO else hugo.content_path(project, file) is None
+    return replace(location, layout="content", key=file) if stray else location
+
+
+def _decide(project: Project, theme: Theme, pages: list[SourcePage], build: Build | None) -> None:
+    def markdown(page: SourcePage) -> str:
+        try:
+            return converted(project, theme, page, f"{page.body}\n\n{block_prose(page)}").markdown
+        except Invalid:  # reported when the page is read
+            return ""
+
+    fates = Fates(project, theme, pages)
+    for page in pages:
+        page.fate = fates.by_rules(page)
+    if build:
+        build.decide([(page, markdown(page)) for page in pages])
+    for page in pages:
+        page.fate = settled(both(fates.marked(page), page.fate))
+    project.hidden = {page.file for page in pages if not page.fate.may_be_shown}
+
+
+def source_pages(
+    project: Project, theme: Theme, build: Build | None, default: str, progress: Progress
+) -> list[SourcePage]:
     files, report, pages = project.files, project.report, []
     own = [file for file in files.openers if not is_machinery(file)]
-    layouts, rules = Layouts(files.name, own, project.generator), inherited_rules(files, report)
+    roots = [mount["source"] for mount in hugo.content_mounts(project)] if project.generator == HUGO else []
+    layouts = Layouts(files.name, own, project.generator, roots)
     paths = [file for file in own if PurePosixPath(file).suffix.lower() in MARKDOWN | OTHER_TEXT]
     for done, file in enumerate(paths):
         progress("reading", done, len(paths))
-        path, location = PurePosixPath(file), layouts.locate(file)
+        path, location = PurePosixPath(file), _located(project, layouts, file)
         suffix = path.suffix.lower()
         if _NOT_CONTENT.fullmatch(path.name) and (
             not location or location.kind == Kind.PAGE or not project.source(file).startswith(("---", "+++"))
@@ -112,21 +130,21 @@ def source_pages(project: Project, default: str, progress: Progress) -> list[Sou
             continue  # a route for other files
         page = SourcePage(file, {}, "", replace(location, kind=Kind.PAGE) if component else location, default)
         try:
-            front, page.body = _read(project, file, location)
+            front, page.body = _read(project, theme, file, location)
         except Invalid as error:
             # What the generator never reads cannot have stopped it.
-            (report.warn if _fate(project, page).unpublished else report.error)(file, error.field, str(error))
+            (report.warn if by_generator(project, page).unpublished else report.error)(file, error.field, str(error))
             continue
         if front is None:
-            if _fate(project, page).unpublished != "exclude":
+            if by_generator(project, page).unpublished != "exclude":
                 report.warn(file, "", _("Left out: it has no front matter."))
             continue
-        page.front = with_inherited(front, file, rules)
+        page.front = front
         _read_dates_as_built(page, project.generator)
         page.lang = language_of(location.tag or str(page.get("lang", "language", "locale"))) or default
         pages.append(page)
     has_sections = any(page.location.kind == Kind.ARTICLE and not page.location.loose for page in pages)
     for page in pages:
         page.location = _settled(page, has_sections)
-        page.fate = _fate(project, page)
+    _decide(project, theme, pages, build)
     return pages

@@ -6,7 +6,7 @@ from typing import Any
 import regex
 
 from records.models import Kind
-from records.text.markdown_plain import plain
+from records.text.markdown_plain import plain, visible
 from records.transfer.entries import BLANKS
 from records.transfer.generated.conventions import MATERIALS
 from records.transfer.generated.project import at, listed, tables
@@ -61,7 +61,9 @@ def tidy(front: dict[str, Any], body: str, kind: str, file: str, images: Images,
         front["tags"] = front.pop("categories")
     for key in _keys(front, ("title",)):
         front[key] = (
-            html.unescape(regex.sub(r"</?(?:b|i|u|em|strong|sub|sup|br|span)\b[^<>]*+>", "", front[key]))
+            html.unescape(
+                regex.sub(r"</?(?:b|i|u|em|strong|sub|sup|br|span)\b[^<>]*+>", "", visible(front[key], "", html=False))
+            )
             if isinstance(front[key], str)
             else front[key]
         )
@@ -81,7 +83,8 @@ def tidy(front: dict[str, Any], body: str, kind: str, file: str, images: Images,
             ]
         elif isinstance(value, str):
             front[key] = "\n\n".join(
-                plain(regex.sub(r"<br\s*/?>", " ", part)) for part in regex.split(r"\n\s*\n", value.strip())
+                plain(regex.sub(r"<br\s*/?>", " ", part))
+                for part in regex.split(r"\n\s*\n", visible(value, "").strip())
             )
     for key in _keys(front, ("published",)):  # Jekyll publishes whatever is not false
         if _keys(front, ("date",)) and isinstance(front[key], str) and front[key].lower() not in ("false", "no", "off"):

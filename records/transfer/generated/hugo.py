@@ -1,19 +1,25 @@
 """What Hugo publishes, and at which address."""
 
+import datetime
 import posixpath
+from dataclasses import replace
 from typing import Any
 
 import regex
 from anyascii import anyascii
 
-from records.transfer.generated.project import Project, at, is_on, listed, stem
+from records.transfer.generated.globs import PATTERN_SECONDS, glob_matches
+from records.transfer.generated.project import HUGO, Project, at, is_on, listed, stem, table, tables
 from records.transfer.generated.source_page import Fate, SourcePage
 from records.transfer.read.generators import DATED, MARKDOWN
 
 _DATE_PARTS = {"year": "%Y", "month": "%m", "monthname": "%B", "day": "%d", "yearday": "%-j", "weekdayname": "%A"}
 _DATE_PARTS |= {"2006": "%Y", "06": "%y", "01": "%m", "1": "%-m", "02": "%d", "2": "%-d", "Jan": "%b", "January": "%B"}
 _DATES = ("date", "publishDate", "pubdate", "published", "lastmod")
-PATTERN_SECONDS = 0.1  # for one of the site's own regular expressions
+# The usual fields for an expiry are read with a page's other switches.
+_SCHEDULE = {"publishDate": ("publishDate", "pubdate", "published", "date"), "expiryDate": ()}
+_BUILD_OPTIONS = {"list", "render", "publishresources"}
+_MOUNT_OPTIONS = {"source", "target", "lang", "files", "includefiles", "excludefiles", "disablewatch"}
 
 
 def urlize(project: Project, words: str) -> str:
@@ -46,16 +52,93 @@ def _bundle_of(project: Project, page: SourcePage) -> str:
     return ""
 
 
-def _unpublished(project: Project, page: SourcePage) -> str:
-    if str(page.get("build.render", "_build.render")).lower() in ("never", "link", "false"):
-        return "build.render"
-    if is_on(page.get("headless")):
-        return "headless"
-    if page.lang in listed(project.setting("disableLanguages")) or is_on(
-        project.setting(f"languages.{page.lang}.disabled")
-    ):
-        return "disableLanguages"
-    return "ignoreFiles" if _is_ignored(project, page.file) else _bundle_of(project, page)
+def content_mounts(project: Project) -> list[dict[str, Any]]:
+    """The folders that Hugo reads pages from, the deepest first."""
+    mounts = [one for one in tables(project.setting("module.mounts")) if str(at(one, "target")).startswith("content")]
+    usual = project.setting("contentDir") or "content"
+    folders = [at(one, "contentDir") or usual for one in table(project.setting("languages")).values()] or [usual]
+    mounts = mounts or [{"source": folder, "target": "content"} for folder in folders]
+    mounts = [{key.lower(): value for key, value in one.items()} for one in mounts]
+    mounts = [one | {"source": posixpath.normpath(str(one.get("source")))} for one in mounts]
+    return sorted(mounts, key=lambda one: -len(one["source"]))
+
+
+def _mount_of(project: Project, file: str) -> dict[str, Any] | None:
+    return next((one for one in project.once(content_mounts) if f"{file}/".startswith(f"{one['source']}/")), None)
+
+
+def content_path(project: Project, file: str) -> str | None:
+    """Where Hugo takes the file to stand, below content/. None for a file that it does not read."""
+    if project.generator != HUGO:
+        return regex.sub(r"^.*?\bcontent/", "", file)
+    if not (mount := _mount_of(project, file)):
+        return None
+    return (str(mount["target"]).rstrip("/") + file.removeprefix(mount["source"])).partition("/")[2]
+
+
+def logical_path(project: Project, page: SourcePage) -> str:
+    """As a cascade's target names it: with no ending, language or "index"."""
+    path = posixpath.splitext(content_path(project, page.file) or page.file)[0].removesuffix(f".{page.location.tag}")
+    return "/" + regex.sub(r"(?:^|/)_?index$", "", path).replace(" ", "-")
+
+
+def kind_of(page: SourcePage) -> str:
+    below = page.location.below
+    return "home" if below == "_index" else "section" if below.endswith("/_index") else "page"
+
+
+def _left_by_mount(mount: dict[str, Any], file: str) -> bool | None:
+    """Whether its filters leave the file out. A pattern that names a folder covers what is in it."""
+    parts = file.removeprefix(f"{mount['source']}/").split("/")
+    paths = ["/".join(parts[:depth]) for depth in range(1, len(parts) + 1)]
+    given = list(map(str, listed(mount.get("files"))))
+    left = [*map(str, listed(mount.get("excludefiles"))), *(one[1:].strip() for one in given if one[:1] == "!")]
+    taken = [*map(str, listed(mount.get("includefiles"))), *(one for one in given if one[:1] != "!")]
+    leaving = [glob_matches(one.strip("/"), path) for one in left for path in paths]
+    taking = [glob_matches(one.strip("/"), paths[-1]) for one in taken]
+    if None in leaving + taking or mount.keys() - _MOUNT_OPTIONS:
+        return None
+    return any(leaving) or bool(taken and not any(taking))
+
+
+def _is_off(value: Any) -> bool:
+    return value is not None and str(value).lower() not in ("always", "true")
+
+
+def _standing(project: Project, page: SourcePage) -> Fate:
+    mount = _mount_of(project, page.file)
+    left = mount and _left_by_mount(mount, page.file)
+    build = table(page.get("_build")) | table(page.get("build"))
+    tags = {page.lang, page.location.tag.lower()} - {""}
+    formats = page.get("outputs") or project.setting(f"outputs.{kind_of(page)}") or "html"
+    reasons = {
+        "contentDir": project.generator == HUGO and not mount,
+        "module.mounts": left,
+        "disableLanguages": tags & {str(tag).lower() for tag in listed(project.setting("disableLanguages"))}
+        or any(is_on(project.setting(f"languages.{tag}.disabled")) for tag in tags),
+        "ignoreFiles": _is_ignored(project, page.file),
+        "disableKinds": kind_of(page) in map(str.lower, map(str, listed(project.setting("disableKinds")))),
+        "outputs": "html" not in str(formats).lower(),
+        (bundle := _bundle_of(project, page)): bundle,
+    }
+    headless = {"build.render": _is_off(at(build, "render")), "headless": is_on(page.get("headless"))}
+    doubts = {
+        "module.mounts": mount and left is None,
+        "build": set(map(str.lower, build)) - _BUILD_OPTIONS,
+        **{key: project.setting(key) for key in ("renderSegments", "roles", "versions", "contentTypes")},
+        "sites": page.get("sites"),
+    }
+    unpublished, pageless, doubt = (next(filter(one.get, one), "") for one in (reasons, headless, doubts))
+    unlisted = "build.list" if _is_off(at(build, "list")) and kind_of(page) == "page" else ""
+    return Fate([], unpublished or pageless, doubt, unlisted, headless=bool(pageless and not (unpublished or doubt)))
+
+
+def _scheduled(project: Project, page: SourcePage, setting: str) -> datetime.datetime | None:
+    """By the fields that the site's `frontmatter` setting names for it."""
+    usual = _SCHEDULE[setting]
+    given = map(str, listed(project.setting(f"frontmatter.{setting}")) or [":default"])
+    names = [name for one in given for name in {":default": usual, ":filename": ("date",)}.get(one, (one,))]
+    return page.moment(*names, zone=project.zone)
 
 
 def language_prefix(project: Project, tag: str) -> str:
@@ -101,5 +184,6 @@ def fate(project: Project, page: SourcePage) -> Fate:
     for alias in map(str, listed(page.get("aliases"))):
         beside = posixpath.join(posixpath.dirname(addresses[0].rstrip("/")), alias)
         addresses += [alias, f"{prefix}{alias}"] if alias.startswith("/") else [beside]
-    due = None if is_on(project.setting("buildFuture")) else page.moment("publishDate", "pubdate", "published", "date")
-    return Fate(addresses, _unpublished(project, page), due)
+    due = None if is_on(project.setting("buildFuture")) else _scheduled(project, page, "publishDate")
+    expires = _scheduled(project, page, "expiryDate")
+    return replace(_standing(project, page), addresses=addresses, due=due, expires=expires)

@@ -3,13 +3,11 @@
 import datetime
 import posixpath
 from fnmatch import fnmatchcase
-from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
 
 import regex
 
-from records.transfer.generated.project import Project, at, is_on, listed, stem, tables
+from records.transfer.generated.project import Project, at, is_on, listed, stem
 from records.transfer.generated.source_page import Fate, SourcePage
 from records.transfer.read.generators import DATED
 
@@ -22,7 +20,11 @@ _STYLES = {
 }
 _DATE_PARTS = {"year": "%Y", "short_year": "%y", "month": "%m", "i_month": "%-m", "short_month": "%b", "day": "%d"}
 _DATE_PARTS |= {"long_month": "%B", "i_day": "%-d", "y_day": "%j", "week": "%V", "short_day": "%a", "long_day": "%A"}
-_zones = cache(available_timezones)  # each call opens every zone's file
+_CHANGES_PAGES = regex.compile(
+    r"\b(?:docs|documents|pages|posts)(?:\.(?:reject!|select!|filter!|delete|keep_if|clear|replace|slice!)|\s*+-?=[^=])"
+    r"""|\.(?:content|output)\.(?:g?sub|slice)|["'](?:published|hidden|sitemap|robots|noindex)["']\]\s*+=[^=]"""
+    r"|def (?:publish|published|write|hidden_in_the_future)\?|\b(?:Publisher|EntryFilter|PostReader)\b"
+)
 
 
 def _slug(name: str, kept: str = "") -> str:
@@ -31,6 +33,7 @@ def _slug(name: str, kept: str = "") -> str:
 
 def _matches(path: str, patterns: Any) -> bool:
     names = (str(pattern).removeprefix("./").strip("/") for pattern in listed(patterns))
+    names = (spelling for name in names for spelling in (name, name.removeprefix("**/")))
     return any(
         name and (fnmatchcase(path, name) or path.startswith(name) or fnmatchcase(path, f"{name}/*")) for name in names
     )
@@ -50,34 +53,52 @@ def _collection(project: Project, file: str) -> tuple[str, list[str], str]:
     return "", [], file
 
 
-def _default(project: Project, page: SourcePage, key: str) -> Any:
-    kind, found = _collection(project, page.file)[0] or "pages", None
-    for default in sorted(tables(project.setting("defaults")), key=lambda one: len(str(at(one, "scope.path") or ""))):
-        path = at(default, "scope.path")
-        if at(default, "scope.type") in (None, "", kind) and (not path or _matches(page.file, path)):
-            found = at(default, f"values.{key}") or found
-    return page.get(key) or found
+def type_of(project: Project, page: SourcePage) -> str:
+    """As a default's scope names it."""
+    return _collection(project, page.file)[0] or "pages"
+
+
+def is_excluded(project: Project, file: str) -> bool:
+    inside = file.removeprefix(f"{project.setting('collections_dir')}/")
+    excluded = any(_matches(path, project.setting("exclude")) for path in (file, inside))
+    return excluded and file not in listed(project.setting("include"))
+
+
+def is_served(project: Project, file: str) -> bool:
+    """Of a file that is copied as it is."""
+    return not _unpublished(project, file)
+
+
+def plugin_in_doubt(project: Project) -> str:
+    """One of the site's own that may take pages or words out of it."""
+    folder = str(project.setting("plugins_dir") or "_plugins").strip("./")
+    files = (file for file in project.files.openers if file.startswith(f"{folder}/") and file.endswith(".rb"))
+    return next((file for file in files if _CHANGES_PAGES.search(project.source(file))), "")
 
 
 def _unpublished(project: Project, file: str) -> str:
     name, above, inside = _collection(project, file)
     included = listed(project.setting("include"))
-    if _matches(file, project.setting("exclude")) and file not in included:
+    if is_excluded(project, file):
         return "exclude"
     if name == "posts" and not DATED.fullmatch(stem(file)):
         return "_posts/YYYY-MM-DD-"
     if name not in ("", "posts", "drafts") and not is_on(at(_collections(project)[name], "output")):
         return f"collections.{name}.output"
-    hidden = (part for part in [*above, *inside.split("/")] if part[:1] in "_#" and not _matches(part, included))
+    hidden = (
+        part
+        for part in [*above, *inside.split("/")]
+        if (part[:1] in "_#~" or part[-1:] == "~") and not _matches(part, included)
+    )
     return "" if name == "drafts" or file in included else next(hidden, "")
 
 
 def _days(project: Project, page: SourcePage) -> list[datetime.date | None]:
     """Jekyll goes by the site's time zone, or else by that of the machine which built it."""
-    moment, zone = page.moment("date"), str(project.setting("timezone"))
+    moment = page.moment("date")
     if not (moment and regex.search(r":\d\d\s*+(?:Z|[-+]\d)", str(page.get("date")))):
         return [page.day("date")]
-    return [moment.astimezone(ZoneInfo(zone if zone in _zones() else "UTC")).date(), page.day("date")]
+    return [moment.astimezone(project.zone or datetime.UTC).date(), page.day("date")]
 
 
 def _filled(pattern: str, values: dict[str, str], day: datetime.date | None) -> str:
@@ -90,8 +111,8 @@ def _filled(pattern: str, values: dict[str, str], day: datetime.date | None) -> 
 def _own_addresses(project: Project, page: SourcePage) -> list[str]:
     name, above, inside = _collection(project, page.file)
     dated = DATED.fullmatch(stem(inside)) if name else None
-    title = str(_default(project, page, "slug") or (dated[2] if dated else stem(inside)))
-    given = _default(project, page, "categories") or _default(project, page, "category")
+    title = str(page.get("slug") or (dated[2] if dated else stem(inside)))
+    given = page.get("categories") or page.get("category")
     categories = [
         *above,
         *map(str, given.split() if isinstance(given, str) and not page.get("category") else listed(given)),
@@ -113,11 +134,14 @@ def _own_addresses(project: Project, page: SourcePage) -> list[str]:
         usual = style if name in ("posts", "drafts") else f"/:collection/:path{ending}"
     else:
         usual = "/:path/" if stem(inside) == "index" else f"/:path/:basename{ending}"
-    pattern = str(_default(project, page, "permalink") or at(_collections(project).get(name), "permalink") or usual)
+    pattern = str(page.get("permalink") or at(_collections(project).get(name), "permalink") or usual)
     return [_filled(_STYLES.get(pattern, pattern), values, day) for day in _days(project, page)]
 
 
 def fate(project: Project, page: SourcePage) -> Fate:
     waits = _collection(project, page.file)[0] and not is_on(project.setting("future"))
     addresses = [*_own_addresses(project, page), *map(str, listed(page.get("redirect_from")))]
-    return Fate(addresses, _unpublished(project, page.file), page.moment("date") if waits else None)
+    blank = "published" if page.front.get("published", True) is None else ""  # Ruby takes it for false
+    limited = type_of(project, page) == "posts" and project.setting("limit_posts")
+    due = page.moment("date", zone=project.zone) if waits else None
+    return Fate(addresses, _unpublished(project, page.file) or blank, "limit_posts" if limited else "", due=due)

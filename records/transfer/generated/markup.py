@@ -1,7 +1,7 @@
-"""A generator's markup as plain Markdown. What cannot be converted stays as a comment, which nobody is shown."""
+"""A generator's markup as plain Markdown. What we do not understand stays as a comment, which nobody is shown."""
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,10 +10,13 @@ from bs4 import BeautifulSoup
 from rich.emoji import Emoji
 
 from records.text.markdown_plain import CODE, comment_out_tags, template_tags
-from records.transfer.generated.tags import CODE_BLOCKS, CONVERTERS, UNSEEN, Call, fenced, parse_call
+from records.text.markdown_visible import as_comment
+from records.text.unseen import unseen_spans
+from records.transfer.generated import tag_pairs
+from records.transfer.generated.tag_pairs import BRANCHES, DIRECTIVE, LIQUID, NEVER_PROSE, SECONDS, Tag
+from records.transfer.generated.tags import CODE_BLOCKS, CONVERTERS, WRAPPERS, Call, fenced, parse_call
 from records.transfer.read.html_markdown import markdown_of
 
-SECONDS = 10  # for one pass over one text
 LONGEST_LIST_CAPTION = 200  # characters that only introduce a list which the generator made
 _FLAGS = regex.S | regex.M
 _KEPT = regex.compile("\ue000(\\d++)\ue001")
@@ -24,22 +27,21 @@ _RAW = regex.compile(
     _FLAGS,
 )
 _LIQUID_CODE = regex.compile(r"\{%-?\s*+highlight\s++([\w+#-]++)[^%]*+%\}(.*?)\{%-?\s*+endhighlight\s*+-?%\}", _FLAGS)
-_LOGIC = regex.compile(r"\{%-?\s*+(end)?(?:if|unless|for|case|capture|comment|tablerow)\b.{0,2000}?%\}", _FLAGS)
-_LIQUID = regex.compile(
-    r"\{%-?\s*+(?:include(?:_cached)?\s++(?:[\w-]++/)*+(?P<name>[\w-]++)[\w.]*+|(?P<name>\w++))(?P<arguments>.{0,2000}?)-?%\}",
-    _FLAGS,
-)
 _VALUE = regex.compile(
     r"""\{\{-?\s*+(?:(?P<name>[\w.]++)|(["'])(?P<text>[^"'\n]*+)\2)\s*+(?P<filters>\|[^{}]{0,300}?)?-?\}\}"""
 )
-_ARGUMENTS = r"""(?P<arguments>(?:"[^"]*+"|`[^`]*+`|[^"`]){0,2000}?)"""
-_OPENING = rf"\{{\{{[<%]\s*+(?P<name>[\w/-]*+(?<=\w))(?<!\s/[\w/-]*|[<%]/[\w/-]*){_ARGUMENTS}/?[>%]\}}\}}"
-_SHORTCODE = regex.compile(
-    rf"{_OPENING}(?:(?P<inner>(?:(?!\{{\{{[<%]\s*+(?P=name)\s).)*?)\{{\{{[<%]\s*+/\s*+(?P=name)\s*+[>%]\}}\}})?", _FLAGS
-)
-_COMPONENT = regex.compile(
-    r"""<(?P<name>[A-Z][a-z][\w.]*+)(?P<arguments>\s(?:"[^"]*+"|\{[^{}]*+\}|[^<>]){0,2000}?)?(?:/>|>(?P<inner>.*?)</(?P=name)>)""",
+_ELSE = regex.compile(r"\{%-?\s*+(?:else|elsif|when)\b.{0,2000}?%\}", _FLAGS)
+_SCRIPT = regex.compile(r"^(?:import|export)\s.*?(?=\n[ \t]*+\n(?![\s)\]}])|\Z)", _FLAGS)  # MDX's own code
+_EXPRESSION = regex.compile(
+    r"(?:\$\$.*?\$\$|\$[^\s$][^$\n]*+(?<!\s)\$|\\\{|\{#[\w-]++\}"
+    r"""|<[A-Za-z](?:"[^"]*+"|[^<>{}]|(?&braces))*+>)(*SKIP)(*FAIL)"""
+    r"""|\{\s*+(?P<quote>["'])(?P<string>[^"'\n]*+)(?P=quote)\s*+\}"""
+    r"|\{\s*+/\*.*?\*/\s*+\}|(?P<braces>\{(?:[^{}]++|(?&braces))*+\})|\{.*+",
     _FLAGS,
+)
+# In an indented line these are more likely an example of code. As HTML, they are dropped later.
+_IN_INDENTED_CODE = regex.compile(
+    r"(?<=^(?: {4}|\t)[^\n]{0,500})<(?=\?|/?(?:script|style|template|head|title|canvas|object|noscript)\b)", regex.M
 )
 _BLOCK = regex.compile(
     r"^[ \t]{0,3}<(div|p|figure|h[1-6]|ul|ol|table|center|blockquote|section|iframe|video|details|pre)\b[^<>]*+>",
@@ -51,18 +53,30 @@ _HEADING = regex.compile(r"^(?=#{1,6} )", regex.M)
 _LIST = regex.compile(r"\{%[^%]*?(?:site\.(?!data|author)(\w++)|paginator\.(posts)|(bibliography)|include (news)\b)")
 
 
+@dataclass(frozen=True)
+class Evidence:
+    """What is known of the site, beyond the text itself."""
+
+    wraps: Callable[[str], bool | None] = lambda name: None  # whether its own tag shows what it encloses
+    selectors: Collection[str] = ()  # the classes and ids that its stylesheets hide
+    shows: Callable[[str], bool] | None = None  # whether a piece of Markdown stands on the built page
+    runs_in_code: str = ""  # the family of tags that the generator runs even in a code block
+    mdx: bool = False
+
+
 @dataclass
 class Converted:
     markdown: str = ""
     unconverted: list[str] = field(default_factory=list)
+    held: list[str] = field(default_factory=list)  # the opening of each stretch of text that is held back
     lists: list[str] = field(default_factory=list)  # the collections that the page listed
 
 
 class _Conversion:
     """What is finished is set aside under a number, so that no later pass takes it for markup."""
 
-    def __init__(self, value_of: Callable[[str], Any]) -> None:
-        self.value_of, self.kept, self.result = value_of, list[str](), Converted()
+    def __init__(self, value_of: Callable[[str], Any], evidence: Evidence) -> None:
+        self.value_of, self.evidence, self.kept, self.result = value_of, evidence, list[str](), Converted()
         self.imports: dict[str, str] = {}
         self.list_marks: list[str] = []
 
@@ -74,32 +88,20 @@ class _Conversion:
         return _KEPT.sub(lambda found: self.kept[int(found[1])], text)
 
     def commented_out(self, text: str) -> str:
-        return f"<!--{self.restored(text).replace('-->', '--&gt;')}-->"
+        return as_comment(self.restored(text))
 
-    def give_up(self, markup: str, tag: str) -> str:
+    def give_up(self, markup: str, tag: str, encloses: bool = False) -> str:
         lists = ["".join(names) for names in _LIST.findall(markup)]
-        if not regex.search(r"\{%-?\s*+comment", tag):
+        if not regex.match(r"\{%-?\s*+comment|\{\s*+/\*", tag):
             self.result.lists += lists
-            self.result.unconverted.append(tag)
+            is_prose = encloses and not regex.search(r"\{%-?\s*+(?:for|capture|include|bibliography)\b", markup)
+            (self.result.held if is_prose else self.result.unconverted).append(self.restored(tag))
         mark = self.keep(self.commented_out(markup))
         self.list_marks += [mark] if lists else []
         return mark
 
     def code(self, code: str, language: str) -> str:
         return f"\n\n{self.keep(fenced(textwrap.dedent(self.restored(code)), language))}\n\n"
-
-    def logic(self, text: str) -> str:
-        """Whether a branch was shown cannot be known here, and in doubt it is not."""
-        pieces, done, depth, first = [], 0, 0, None
-        for found in _LOGIC.finditer(text):
-            if not depth and not found[1]:
-                first = found
-            depth = max(depth + (-1 if found[1] else 1), 0)
-            if first and not depth:
-                pieces += [text[done : first.start()], self.give_up(text[first.start() : found.end()], first[0])]
-                done, first = found.end(), None
-        rest = [text[done : first.start()], self.give_up(text[first.start() :], first[0])] if first else [text[done:]]
-        return "".join([*pieces, *rest])
 
     def value(self, found: regex.Match[str]) -> str:
         value = found["text"] if found["name"] is None else self.value_of(found["name"])
@@ -110,32 +112,82 @@ class _Conversion:
             return f"/{text.lstrip('/')}" if names & {"relative_url", "absolute_url"} else text
         return found[0]
 
-    def call(self, found: regex.Match[str]) -> str:
-        inner = found.groupdict().get("inner")
-        call = parse_call(found["name"], found["arguments"] or "", inner or "")
-        if call.name in CODE_BLOCKS and inner is not None:
-            return self.code(inner, CODE_BLOCKS[call.name] or call.get("lang", "language", place=0))
-        opening = found[0][: found.start("inner") - found.start()] if inner is not None else found[0]
-        if call.name in UNSEEN:
-            return self.give_up(found[0], opening)
+    def only_frames(self, tag: Tag) -> bool:
+        """The site's own template for it knows best."""
+        own = self.evidence.wraps(tag.name) if tag.name and tag.family not in (LIQUID, DIRECTIVE) else None
+        name = tag.name.lower().rpartition("/")[2].removeprefix("callout-")
+        return (name in WRAPPERS or name in CONVERTERS or name in CODE_BLOCKS) if own is None else own
+
+    def by_build(self, tag: Tag, written: str) -> str:
+        """What a tag that we do not know encloses is shown only where the build shows it."""
+        shows, pieces = self.evidence.shows, []
+        if not shows or (tag.family == LIQUID and tag.name in NEVER_PROSE):
+            return self.give_up(written, tag.opening, encloses=True)
+        inner = textwrap.dedent(tag.inner or "")
+        nested = [inside for inside in tag_pairs.outermost(inner, (LIQUID,)) if inside.inner is not None]
+        turns = [
+            turn for turn in _ELSE.finditer(inner) if not any(one.start < turn.start() < one.end for one in nested)
+        ]
+        cuts = [0, *(at for turn in turns if tag.name in BRANCHES for at in turn.span()), len(inner)]
+        for branch in (inner[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)):
+            converted = self.calls(branch)
+            shown = shows(comment_out_tags(self.restored(converted)))
+            pieces.append(converted if shown else self.give_up(branch, tag.opening, encloses=True))
+        return "".join(pieces)
+
+    def call(self, tag: Tag, written: str) -> str:
+        call = parse_call(tag.name, tag.arguments, tag.inner or "")
+        if call.inner.strip() and not self.only_frames(tag):
+            return self.by_build(tag, written)
+        if call.name in CODE_BLOCKS and tag.inner:
+            return self.code(call.inner, CODE_BLOCKS[call.name] or call.get("lang", "language", place=0))
         named = {key: self.imports.get(value, value) for key, value in call.named.items()}
         call = Call(call.name, named, call.given, self.calls(textwrap.dedent(call.inner)))
         if call.name in CONVERTERS and (converted := CONVERTERS[call.name](call)) is not None:
             return converted
-        words = [
-            f"**{title}**" if (title := call.get("title", "summary", "label")) else "",
-            call.get("text", "caption"),
-            call.inner.strip(),
-        ]
-        if not any(words):
-            return self.give_up(found[0], opening)
-        prose = "\n\n".join(filter(None, words))
+        label = regex.match(r"\[([^\]]*+)\]", tag.arguments) if tag.family == DIRECTIVE else None
+        title = label[1] if label else call.get("title", "summary", "label")
+        captions = [f"**{title}**" if title else "", call.get("text", "caption")]
+        if not (call.name in WRAPPERS and self.evidence.wraps(tag.name) is not False):
+            captions = [words for words in captions if self.evidence.shows and self.evidence.shows(words)]
+        if not (prose := "\n\n".join(filter(None, [*captions, call.inner.strip()]))):
+            return self.give_up(written, tag.opening)
         return f"\n\n{prose}\n\n" if "\n" in prose + call.inner else prose
 
     def calls(self, text: str) -> str:
-        for pattern in (_SHORTCODE, _LIQUID, _COMPONENT):
-            text = pattern.sub(self.call, text, timeout=SECONDS)
-        return text
+        pieces, done = [], 0
+        for tag in tag_pairs.outermost(text, mdx=self.evidence.mdx):
+            # Outside MDX, a lone <Name> is a word in brackets.
+            if tag.inner is not None or tag.family != tag_pairs.COMPONENT:
+                pieces += [text[done : tag.start], self.call(tag, text[tag.start : tag.end])]
+                done = tag.end
+        return "".join([*pieces, text[done:]])
+
+    def set_code_aside(self, found: regex.Match[str]) -> str:
+        """A comment cannot stand in code, so what a generator's tags hide there is left out."""
+        code, family = found[0], self.evidence.runs_in_code
+        for tag in reversed(list(tag_pairs.outermost(code, (family,)) if family and code[:4] != "<!--" else ())):
+            if tag.name and tag.inner and tag.end < len(code) and not self.only_frames(tag):
+                self.result.held.append(tag.opening)
+                code = code[: tag.start] + code[tag.end :]
+        return self.keep(code)
+
+    def without_unseen(self, text: str) -> str:
+        pieces, done = [], 0
+        for start, end in sorted(unseen_spans(text, _IN_INDENTED_CODE.sub("x", text), self.evidence.selectors)):
+            if end > (start := max(start, done)):
+                pieces += [text[done:start], self.keep(self.commented_out(text[start:end]))]
+                done = end
+        return "".join([*pieces, text[done:]])
+
+    def without_script(self, text: str) -> str:
+        """Only running an MDX expression could tell what it shows."""
+
+        def expression(found: regex.Match[str]) -> str:
+            return found["string"] if found["quote"] else self.give_up(found[0], found[0], encloses=True)
+
+        text = _SCRIPT.sub(lambda found: self.keep(self.commented_out(found[0])), text)
+        return _EXPRESSION.sub(expression, text, timeout=SECONDS)
 
     def tags(self, text: str, liquid: bool) -> str:
         def outside_code(pattern: regex.Pattern[str]) -> regex.Pattern[str]:
@@ -153,19 +205,14 @@ class _Conversion:
             text,
             flags=_FLAGS,
         )
-        text = regex.sub(rf"{CODE}|{_COMMENT.pattern}", lambda found: self.keep(found[0]), text, flags=_FLAGS)
+        text = regex.sub(rf"{CODE}|{_COMMENT.pattern}", self.set_code_aside, text, flags=_FLAGS)
         self.imports = dict(regex.findall(r"""^import (\w++) from ["']([^"'\n]++)""", text, regex.M))
         text = regex.sub(r"""^import [^\n]{1,300} from ['"][^\n]*+$""", "", text, flags=regex.M)
-        text = self.calls(_VALUE.sub(self.value, self.logic(text)))
+        text = self.without_unseen(self.without_script(text) if self.evidence.mdx else text)
+        text = self.calls(_VALUE.sub(self.value, text))
         text = regex.sub(
             r"^(?:[-*]|1\.) [^\n]*+\n\{:toc\}|\{:[^{}\n]{0,500}\}", "", text, flags=regex.M
         )  # styling alone
-        text = regex.sub(
-            r"^:{3,}+[ \t]*+\w*+(?:\[([^\]\n]*+)\])?[^\n]*+$",
-            lambda found: f"**{found[1]}**\n" if found[1] else "",
-            text,
-            flags=regex.M,
-        )
         self.result.unconverted += template_tags(text)
         return _COMMENT.sub(lambda found: self.keep(found[0]), comment_out_tags(text))
 
@@ -241,10 +288,16 @@ class _Conversion:
 
 
 def convert(
-    text: str, value_of: Callable[[str], Any], *, layout: str, is_html: bool = False, emoji: bool = False
+    text: str,
+    value_of: Callable[[str], Any],
+    *,
+    layout: str,
+    is_html: bool = False,
+    emoji: bool = False,
+    evidence: Evidence | None = None,
 ) -> Converted:
     """`value_of` gives a name such as `site.title` its value. In our own `layout`, only tags are converted."""
-    conversion = _Conversion(value_of)
+    conversion = _Conversion(value_of, evidence or Evidence())
     text = regex.sub("[\ue000-\ue002]", lambda found: conversion.keep(found[0]), text)
     text = conversion.tags(text, liquid=layout == "jekyll")
     if layout != "own":

@@ -8,6 +8,7 @@ import regex
 from django.conf import settings
 
 from records.models import LISTS, Kind, Record
+from records.text.markdown_plain import visible
 from records.transfer.entries import Entry
 from records.transfer.generated import conventions, navigation
 from records.transfer.generated.address_book import AddressBook
@@ -15,6 +16,7 @@ from records.transfer.generated.owner_resume import Personal, gathered_resume, p
 from records.transfer.generated.page_reading import PageReader
 from records.transfer.generated.project import Project, at
 from records.transfer.generated.source_page import SourcePage
+from records.transfer.generated.theme import Theme
 from records.transfer.images import Images
 from records.transfer.read.documents import Document
 from records.transfer.read.site_file import Presentation
@@ -24,6 +26,7 @@ from records.transfer.report import Invalid, Report
 @dataclass
 class Move:
     project: Project
+    theme: Theme
     images: Images
     default: str
     pages: list[SourcePage]
@@ -33,7 +36,7 @@ class Move:
     def _reader(self) -> PageReader:
         filled = {LISTS[page.location.kind] for page in self.pages if page.location.kind in LISTS}
         filled |= {LISTS[Kind.PUBLICATION] for file in self.project.files.openers if file.endswith(".bib")}
-        return PageReader(self.project, self.images, self.default, filled=filled)
+        return PageReader(self.project, self.theme, self.images, self.default, filled=filled)
 
     @cached_property
     def _personal(self) -> dict[str, Personal]:
@@ -117,10 +120,10 @@ class Move:
             return
         pages = [entry for entry in entries if entry.kind == Kind.PAGE and entry.slug in ("cv", "about")]
         shown = " ".join(
-            text.own.get("body", "")
+            visible(text.own.get("body", ""))
             for entry in [*pages, profile]
             for text in entry.texts.values()
-            if not text.own.get("draft")
+            if not (text.own.get("draft") or text.own.get("publish_at") or entry.shared.get("unlisted"))
         )
         linked = [
             name
@@ -143,6 +146,6 @@ class Move:
                     text.own["body"] = regex.sub(shown, "", text.own.get("body", "")).rstrip()
         self._offer_cv(entries)
         menu = navigation.menu_of(
-            book, self.project, [page for page in self.pages if not page.fate.unpublished], entries, self.default
+            book, self.project, [page for page in self.pages if page.fate.is_listed], entries, self.default
         )
         return Presentation(menu=menu, redirects=book.redirects())

@@ -46,7 +46,7 @@ def add_generated_pages(
                 [f"{prefix}/{name}/{feed}" for feed in FEEDS[1:2] if project.generator == HUGO],
                 f"/{page.lang}/feed.xml",
             )
-        for term in listed(page.get("categories")) if project.generator == HUGO and not page.get("draft") else ():
+        for term in listed(page.get("categories")) if project.generator == HUGO and page.fate.is_listed else ():
             place = prefix + str(project.setting("permalinks.categories") or "/categories/").partition(":")[0]
             book.add([place, place + hugo.urlize(project, str(term))], f"/{page.lang}/{folder}/")
         if prefix:

@@ -9,12 +9,13 @@ import regex
 from django.utils.translation import gettext as _
 
 from records.text.words import normalise
-from records.transfer.generated import conventions, yaml_cvs
+from records.transfer.generated import conventions, jekyll, yaml_cvs
 from records.transfer.generated.person import Person
-from records.transfer.generated.project import ASTRO, Project, at, is_on, stem, tables
+from records.transfer.generated.project import ASTRO, JEKYLL, Project, at, is_on, stem, tables
 from records.transfer.generated.samples import has_sample_entries, names_sample_person
 from records.transfer.generated.source_page import SourcePage
 from records.transfer.read.resumes import FROM_FILE
+from records.transfer.read.switches import read_switches
 from records.transfer.schema import PRIVATE, folded
 
 _CV_FILE = regex.compile(r"(?:_data/|data/|src/data/)?(?:[^/]*[._ -])?(?:cv|resume)\.ya?ml", regex.I)
@@ -35,11 +36,13 @@ class Personal:
 
 def personal_pages(pages: list[SourcePage]) -> Personal:
     """Of one language."""
-    live = [page for page in pages if not (page.fate.unpublished or is_on(page.get("draft")))]
+    live, pages = [page for page in pages if page.fate.is_listed], [page for page in pages if page.fate.may_be_shown]
     homes = (
         page
         for page in live
-        if page.location.kind == "page" and page.fate.addresses[:1] in (["/"], ["/index.html"], [f"/{page.lang}/"])
+        if page.fate.may_be_shown
+        and page.location.kind == "page"
+        and page.fate.addresses[:1] in (["/"], ["/index.html"], [f"/{page.lang}/"])
     )
     authors = [page for page in pages if regex.fullmatch(r"authors?/[^/]+/_?index", page.location.below)]
     owners = [page for page in authors if is_on(page.get("superuser")) or page.location.name in ("admin", "me")]
@@ -56,7 +59,7 @@ def blocks_of(page: SourcePage) -> Iterator[tuple[str, Any, str]]:
     if page.get("widget") and page.get("active") is not False and not is_on(page.get("draft")):
         yield str(page.get("widget")), page.front, page.body
     for block in tables(page.get("sections")):
-        if at(block, "active") is not False and not is_on(at(block, "demo")):
+        if not read_switches(block).withheld and not is_on(at(block, "demo")):
             yield str(at(block, "block")), at(block, "content"), str(at(block, "content.text") or "")
 
 
@@ -75,8 +78,10 @@ def is_someone_else(name: Any, owner: str) -> bool:
 
 def _is_shown(project: Project, name: str, pages: list[SourcePage]) -> bool:
     """Whether a template reads the data file. A theme that is not among the files shows a CV on a CV page."""
+    if project.generator == JEKYLL and jekyll.is_excluded(project, project.data_files.get(name, "")):
+        return False
     has_cv_page = any(
-        not page.fate.unpublished and {page.location.name, page.get("layout")} & {"cv", "resume"}
+        page.fate.is_listed and {page.location.name, page.get("layout")} & {"cv", "resume"}
         for page in pages
         if isinstance(page.get("layout"), str | None)
     )
@@ -89,6 +94,30 @@ def _is_shown(project: Project, name: str, pages: list[SourcePage]) -> bool:
             or (bool(is_read) and not any(page.location.name == name for page in pages))
         )
     return bool(is_read)
+
+
+def why_unshown(project: Project, file: str, pages: list[SourcePage], name: str = "") -> str:
+    """Of a CV or a data file. Nothing if the original serves it or shows it. A build is asked later, entry by entry."""
+    if project.has_build or project.files.lone or (not project.generator and "/" not in file):
+        return ""
+    if name or file in project.data_files.values():
+        shown = _is_shown(project, name or stem(file), pages)
+    elif project.generator == JEKYLL:
+        shown = jekyll.is_served(project, file)
+    else:
+        named = posixpath.basename(file) in project.templates + project.files.clue("tsconfig.json")
+        shown = not project.generator or file.startswith(("static/", "public/")) or named
+    return (
+        ""
+        if shown
+        else _(
+            "No page of the original shows it, so its entries are drafts. To publish them, import the file by itself."
+        )
+    )
+
+
+def sample_reason() -> str:
+    return _("It is the theme's sample, or another person's, so its entries are drafts.")
 
 
 def _data_sections(project: Project) -> Iterator[tuple[str, str, Any]]:
@@ -123,15 +152,14 @@ def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage
         if _CV_FILE.fullmatch(file) or (project.files.lone and file.lower().endswith((".yml", ".yaml")))
     }
     if names_sample_person([at(author, key) for key in ("title", "name")]):
-        report.warn(author_file, "", _("It is the theme's sample, or another person's, so its entries are drafts."))
-        yaml_cvs.add_sections(resume, yaml_cvs.sections_of(author), author_file, report, draft=True)
+        yaml_cvs.add_sections(resume, yaml_cvs.sections_of(author), author_file, report, sample_reason())
         author = {}
     named = {
-        name: next((page.front for page in pages if page.location.name == name and not page.fate.unpublished), {})
+        name: next((page.front for page in pages if page.location.name == name and page.fate.is_listed), {})
         for name in ("about", "cv")
     }
     places = {**named, "home": personal.home.front if personal.home else {}, "author": author}
-    blocks = [block for page in pages if page.get("widget") or not page.fate.unpublished for block in blocks_of(page)]
+    blocks = [block for page in pages if page.fate.may_be_shown for block in blocks_of(page)]
     places["contact"] = next((at(block, "content") or block for kind, block, _text in blocks if kind == "contact"), {})
     home = project.source(personal.home.file) if personal.home else ""
     basics = Person(project, places).basics(pages, home)
@@ -144,31 +172,23 @@ def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage
             ):
                 report.warn(page.file, kind, " ".join([_("The site has no such section."), _("It is left out.")]))
             elif kind in conventions.BLOCKS and items:
-                if has_sample_entries(items):
-                    report.warn(
-                        page.file, kind, _("It is the theme's sample, or another person's, so its entries are drafts.")
-                    )
                 heading = conventions.BLOCKS[kind] or str(at(settings, "title"))
-                yaml_cvs.add_sections(resume, [(heading, items)], page.file, report, draft=has_sample_entries(items))
+                held = sample_reason() if has_sample_entries(items) else ""
+                yaml_cvs.add_sections(resume, [(heading, items)], page.file, report, held)
     for name, file, entries in _data_sections(project):
-        if not (shown := _is_shown(project, name, pages)):
-            report.warn(file, "", _("No page of the original shows it, so its entries are drafts."))
-        yaml_cvs.add_sections(resume, [(name, entries)], file, report, draft=not shown)
+        yaml_cvs.add_sections(resume, [(name, entries)], file, report, why_unshown(project, file, pages, name))
     for file, data in cvs.items():
         head = yaml_cvs.basics_of(data)
         sample = is_someone_else(at(head, "name"), basics.get("name", "")) or has_sample_entries(data)
-        unshown = has_json or not (project.files.lone or "/" not in file or _is_shown(project, stem(file), pages))
-        if sample:
-            report.warn(file, "", _("It is the theme's sample, or another person's, so its entries are drafts."))
-        elif unshown:
-            report.warn(file, "", _("No page of the original shows it, so its entries are drafts."))
-        else:
+        held = sample_reason() if sample else why_unshown(project, file, pages)
+        held = held or (_("A JSON Resume takes its place, so its entries are drafts.") if has_json else "")
+        if not held:
             private = {key: value for key, value in head.items() if folded(key) in _PRIVATE_KEYS}
             website = {"url": head["website"]} if head.get("website") and not project.generator else {}
             basics = (
                 Person(Project(project.files, report), {"author": head}).basics([], "") | private | website | basics
             )
-        yaml_cvs.add_sections(resume, yaml_cvs.sections_of(data), file, report, draft=bool(sample or unshown))
+        yaml_cvs.add_sections(resume, yaml_cvs.sections_of(data), file, report, held)
     if author_file and not basics.get("image"):
         beside = (f"{posixpath.dirname(author_file)}/avatar.{kind}" for kind in ("jpg", "jpeg", "png", "webp"))
         basics["image"] = next((f"/{found}" for found in map(project.files.find, beside) if found), "")

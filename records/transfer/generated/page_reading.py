@@ -2,36 +2,42 @@
 
 import posixpath
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import regex
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from records.models import WAITING_KINDS, Kind
+from records.models import Kind
 from records.text.markdown_plain import plain, visible
 from records.transfer import field_parsers
-from records.transfer.entries import Fields, warn_of_tags
-from records.transfer.generated import front_matter, markup
+from records.transfer.built.build_verdicts import NOT_BUILT
+from records.transfer.entries import Fields, Text, warn_of_held_text, warn_of_tags
+from records.transfer.generated import front_matter, markup, page_markup
 from records.transfer.generated.navigation import section_named
 from records.transfer.generated.owner_resume import block_prose
 from records.transfer.generated.project import Project, at, is_on
 from records.transfer.generated.samples import sample_mark
 from records.transfer.generated.source_page import SourcePage
+from records.transfer.generated.theme import Theme
 from records.transfer.images import Images
 from records.transfer.read.documents import Document, read_document
-from records.transfer.read.generators import MARKDOWN
-from records.transfer.report import Invalid, quoted
-from records.transfer.schema import SHOW_BRACES
+from records.transfer.read.switches import read_switches
+from records.transfer.report import quoted
+from records.transfer.schema import SHOW_BRACES, folded
 
 FEWEST_WORDS = 12  # with fewer, a page that the generator filled with a list has nothing of its own to say
 _TAXONOMY = regex.compile(r"(?:tags?|categories|series|authors?|i18n)/")  # a file that describes a term of a list
+_PLAIN_FLAGS = ("draft", "published")  # their owner needs no word on why the page is a draft
 _PLUMBING = regex.compile(r"404|search|sitemap|(?:.*-)?archives?|tags?|categories|admin|authors?|home|index")
+
+
+def _is_held_biography(page: SourcePage) -> bool:
+    return page.location.below.startswith("author") and not page.fate.may_be_shown
 
 
 @dataclass
 class PageReader:
     project: Project
+    theme: Theme
     images: Images
     default: str
     owner: tuple[str, str] = ("", "")  # the name that stands for the owner among authors, and their own
@@ -40,17 +46,13 @@ class PageReader:
     claimed: set[tuple[str, str]] = field(default_factory=set)  # the sections that have an introduction, by language
 
     def converted(self, page: SourcePage, text: str) -> markup.Converted:
-        values = {"site.baseurl": "", "site.url": "", "base_path": "", "site.base_url": ""}
-
-        def value_of(name: str) -> Any:
-            return values.get(name, at({"site": self.project.settings, "page": page.front}, name))
-
-        emoji = is_on(self.project.setting("enableEmoji")) or "jemoji" in str(self.project.setting("plugins"))
-        is_html = posixpath.splitext(page.file)[1].lower() not in MARKDOWN
-        try:
-            return markup.convert(text, value_of, layout=page.location.layout, is_html=is_html, emoji=emoji)
-        except (TimeoutError, RecursionError) as error:
-            raise Invalid(_("It has too many values, or they are nested too deeply.")) from error
+        found = page_markup.converted(self.project, self.theme, page, text)
+        if page.shown:
+            found.markdown, missing = page.shown.without_the_rest(found.markdown)
+            found.held += missing
+        if not (page.fate.unpublished and not page.fate.headless):
+            warn_of_held_text(found.held, page.file, self.project.report)
+        return found
 
     def prose(self, page: SourcePage) -> str:
         """Of a page that goes into the profile."""
@@ -77,8 +79,14 @@ class PageReader:
             found.lists or found.unconverted or section or page.file.endswith(".astro") or _PLUMBING.fullmatch(name)
         )
         if (
+            found.held
+            and not (found.lists or section or _PLUMBING.fullmatch(name))
+            and not page.file.endswith(".astro")
+        ):
+            return name.lstrip("_")  # its owner may yet want what is held back
+        if (
             name == "404"
-            or _TAXONOMY.match(page.location.below)
+            or (_TAXONOMY.match(page.location.below) and not _is_held_biography(page))
             or (words < FEWEST_WORDS and machine_made)
             or (found.lists and _PLUMBING.fullmatch(name))
             or not (words or "](" in found.markdown or "<img" in found.markdown)
@@ -89,15 +97,17 @@ class PageReader:
             return None
         # "Portfolio" over no project is a page of its own, and a hand-written list of talks is the talks.
         fits = section and (section in self.filled or section.startswith(name) or section in ("cv", "contact"))
-        if section and fits and not page.fate.unpublished and (section, page.lang) not in self.claimed:
+        if section and fits and page.fate.is_listed and (section, page.lang) not in self.claimed:
             self.claimed.add((section, page.lang))
             return section
         return name.lstrip("_") if section_named(name) != name else f"{name}-page"
 
     def read(self, page: SourcePage) -> Document | None:
-        report, location, front, body = self.project.report, page.location, dict(page.front), page.body
+        report, location, body = self.project.report, page.location, page.body
+        spent = read_switches(page.front).spent
+        front = {key: value for key, value in page.front.items() if key not in spent}
         found = markup.Converted(body)
-        if not is_on(at(front, SHOW_BRACES)):
+        if page.shown or not is_on(at(front, SHOW_BRACES)):
             found = self.converted(page, "\n\n".join(filter(None, [body, block_prose(page)])))
         body, front[SHOW_BRACES] = found.markdown, True
         if location.layout != "own":
@@ -121,26 +131,34 @@ class PageReader:
             if cite := self.project.files.find(f"{posixpath.dirname(page.file)}/cite.bib"):
                 front.setdefault("bibtex", self.project.source(cite))
         warn_of_tags(found.unconverted, page.file, report)
-        document = read_document(Fields(front, page.file, "", report), body, location, self.default, self.images)
+        document = read_document(
+            Fields(front, page.file, "", report), body, location, self.default, self.images, page.fate.due
+        )
         if document:
-            self._hold_back(page, document)
+            self._hold_back(page, document.text)
         return document
 
-    def _hold_back(self, page: SourcePage, document: Document) -> None:
-        own, report = document.text.own, self.project.report
+    def _hold_back(self, page: SourcePage, text: Text) -> None:
+        own, fate = text.own, page.fate
         mark = self.project.generator and sample_mark(
             own.get("title"), own.get("tags"), f"{own.get('summary', '')}\n{visible(own['body'])}"
         )
-        if page.fate.unpublished:
-            report.warn(
-                page.file, "", _("It is a draft, because the original does not publish it: %s.") % page.fate.unpublished
+        if fate.expires:
+            text.shared["expires_at"] = min(fate.expires, text.shared.get("expires_at", fate.expires))
+        if fate.unlisted:
+            text.shared["unlisted"] = True
+        if own["draft"] or (folded(fate.unpublished) in _PLAIN_FLAGS and fate.unpublished in page.front):
+            own["draft"] = True
+        elif fate.unpublished == NOT_BUILT:
+            text.hold_back(_("It is a draft, because the build does not show it."))
+        elif fate.unpublished:
+            text.hold_back(_("It is a draft, because the original does not publish it: %s.") % fate.unpublished)
+        elif fate.doubt:
+            message = _(
+                "It is a draft, because we cannot tell what this does to it: %s. With --built, the build decides."
             )
-        elif mark and not own["draft"]:
-            report.warn(page.file, "", _("It is a draft, because it looks like the theme's sample: %s.") % quoted(mark))
-        own["draft"] = bool(own["draft"] or page.fate.unpublished or mark)
-        if (
-            page.fate.due
-            and page.fate.due > timezone.now()
-            and (page.location.kind not in WAITING_KINDS or not document.text.shared.get("date"))
-        ):
-            own.setdefault("publish_at", page.fate.due)
+            text.hold_back(message % fate.doubt)
+        elif mark:
+            text.hold_back(_("It is a draft, because it looks like the theme's sample: %s.") % quoted(mark))
+        elif fate.unlisted and fate.unlisted != "unlisted":
+            text.held = _("It is unlisted, as on the original: %s.") % fate.unlisted

@@ -7,7 +7,7 @@ from typing import Any
 import regex
 from django.utils.translation import gettext as _
 
-from records.text.markdown_plain import plain
+from records.text.markdown_plain import plain, visible
 from records.transfer.generated import conventions
 from records.transfer.generated.project import Project, at, constants, listed, table
 from records.transfer.generated.samples import is_placeholder
@@ -142,8 +142,8 @@ class Person:
         found: dict[str, Any] = {key: self._first(paths) for key, paths in conventions.PERSON.items() if key != "name"}
         found["name"], links = self._name(pages), self._links(home)
         for key in ("name", "label", "location", "x-organisation"):
-            found[key] = " · ".join(filter(None, map(plain, regex.split(r"<br\s*/?>", found[key]))))
-        summary = regex.sub(r"\s*\n\s*+", " ", regex.sub(r"<[^<>]++>", "", found["summary"]))
+            found[key] = " · ".join(filter(None, map(plain, regex.split(r"<br\s*/?>", visible(found[key], "")))))
+        summary = regex.sub(r"\s*\n\s*+", " ", regex.sub(r"<[^<>]++>", "", visible(found["summary"], "")))
         own_words = summary and any(
             at(self.tree, path) for path in conventions.PERSON["summary"] if path.endswith(".bio")
         )

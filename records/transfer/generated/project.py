@@ -1,11 +1,13 @@
-"""Which generator builds the files, and its settings and data."""
+"""A generator's site: its files, settings and data."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from datetime import UTC, tzinfo
+from functools import cache, cached_property
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
 
 import regex
 
@@ -14,21 +16,25 @@ from records.transfer.read.files import Files
 from records.transfer.report import Invalid, Report
 from records.transfer.schema import folded
 
+T = TypeVar("T")
 JEKYLL, HUGO, ASTRO = "jekyll", "hugo", "astro"
-_DATA = r"\.(?:ya?ml|toml|json)"
-_SETTINGS = {
-    JEKYLL: regex.compile(r"_config\.(?:ya?ml|toml)"),
-    HUGO: regex.compile(
-        rf"(?:config|hugo){_DATA}|config/(?:_default|production)/(?P<key>\w+)(?:\.(?P<lang>[\w-]+))?{_DATA}"
-    ),
-    ASTRO: regex.compile(r"astro\.config\.\w+"),
-}
-_DATA_FILE = regex.compile(rf"(?:_data|data|src/data)/(?P<name>.+){_DATA}")
-_TEMPLATE = regex.compile(r"(?:_layouts|_includes|_pages|layouts|src)/.+\.(?:html|liquid|md|astro)|[^/]+\.(?:html|md)")
+DATA = r"\.(?:ya?ml|toml|json)"
+_DATA_FILE = regex.compile(rf"(?:_data|data|src/data)/(?P<name>.+){DATA}")
+_TEMPLATE = regex.compile(
+    r"(?:_layouts|_includes|_pages|(?:themes/[^/]+/)?layouts|src)/.+\.(?:html|liquid|md|astro)|[^/]+\.(?:html|md)"
+)
 _CONSTANTS = regex.compile(
     r"src/(?:[\w-]+/)?[\w.-]*(?:config|const|site|settings|nav|menu|social)[\w.-]*\.(?:[mc]?[jt]s|json)", regex.I
 )
 _CONSTANT = regex.compile(r"""(\w++)["']?[ \t]*+(?::[ \t]*+string[ \t]*+)?[:=]\s*+(["'`])((?:(?!\2)[^\\\n$])*+)\2""")
+_SCRIPT_COMMENT = regex.compile(
+    r"""(?:"[^"\n]*+"|'[^'\n]*+'|`[^`]*+`)(*SKIP)(*FAIL)|/\*.*?\*/|(?<![:\\])//[^\n]*+""", regex.S
+)
+_TEMPLATE_COMMENT = regex.compile(
+    r"<!--.*?-->|\{%-?\s*+comment\b.*?endcomment\s*+-?%\}|\{\{-?\s*+/\*.*?\*/\s*+-?\}\}", regex.S
+)
+_zones = cache(available_timezones)  # each call opens every zone's file
+_SWITCHED_OFF = regex.compile(r"\{[^{}]*?\b(?:(?:active|enabled?|show|visible):\s*+false|hidden:\s*+true)[^{}]*+\}")
 
 
 def at(data: Any, path: str) -> Any:
@@ -57,6 +63,13 @@ def is_on(value: Any) -> bool:
     return str(value).lower() in ("true", "yes")
 
 
+def without_comments(source: str, file: str) -> str:
+    """Of a template or a script. What is commented out neither shows a thing nor sets it."""
+    if regex.search(r"\.(?:[mc]?[jt]sx?|astro)$", file):
+        source = _SCRIPT_COMMENT.sub("", source)
+    return _TEMPLATE_COMMENT.sub("", source)
+
+
 def constants(source: str) -> dict[str, str]:
     """The strings that a script gives names to. It is never run."""
     found: dict[str, str] = {}
@@ -72,16 +85,22 @@ class Project:
     generator: str = ""  # empty when no settings file tells
     settings: dict[str, Any] = field(default_factory=dict)
     file: str = ""  # of the settings
+    doubt: str = ""  # a file that may govern every page, and that we do not understand
+    has_build: bool = False
+    hidden: set[str] = field(default_factory=set)  # the content files that are not shown
+    _found: dict[Any, list[Any]] = field(default_factory=dict)
 
     def setting(self, path: str) -> Any:
         return at(self.settings, path)
 
+    def once(self, find: Callable[["Project"], Iterable[T]]) -> list[T]:
+        """For what is the same for every page."""
+        if find not in self._found:
+            self._found[find] = list(find(self))
+        return self._found[find]
+
     def source(self, file: str) -> str:
-        """Of a file that is only searched for clues."""
-        try:
-            return self.files.text(file)
-        except Invalid:
-            return ""
+        return without_comments(self.files.clue(file), file)
 
     def parsed(self, file: str) -> Any:
         try:
@@ -100,17 +119,24 @@ class Project:
 
     @cached_property
     def templates(self) -> str:
-        return "\n".join(map(self.source, filter(_TEMPLATE.fullmatch, self.files.openers)))
+        files = filter(_TEMPLATE.fullmatch, self.files.openers)
+        return "\n".join(map(self.source, (file for file in files if file not in self.hidden)))
 
     def scripts(self) -> Iterator[str]:
         """Astro keeps its settings in code."""
         files = filter(_CONSTANTS.fullmatch, self.files.openers) if self.generator == ASTRO else ()
-        return (self.source(file) for file in files if "content" not in file)
+        return (_SWITCHED_OFF.sub("", self.source(file)) for file in files if "content" not in file)
 
     @cached_property
     def _address(self) -> str:
         keys = {JEKYLL: ("url", "baseurl"), HUGO: ("baseURL",), ASTRO: ("site", "base")}.get(self.generator, ())
         return "/".join(str(self.setting(key) or "").strip("/") for key in keys)
+
+    @cached_property
+    def zone(self) -> tzinfo | None:
+        """Of a time that names none. Hugo's default is UTC, and Jekyll's that of the machine which built the site."""
+        name = str(self.setting("timezone"))
+        return ZoneInfo(name) if name in _zones() else UTC if self.generator in (HUGO, ASTRO) else None
 
     @cached_property
     def hosts(self) -> set[str]:
@@ -123,40 +149,6 @@ class Project:
     def base(self) -> str:
         """The path that the site is published under, such as /blog, or nothing."""
         return urlsplit(regex.sub(r"^https?://[^/]*+", "", self._address).replace("//", "/")).path.rstrip("/")
-
-
-def _add_hugo_settings(settings: dict[str, Any], name: regex.Match[str], data: Any) -> None:
-    """In config/_default/, a file's name is the key that it stands under."""
-    if name["key"] in (None, "config", "hugo"):
-        settings.update(table(data))
-        return
-    if name["lang"]:
-        languages = settings["languages"] = table(settings.get("languages"))
-        settings = languages[name["lang"]] = table(languages.get(name["lang"]))
-    merged = table(settings.get(name["key"]))
-    for key, value in table(data).items():
-        merged[key] = table(merged.get(key)) | value if isinstance(value, dict) else value
-    settings[name["key"]] = merged
-
-
-def read_project(files: Files, report: Report) -> Project:
-    project = Project(files, report)
-    for generator, pattern in () if files.find("site.json") or files.lone else _SETTINGS.items():
-        for name in filter(None, map(pattern.fullmatch, files.openers)):
-            project.generator, project.file = generator, project.file or name[0]
-            if generator == HUGO:
-                _add_hugo_settings(project.settings, name, project.parsed(name[0]))
-            else:
-                project.settings = (
-                    constants(project.source(name[0])) if generator == ASTRO else table(project.parsed(name[0]))
-                )
-        if project.generator:
-            break
-    if not (project.generator or files.find("site.json")) and any(
-        file.startswith("_layouts/") for file in files.openers
-    ):
-        project.generator = JEKYLL  # it needs no settings
-    return project
 
 
 def stem(file: str) -> str:

@@ -101,4 +101,12 @@ CONVERTERS: dict[str, Callable[[Call], str | None]] = {
     "gist": _elsewhere("https://gist.github.com/", "user", "id"),
 }
 CODE_BLOCKS = {"highlight": None, "code": None, "mermaid": "mermaid", "goat": "text"}  # and the language, if fixed
-UNSEEN = {"comment", "todo", "private", "hidden", "draft", "speaker_note"}  # nobody was shown what these enclose
+# Themes' usual names for what only frames the text inside it. What any other tag encloses is held back.
+WRAPPERS = {
+    *("callout", "admonition", "alert", "notice", "note", "tip", "info", "warning", "caution", "important", "danger"),
+    *("hint", "success", "error", "aside", "sidenote", "marginnote", "footnote", "lead", "abstract", "summary"),
+    *("quote", "blockquote", "pullquote", "epigraph", "caption", "mark", "badge", "kbd", "abbr", "small", "cite"),
+    *("details", "detail", "collapse", "expand", "accordion", "spoiler", "tabs", "tab", "tabitem", "steps", "step"),
+    *("card", "cards", "cardgrid", "columns", "column", "row", "col", "grid", "box", "panel", "center", "table"),
+    *("gallery", "carousel", "timeline", "timelineitem", "rtl", "ltr", "markdown", "md", "fragment"),
+}

@@ -7,13 +7,14 @@ import regex
 from django.utils.translation import gettext as _
 
 from records.models import OCCUPATIONS, Kind, Translation
-from records.text.markdown_plain import plain
+from records.text.markdown_plain import plain, visible
 from records.text.words import normalise
 from records.transfer import field_parsers
 from records.transfer.entries import BLANKS
 from records.transfer.generated.conventions import CV_FIELDS, CV_SECTIONS
 from records.transfer.generated.project import at, listed, table, tables
-from records.transfer.read.resumes import FROM_FILE
+from records.transfer.read.resumes import FROM_FILE, HELD
+from records.transfer.read.switches import read_switches
 from records.transfer.report import Invalid, Report
 from records.transfer.schema import DATES, SECTIONS, folded, names_of
 
@@ -32,7 +33,11 @@ def kind_of(heading: str) -> str | None:
 def sections_of(data: Any) -> list[Section]:
     """al-folio lists its sections, RenderCV has them under `cv.sections`, and others at the top."""
     if isinstance(data, list):
-        return [(str(at(part, "title") or ""), at(part, "contents")) for part in tables(data)]
+        return [
+            (str(at(part, "title") or ""), at(part, "contents"))
+            for part in tables(data)
+            if not read_switches(part).withheld
+        ]
     inner = table(at(data, "cv.sections")) or table(at(data, "sections"))
     return list(inner.items()) or [
         (key, value) for key, value in table(data).items() if kind_of(key) and isinstance(value, list | dict)
@@ -62,6 +67,8 @@ def _lines(value: Any) -> list[str]:
     """Nested lists, as one. Of a table, its words and not its icon."""
     if isinstance(value, dict):
         head = next((value[key] for key in ("name", "title", "label") if value.get(key)), None)
+        if read_switches(value).withheld:
+            return []
         return [*_lines(head), *_lines(value.get("contents") or value.get("items"))]
     return (
         [line for item in value for line in _lines(item)]
@@ -100,7 +107,7 @@ def _entry(kind: str, item: dict[str, Any]) -> dict[str, Any]:
         )
         found["summary"] = "\n".join(filter(None, [written, str(found.get("summary", ""))]))
     for name in ("title", "subtitle", "organisation", "location"):
-        found[name] = plain(", ".join(_lines(found.get(name))))
+        found[name] = plain(visible(", ".join(_lines(found.get(name))), "", html=False))
     found["highlights"] = _lines(found.get("highlights"))
     found["tags"] = _lines(found["tags"]) if isinstance(found.get("tags"), list) else found.get("tags")
     if len(found["title"]) > (Translation._meta.get_field("title").max_length or 0):
@@ -125,7 +132,7 @@ def _entries(kind: str, heading: str, contents: Any) -> Iterator[dict[str, Any]]
         return
     for item in items:
         if isinstance(item, dict) and at(item, "items") and kind not in _NAMED_LISTS:  # grouped, as by year
-            shared = {key: value for key, value in item.items() if key in CV_FIELDS["date"]}
+            shared = {key: value for key, value in item.items() if key in CV_FIELDS["date"] or isinstance(value, bool)}
             yield from (
                 _entry(kind, shared | (inner if isinstance(inner, dict) else {"title": inner}))
                 for inner in listed(at(item, "items"))
@@ -145,20 +152,19 @@ def _is_repeat(kind: str, entry: dict[str, Any], others: list[dict[str, Any]]) -
     return any(other.get(FROM_FILE) != entry[FROM_FILE] and identity(other) == identity(entry) for other in others)
 
 
-def add_sections(
-    resume: dict[str, Any], sections: list[Section], file: str, report: Report, draft: bool = False
-) -> None:
+def add_sections(resume: dict[str, Any], sections: list[Section], file: str, report: Report, held: str = "") -> None:
+    """`held` is the reason why its entries are drafts."""
     for heading, contents in sections:
         if regex.match(r"(?:general|basic|contact|personal) (?:info|detail)", heading, regex.I):
             continue  # read by `basics_of`
         if kind := kind_of(heading):
             known = resume.setdefault(SECTIONS[kind], [])
             entries = (
-                entry | {FROM_FILE: file} | ({"draft": True} if draft else {})
+                entry | {FROM_FILE: file} | ({HELD: held} if held else {})
                 for entry in _entries(kind, heading, contents)
             )
             known += [entry for entry in entries if not _is_repeat(kind, entry, known)]
-        elif regex.search(r"summary|about|profile", heading, regex.I) and not draft:
+        elif regex.search(r"summary|about|profile", heading, regex.I) and not held:
             resume.setdefault("basics", {}).setdefault("summary", "\n\n".join(_lines(contents)))
         elif contents not in BLANKS:
             report.warn(file, heading, " ".join([_("The site has no such section."), _("It is left out.")]))

@@ -3,6 +3,7 @@
 import posixpath
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -11,11 +12,11 @@ from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from records.models import DOCUMENT_FOLDERS, RESERVED_SLUGS, Kind, Record
+from records.models import DOCUMENT_FOLDERS, RESERVED_SLUGS, WAITING_KINDS, Kind, Record
 from records.text.markdown_plain import plain, visible
 from records.text.slugs import SLUG, slugify
 from records.transfer import field_parsers
-from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, hide_tags, limited, read_text
+from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, hide_tags, limited, obey_switches, read_text
 from records.transfer.images import Images
 from records.transfer.read.generators import Location
 from records.transfer.report import Invalid, Report, quoted
@@ -44,29 +45,15 @@ def _slug(name: str) -> str:
     return str(limited(Record, "slug", slug))
 
 
-def _is_withheld(fields: Fields) -> bool:
-    """Each generator's ways to keep a page off the site. In some Astro themes `published` is the date instead."""
-    flags = [
-        key for key in fields.keys(["published", "publish"]) if str(fields.rest[key]).lower() in field_parsers.FLAGS
-    ]
-    withheld = [fields.take([key], field_parsers.flag) is False for key in flags]
-    withheld += [
-        field_parsers.FLAGS.get(str(fields.rest[key]).lower(), False) for key in fields.keys(["headless", "private"])
-    ]
-    withheld += [str(fields.rest[key]).lower() in ("draft", "private") for key in fields.keys(["status"])]
-    withheld += [bool(fields.rest[key]) for key in fields.keys(["password"])]
-    return any(withheld)
-
-
-def _schedule(fields: Fields, text: Text) -> None:
-    """Hugo's `publishDate` and `expiryDate`, beside a `date`."""
-    due = fields.take(["publishDate", "pubdate"], field_parsers.moment)
-    if due and timezone.localdate(due).isoformat() > text.shared.get("date", ""):
-        text.own.setdefault("publish_at", due)
-    if expiry := fields.take(["expiryDate", "unpublishDate"], field_parsers.moment):
-        text.own["draft"] |= expiry <= timezone.now()
-        if not text.own["draft"]:
-            fields.warn("expiryDate", _("Pages do not expire here. Make it a draft on that day."))
+def _due(fields: Fields, kind: str) -> datetime | None:
+    """The hour of its date, or a `publishDate` beside it. A page waits for a bare day without a schedule."""
+    dates = [fields.rest[key] for key in fields.keys(names_of(kind, True)["date"]) if fields.rest[key]]
+    given = [date for date in dates[:1] if kind in WAITING_KINDS and ":" in str(date)]
+    given += [fields.rest[key] for key in fields.keys(["publishDate", "pubdate"]) if dates[1:]]
+    try:
+        return max(filter(None, map(field_parsers.moment, given)), default=None)
+    except Invalid:  # reported when the field is read
+        return None
 
 
 def _fall_back(fields: Fields, body: str, location: Location) -> str:
@@ -105,7 +92,10 @@ def _take_images(fields: Fields, text: Text, location: Location, images: Images)
     text.own["body"] = images.rewrite(text.own["body"], text.file, prefix)
 
 
-def read_document(fields: Fields, body: str, location: Location, default: str, images: Images) -> Document | None:
+def read_document(
+    fields: Fields, body: str, location: Location, default: str, images: Images, due: datetime | None = None
+) -> Document | None:
+    """`due` is when the generator would publish it, which it knows better than the dates alone tell."""
     declared = fields.keys(["lang", "language", "locale"])
     # `language` may as well be a project's programming language.
     tags = [fields.rest.pop(key) for key in declared if field_parsers.language_of(str(fields.rest[key]))]
@@ -117,12 +107,16 @@ def read_document(fields: Fields, body: str, location: Location, default: str, i
         for key in fields.keys(["tags"]):
             if isinstance(words := fields.rest[key], str) and "," not in words:
                 fields.rest[key] = words.split()
-    withheld = _is_withheld(fields)
     body = _fall_back(fields, field_parsers.body(body), location)
     images.take_links(fields, names_of(location.kind, True)["links"])
+    due = due or _due(fields, location.kind)
     text = read_text(fields, lang, names_of(location.kind, True))
-    text.own |= {"body": body, "draft": withheld or location.draft or text.own.get("draft", False)}
-    _schedule(fields, text)
+    text.own |= {"body": body, "draft": location.draft or text.own.get("draft", False)}
+    fields.take(["publishDate", "pubdate"], field_parsers.moment)
+    if due and due > timezone.now():
+        text.own.setdefault("publish_at", due)
+    if location.layout == "bibliography":
+        obey_switches(fields, text)
     _take_images(fields, text, location, images)
     hide_tags(fields, text)
     if (position := fields.take(["weight", "order", "importance"], field_parsers.position)) is not None:
@@ -169,7 +163,10 @@ def document_entries(documents: list[Document], default: str, report: Report) ->
     for document in documents:
         groups[document.location.kind, document.key].append(document)
     pages: dict[tuple[str, str], dict[str, Document]] = {}
-    for (kind, _key), group in sorted(groups.items()):
+    # Of two pages with one name, the public one keeps it.
+    for (kind, _key), group in sorted(
+        groups.items(), key=lambda pair: (all(one.text.held for one in pair[1]), pair[0])
+    ):
         by_language = _one_a_language(group, report)
         first = by_language.get(default) or next(iter(by_language.values()))
         slug, count = first.slug + "-page" * (kind == Kind.PAGE and first.slug in RESERVED_SLUGS), 1

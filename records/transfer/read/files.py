@@ -48,6 +48,18 @@ class Files:
         name = unicodedata.normalize("NFC", name)
         return name if name in self.openers else self._by_lower_case.get(name.lower())
 
+    def below(self, folder: str) -> "Files":
+        """One folder of them, as if it were the whole."""
+        inside = {name: opener for name, opener in self.openers.items() if name.startswith(f"{folder}/")}
+        return Files(folder, {name.removeprefix(f"{folder}/"): opener for name, opener in inside.items()})
+
+    def clue(self, name: str) -> str:
+        """The text of a file that is only searched for clues. Nothing if it is missing or faulty."""
+        try:
+            return self.text(name) if name in self.openers else ""
+        except Invalid:
+            return ""
+
     def read(self, name: str, limit: int) -> bytes:
         try:
             with self.openers[name]() as file:

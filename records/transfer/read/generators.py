@@ -1,5 +1,6 @@
 """What a file's path says: our own layout, and those of Jekyll, Hugo and Astro."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -31,6 +32,7 @@ PAGES = {
 # Themes, build output and templates: their Markdown is not the owner's.
 MACHINERY = {
     "themes",
+    "examplesite",
     "vendor",
     "_site",
     "dist",
@@ -93,8 +95,10 @@ def _layout(folders: list[str], generator: str = "") -> tuple[str, int] | None:
 class Layouts:
     """Whether `it` or `ml` is a language or a subject depends on the paths around it."""
 
-    def __init__(self, root: str, paths: list[str], generator: str = "") -> None:
+    def __init__(self, root: str, paths: list[str], generator: str = "", roots: Collection[str] = ()) -> None:
+        """`roots` are the folders that the generator's settings name for its content."""
         self.generator = generator
+        self.roots = [root for root in roots if not root.startswith("content")]
         documents = [PurePosixPath(path) for path in paths if PurePosixPath(path).suffix.lower() in MARKDOWN]
         self.stems = {str(path.with_suffix("")) for path in documents}
         self.multilingual = {up.parent for path in documents for up in path.parents if language_of(up.name)}
@@ -119,7 +123,8 @@ class Layouts:
     def locate(self, file: str) -> Location | None:
         path = PurePosixPath(file)
         folders = [*self.above, *path.parts[:-1]]
-        if not (found := _layout([folder.lower() for folder in folders], self.generator)):
+        named = (("content", root.count("/") + 1) for root in self.roots if file.startswith(f"{root}/"))
+        if not (found := next(named, None) or _layout([folder.lower() for folder in folders], self.generator)):
             return None
         layout, depth = found
         stem, tag = self._split_suffix(path, layout == "own")

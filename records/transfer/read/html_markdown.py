@@ -6,6 +6,8 @@ import regex
 from bs4 import BeautifulSoup, Tag
 from markdownify import ATX, MarkdownConverter
 
+from records.text.unseen import is_unseen
+
 _LANGUAGE = regex.compile(r"(?:language|lang)-([\w+#-]++)")
 
 
@@ -17,6 +19,9 @@ def _code_language(pre: Tag) -> str:
 
 class _Converter(MarkdownConverter):
     within_markdown = False
+
+    def process_tag(self, node: Tag, parent_tags: Any = None) -> str:
+        return "" if is_unseen(node.name, node.attrs) else str(super().process_tag(node, parent_tags))  # type: ignore[misc]
 
     def escape(self, text: str, parent_tags: Any) -> str:
         if self.within_markdown:
@@ -56,7 +61,7 @@ class _Converter(MarkdownConverter):
     def convert_svg(self, el: Tag, text: str, parent_tags: Any) -> str:
         return ""
 
-    convert_head = convert_button = convert_noscript = convert_svg
+    convert_button = convert_svg
 
 
 def markdown_of(element: Tag, within_markdown: bool = False) -> str:

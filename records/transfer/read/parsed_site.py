@@ -13,18 +13,21 @@ from django.utils.translation import gettext as _
 
 from records.languages import FALLBACK
 from records.transfer import field_parsers
+from records.transfer.built.build_verdicts import Build
 from records.transfer.entries import BLANKS, Entry, Fields, report_unshown
 from records.transfer.formats import parse_json
 from records.transfer.generated.content_files import repeated, source_pages
 from records.transfer.generated.moving import Move
-from records.transfer.generated.owner_resume import is_someone_else
-from records.transfer.generated.project import Project, at, read_project
+from records.transfer.generated.owner_resume import is_someone_else, sample_reason, why_unshown
+from records.transfer.generated.project import Project, at, tables
+from records.transfer.generated.settings_files import read_project
+from records.transfer.generated.theme import Theme
 from records.transfer.images import Images
 from records.transfer.read.documents import document_entries
 from records.transfer.read.files import Files
 from records.transfer.read.generators import is_machinery, resume_tag
 from records.transfer.read.publications import bibliography_documents, without_repeats
-from records.transfer.read.resumes import FROM_FILE, Resume, cv_entries, is_resume, read_resume
+from records.transfer.read.resumes import FROM_FILE, HELD, Resume, cv_entries, is_resume, read_resume
 from records.transfer.read.site_file import Presentation, read_site_file
 from records.transfer.report import Invalid, Progress, Report, quoted
 from records.transfer.schema import SECTIONS
@@ -63,11 +66,16 @@ def _site_file(project: Project, images: Images) -> tuple[str | None, Presentati
     return None, Presentation()
 
 
-def _declared_language(files: Files, report: Report) -> str | None:
+def _declared_language(project: Project) -> str | None:
+    files, report = project.files, project.report
     for keys in _LANGUAGE_KEYS:
         pattern = regex.compile(
             rf"^[ \t]*+\"?({keys})\"?[ \t]*+[:=][ \t]*+[\"']?([a-z]{{2}}\b[\w-]*+)", regex.I | regex.M
         )
+        for key in keys.split("|"):
+            with _reading(project.file, report):
+                if regex.match(r"[a-z]{2}\b", given := str(project.setting(key)), regex.I):
+                    return field_parsers.language(given)
         for file in filter(_CONFIG.fullmatch, files.openers):
             with _reading(file, report):
                 if found := pattern.search(files.text(file)):
@@ -136,36 +144,43 @@ def merged_resumes(
 def _resumes(move: Move, default: str) -> list[Resume]:
     project, given = move.project, json_resumes(move.project, default)
     owner = move.owner_name() if project.generator else ""
-    samples = {
-        lang: given.pop(lang)
-        for lang in list(given)
-        if project.generator and is_someone_else(at(given[lang][1], "basics.name"), owner)
+    reasons = {
+        lang: sample_reason()
+        if project.generator and is_someone_else(at(data, "basics.name"), owner)
+        else why_unshown(project, file, move.pages)
+        for lang, (file, data) in given.items()
     }
+    held = {lang: given.pop(lang) for lang, reason in reasons.items() if reason}
     gathered = move.gather(has_json=bool(given))
-    for file, data in samples.values():
-        project.report.warn(file, "", _("It is the theme's sample, or another person's, so its entries are drafts."))
-        for name, entries in data.items() if not given and len(samples) == 1 else ():
-            drafts = (
-                [entry | {"draft": True, FROM_FILE: file} for entry in entries if isinstance(entry, dict)]
-                if isinstance(entries, list)
-                else []
-            )
-            if drafts and name in SECTIONS.values():
+    for lang, (file, data) in held.items():
+        if given or lang != min(held, key=lambda lang: lang != default):
+            project.report.warn(file, "", " ".join([reasons[lang], _("It is left out.")]))
+            continue
+        for name, entries in data.items():
+            if name in SECTIONS.values() and isinstance(entries, list) and tables(entries):
+                drafts = (entry | {HELD: reasons[lang], FROM_FILE: file} for entry in tables(entries))
                 gathered.setdefault(default, {}).setdefault(name, []).extend(drafts)
     return merged_resumes(project, given, gathered, default, move.images)
 
 
-def read_site(files: Files, language: str | None, report: Report, progress: Progress) -> ParsedSite:
-    """Raises ImportFailed with every error."""
-    project, images = read_project(files, report), Images(files, report)
+def read_site(
+    files: Files, language: str | None, report: Report, progress: Progress, built: Files | None = None
+) -> ParsedSite:
+    """Raises ImportFailed with every error. `built` is the files' build, which then decides what is public."""
+    project = read_project(files, report)
+    project.has_build = built is not None
+    theme, images = Theme(project), Images(project.files, report)
+    build = Build(built, project.base, report, progress) if built else None
     images.hosts = project.hosts
     declared, presentation = _site_file(project, images)
-    default = language or declared or (not files.find("site.json") and _declared_language(files, report)) or FALLBACK
-    move = Move(project, images, default, source_pages(project, default, progress))
+    default = language or declared or (not files.find("site.json") and _declared_language(project)) or FALLBACK
+    move = Move(project, theme, images, default, source_pages(project, theme, build, default, progress))
     resumes = _resumes(move, default)
     documents = move.documents()
     documents += bibliography_documents(project, documents, default, images)
     entries = [*(cv_entries(resumes, report) if resumes else []), *document_entries(documents, default, report)]
+    if build:
+        build.hold_back_data(entries, move.pages)
     entries = entries if files.find("site.json") else without_repeats(entries)
     moved = move.finish(entries)
     presentation = presentation if files.find("site.json") else moved

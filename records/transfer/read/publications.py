@@ -19,6 +19,7 @@ from records.transfer.read.documents import LONGEST_STEM, Document, read_documen
 from records.transfer.read.generators import Location, is_machinery
 from records.transfer.report import Invalid
 
+_LISTING = regex.compile(r"\{%-?\s*+bibliography\b")
 _USUAL = ("references.bib", "papers.bib")  # jekyll-scholar's, and al-folio's
 
 
@@ -49,6 +50,9 @@ def bibliography_documents(project: Project, pages: list[Document], default: str
     report = project.report
     known = {_title(page.text.own.get("title")): page for page in pages if page.location.kind == Kind.PUBLICATION}
     files = [file for file in project.files.openers if file.lower().endswith(".bib") and not is_machinery(file)]
+    # The pages that would list it, if all of them are hidden.
+    listing = [file for file in sorted(project.hidden) if _LISTING.search(project.source(file))]
+    unshown = listing[0] if listing and not (project.has_build or _LISTING.search(project.templates)) else ""
     for file in (file for file in files if not file.endswith("/cite.bib")):
         published = _is_published(project, file)
         try:
@@ -68,13 +72,6 @@ def bibliography_documents(project: Project, pages: list[Document], default: str
                 _fill(page, front)
                 continue
             front["image"] = front.pop("preview", "")
-            if names_sample_person(front["authors"]) and project.generator:
-                front["draft"] = True
-                report.warn(
-                    file,
-                    citation.key,
-                    _("It is a draft, because it looks like the theme's sample: %s.") % front["authors"][0],
-                )
             gather_materials(front, Kind.PUBLICATION, file, images)
             slug = (slugify(regex.sub(r"[:/.]", "-", citation.key)) or slugify(front["title"]))[:LONGEST_STEM]
             location = Location("bibliography", Kind.PUBLICATION, slug, f"{file} {position:05}", "", "")
@@ -85,6 +82,11 @@ def bibliography_documents(project: Project, pages: list[Document], default: str
                 report,
             )
             if document := read_document(fields, "", location, default, images):
+                if names_sample_person(front["authors"]) and project.generator:
+                    message = _("It is a draft, because it looks like the theme's sample: %s.")
+                    document.text.hold_back(message % front["authors"][0])
+                elif unshown:
+                    document.text.hold_back(_("It is a draft, because the original does not publish it: %s.") % unshown)
                 yield document
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from records.models import Kind, Translation
-from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, hide_tags, read_text
+from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, hide_tags, obey_switches, read_text
 from records.transfer.images import Images
 from records.transfer.matching import Clues, clues, pair
 from records.transfer.read.private_details import place_name, take_private
@@ -16,6 +16,7 @@ from records.transfer.schema import DATES, LENT_NAMES, PLACE, SECTION_ALIASES, S
 
 ENTRIES_LIMIT = 1000  # in one section
 FROM_FILE = "/file"  # in a gathered entry: the file that it came from
+HELD = "/held"  # and why it is a draft
 BOOKKEEPING = {"$schema", "meta"}
 
 
@@ -33,7 +34,7 @@ def is_resume(data: dict[str, Any]) -> bool:
 
 
 def _entry(kind: str, data: dict[str, Any], fields: Fields, lang: str, images: Images) -> Text:
-    names, extra = names_of(kind), {}
+    names, extra, held = names_of(kind), {}, fields.rest.pop(HELD, "")
     if kind == Kind.PROFILE and isinstance(place := data.get("location"), dict):
         place = {key: value for key, value in place.items() if value not in BLANKS}
         fields.rest["location"] = place_name(place, lang)
@@ -51,6 +52,10 @@ def _entry(kind: str, data: dict[str, Any], fields: Fields, lang: str, images: I
         if text.own.get(name):
             text.own[name] = images.rewrite(text.own[name], fields.file)
     hide_tags(fields, text)
+    if kind != Kind.PROFILE:
+        obey_switches(fields, text)
+    if held:
+        text.hold_back(held)
     text.own["extra"] = fields.extra() | extra
     return text
 

@@ -4,20 +4,22 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from records import following, history
-from records.models import FormerSlug, Kind, PrivateDetails, Record, Translation
+from records import deletions, following, history
+from records.importable import fingerprint
+from records.models import Deletion, FormerSlug, Kind, PrivateDetails, Record, Translation
 from records.revision import unannounced
 from records.transfer.entries import Entry, Text
 from records.transfer.read.parsed_site import ParsedSite, Progress
-from records.transfer.report import Item, Report, printable, quoted
-from records.transfer.store.arrangement import save_presentation
+from records.transfer.report import Report, printable, quoted
+from records.transfer.schema import SECTIONS
+from records.transfer.store.arrangement import Arrangement
 from records.transfer.store.counterparts import earlier_names, match
 from records.transfer.store.edit_tracking import (
     CONTENT,
     GATHERED,
+    HELD,
     RETIRED,
     Row,
     blank,
@@ -28,8 +30,10 @@ from records.transfer.store.edit_tracking import (
     is_edited,
     label,
     value_of,
+    warn_of_replacing,
     write,
 )
+from records.transfer.store.outcome import describe, key_of
 
 MANY_PAGES = 50  # fewer are saved too soon for an editor to notice
 PUBLISHED = {"draft": False, "publish_at": None}
@@ -56,9 +60,22 @@ def _change(row: Row, given: dict[str, Any], gathered: bool = False) -> Change:
     return Change(row, values, imported)
 
 
-def key_of(entry: Entry) -> str:
-    """What the owner's review calls it, in the dry run and in the import alike."""
-    return f"{entry.kind}/{entry.slug or entry.shared.get('position', 0)}{'' if entry.slug else '#'}"
+def _deletion_keys(entry: Entry) -> set[str]:
+    keys: set[str] = set()
+    for text in entry.texts.values():
+        given = {name: fingerprint(value) for name, value in (entry.shared | text.own).items()}
+        keys |= deletions.entry_keys(entry.kind, [entry.slug, *entry.former_slugs], given)
+    return keys
+
+
+def _label_of(entry: Entry) -> str:
+    record = Record(kind=entry.kind, slug=entry.slug)
+    heading = Translation(record=record, **next(iter(entry.texts.values())).own).heading
+    return printable(record.doc if record.is_document else f"{SECTIONS[entry.kind]}: {heading}")
+
+
+def _status(text: Text) -> tuple[bool, Any]:
+    return following.status_of(Translation(draft=text.own.get("draft", False), publish_at=text.own.get("publish_at")))
 
 
 def _holds_own_work(record: Record) -> bool:
@@ -71,12 +88,36 @@ def _digest(text: Text) -> str:
 
 class Store:
     def __init__(
-        self, site: ParsedSite, report: Report, *, demo: bool, prune: bool, user: Any, withheld: Collection[str] = ()
+        self,
+        site: ParsedSite,
+        report: Report,
+        *,
+        demo: bool,
+        prune: bool,
+        user: Any,
+        withheld: Collection[str],
+        undelete: bool,
     ) -> None:
-        self.withheld = set(withheld)
+        self.withheld, self.undelete = set(withheld), undelete
+        self.deleted = self._deletions()
+        self.saved: list[tuple[Entry, int]] = []  # with the key of each one's record
         self.site, self.report, self.demo, self.prune, self.user = site, report, demo, prune, user
         self.cv_languages = {resume.lang for resume in site.resumes}
         self.entries, self.added = site.entries, list[Record]()  # those still to be saved, and the pages added early
+
+    def _deletions(self) -> set[str]:
+        return set() if self.undelete else set(Deletion.objects.values_list("key", flat=True))
+
+    def _was_deleted(self, entry: Entry) -> bool:
+        return bool(self.deleted and not self.demo and self.deleted & _deletion_keys(entry))
+
+    def _match(self, stored: list[Record]) -> dict[int, Record]:
+        """A deleted CV entry must not come back in the place of another that is only like it."""
+        deleted = [at for at, entry in enumerate(self.entries) if not entry.slug and self._was_deleted(entry)]
+        standing = {key for one in stored if deleted for key in deletions.record_keys(one, one.translations.all())}
+        gone = {at for at in deleted if not standing & _deletion_keys(self.entries[at])}
+        places = [at for at in range(len(self.entries)) if at not in gone]
+        return {places[at]: record for at, record in match([self.entries[at] for at in places], stored).items()}
 
     def _record_change(self, record: Record, entry: Entry) -> Change:
         change = _change(record, entry.shared | {"original": entry.original}, entry.gathered)
@@ -96,19 +137,31 @@ class Store:
         changes = {}
         for lang, text in entry.texts.items():
             row = stored.get(lang) or Translation(record=record, lang=lang)
-            changes[lang] = change = _change(row, text.own, entry.gathered)
+            if not row.pk and record.pk and lang != original and history.text_key(record, lang) in self.deleted:
+                self.report.still_deleted.append(f"{label(record)} ({lang})")
+                continue
+            given = {"draft": False} if HELD in row.imported else {}
+            if lang != entry.original and entry.original in entry.texts:
+                given["follows"] = _status(text) == _status(entry.texts[entry.original])
+            changes[lang] = change = _change(row, given | text.own, entry.gathered)
+            change.imported.update({HELD: ""} if text.held and text.own.get("draft") else {})
             # JSON Resume has no draft flag, so the stored one is kept, unless the profile now has another name.
             if record.kind == Kind.PROFILE and "title" in change.values and (row.draft or row.publish_at):
                 change.values.update({name: text.own.get(name, off) for name, off in PUBLISHED.items()})
             # As if it were set in the admin, so that the next import leaves it a draft.
             if key_of(entry) in self.withheld and change.values.get("draft", row.draft) is False:
                 change.values.update({"draft": True})
+        # A new translation of a text that was withdrawn in the admin must not publish it.
+        first = changes.get(entry.original)
+        for change in changes.values():
+            if first and not change.row.pk and change.values.get("follows"):
+                change.values.update({name: first.values.get(name, getattr(first.row, name)) for name in PUBLISHED})
         return changes
 
     def _compare_with_original(self, entry: Entry, changes: dict[str, Change]) -> None:
         """A translation in the files matches the files' original, which an edit in the admin may have left behind."""
         digest = ""
-        if (source := entry.texts.get(entry.original)) and (first := changes[entry.original]):
+        if (source := entry.texts.get(entry.original)) and (first := changes.get(entry.original)):
             after = {name: first.values.get(name, getattr(first.row, name)) for name in Translation.TEXT_FIELDS}
             ahead = set(edited(first.row)) & after.keys() - first.values.keys()
             digest = _digest(source) if ahead else Translation(**after).digest()
@@ -153,12 +206,9 @@ class Store:
         first = next(iter(entry.texts.values()))
         for row, changed in ((change.row, change.values) for change in changes):
             text = entry.texts.get(getattr(row, "lang", ""), first)
-            if row.pk and (lost := [name for name in changed if is_edited(row, name)]):
-                message = _("It replaces an edit made in the admin. The record's history has the earlier text.")
-                if isinstance(row, PrivateDetails):
-                    message = _("It replaces private details that were typed in the admin.")
-                fields = ", ".join(str(row._meta.get_field(name).verbose_name) for name in lost)  # type: ignore[union-attr]
-                self.report.warn(text.file, text.place[:-1], " ".join([message, _("Both changed: %s.") % fields]))
+            lost = (name for name in changed if row.pk and name != "follows" and is_edited(row, name))
+            fields = [str(row._meta.get_field(name).verbose_name) for name in lost]  # type: ignore[union-attr]
+            warn_of_replacing(fields, text.file, text.place[:-1], self.report, isinstance(row, PrivateDetails))
             if isinstance(row, Translation) and row.draft and changed.get("draft") is False:
                 self.report.warn(text.file, text.place[:-1], _("The file publishes a draft of the site."))
             elif isinstance(row, Translation) and row.draft and not text.own.get("draft"):
@@ -177,20 +227,14 @@ class Store:
         else:
             write(row, change.values, change.imported)
 
-    def _list(self, entry: Entry, record: Record) -> None:
-        public = any(text.is_public for text in record.translations.all())
-        kind = str(capfirst(record.get_kind_display()))
-        self.report.items.append(Item(key_of(entry), kind, printable(str(record)), public))
-        if entry.kind == Kind.PROFILE:
-            self.report.person = printable(
-                entry.texts[entry.original].own.get("title", "") if entry.original in entry.texts else ""
-            )
-
     def _is_retracted(self, text: Translation) -> bool:
         """Of a text that the import lacks: a build is the whole of the site that it is published at."""
         return bool(self.site.published_at and text.origin and text.record.kind != Kind.PROFILE)
 
     def _save(self, entry: Entry, record: Record) -> None:
+        if not record.pk and self._was_deleted(entry):
+            self.report.still_deleted.append(_label_of(entry))
+            return
         new, shared = not record.pk, self._record_change(record, entry)
         texts = self._text_changes(record, entry, shared.values.get("original", record.original))
         self._compare_with_original(entry, texts)
@@ -202,9 +246,13 @@ class Store:
         gone = [] if new else self._leftovers(record, entry, [change.row for change in texts.values()])
         known = set() if new else {old.slug for old in record.former_slugs.all()}
         former = set(entry.former_slugs) - known - {entry.slug}
+        if key_of(entry) in self.withheld and not new:  # also its languages that the files lack
+            listed = [change.row for change in texts.values()]
+            others = (text for text in record.translations.all() if not (text.draft or text in listed or text in gone))
+            changes += [Change(text, {"draft": True}, text.imported) for text in others]
         if not (changes or gone or former):
             self.report.unchanged.append(label(record))
-            self._list(entry, record)
+            self.saved.append((entry, record.pk))
             return
         if not new:
             self._warn_of_overwriting(record, entry, changes)
@@ -217,10 +265,13 @@ class Store:
             FormerSlug.objects.update_or_create(kind=record.kind, slug=slug, defaults={"record": record})
         saved = Record.objects.get(pk=record.pk)
         history.remember(record.pk, self.user, _("Imported."))
-        moved = not (new or gone or former) and [list(change.values) for change in changes] == [["position"]]
+        moved = not (new or gone or former) and [list(change.values) for change in changes] in (
+            [["position"]],
+            [["follows"]],
+        )
         listing = self.report.added if new else self.report.unchanged if moved else self.report.updated
         listing.append(label(saved))
-        self._list(entry, saved)
+        self.saved.append((entry, record.pk))
         self.report.reordered |= moved
 
     def _absent(self, record: Record) -> None:
@@ -236,7 +287,7 @@ class Store:
             or (dropped and not _holds_own_work(record))
         ):
             self.report.removed.append(label(record))
-            history.discard(Record.objects.filter(pk=record.pk), self.user)
+            history.discard(Record.objects.filter(pk=record.pk), self.user, by_import=True)
         else:
             self.report.kept.append(label(record))
             if dropped:
@@ -251,6 +302,7 @@ class Store:
         ]
         if Record.objects.filter(kind=Kind.PUBLICATION, demo=self.demo).exists():  # these are matched by title too
             new = [entry for entry in new if entry.kind != Kind.PUBLICATION]
+        new = [entry for entry in new if not self._was_deleted(entry)]
         if len(new) >= MANY_PAGES:
             with unannounced():
                 for entry in new:
@@ -261,10 +313,11 @@ class Store:
             self.entries = [entry for entry in self.entries if (entry.kind, entry.slug) not in saved]
 
     def run(self, progress: Progress) -> None:
+        self.deleted = self._deletions()  # editors have been at work until now
         records = Record.objects.filter(demo=self.demo).exclude(pk__in=[record.pk for record in self.added])
         records = records.order_by("position", "pk")
         stored = list(records.prefetch_related("translations", "private_details", "former_slugs"))
-        matches = match(self.entries, stored)
+        matches = self._match(stored)
         matched = set(matches.values())
         for record in stored:
             if record not in matched:
@@ -272,4 +325,5 @@ class Store:
         for index, entry in enumerate(self.entries):
             progress("saving", len(self.added) + index, len(self.site.entries))
             self._save(entry, matches.get(index) or Record(kind=entry.kind))
-        save_presentation(self.site.presentation, self.report)
+        Arrangement(self.report, self.user, self.deleted).save(self.site.presentation)
+        describe(self.saved, self.report)

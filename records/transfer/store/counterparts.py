@@ -4,11 +4,12 @@ from typing import Any
 
 from django.utils.text import slugify
 
+from records.importable import fingerprint
 from records.models import Kind, Record
 from records.transfer.entries import Entry
 from records.transfer.matching import FIELDS, Clues, clues, pair
 from records.transfer.schema import SECTIONS
-from records.transfer.store.edit_tracking import Row, fingerprint, from_files
+from records.transfer.store.edit_tracking import Row, from_files
 
 
 def _stored_clues(record: Record, given: dict[str, Any]) -> Clues:
@@ -22,7 +23,7 @@ def _stored_clues(record: Record, given: dict[str, Any]) -> Clues:
 
 
 def earlier_names(entry: Entry) -> list[tuple[str, str]]:
-    """The first release dropped the vowel signs from a slug, and took every section of a Hugo site for articles."""
+    """What release 39b54c1 stored it as: without vowel signs, and as an article whatever its Hugo section."""
     undated = entry.slug.lstrip("0123456789-")
     return [(entry.kind, slugify(entry.slug, True)), (Kind.ARTICLE, entry.slug), (Kind.ARTICLE, undated)]
 

@@ -3,20 +3,20 @@
 So an import can tell what the files have changed since from what the owner has, and writes only the former.
 """
 
-import hashlib
-import json
-from datetime import datetime
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+from records.importable import fingerprint
 from records.models import Look, MenuItem, PrivateDetails, Record, Redirect, Translation
 from records.transfer.read.site_file import LOOK_FIELDS
-from records.transfer.report import printable
+from records.transfer.report import Report, printable
 from records.transfer.schema import PRIVATE, READERS, SECTIONS, SHARED
 
 Row = Record | Translation | PrivateDetails | Look | MenuItem | Redirect
 
 CONTENT: dict[type, tuple[str, ...]] = {
-    Record: SHARED,
+    Record: (*SHARED, "unlisted", "expires_at"),
     Translation: (*Translation.TEXT_FIELDS, "extra", "origin", "anchors"),
     PrivateDetails: tuple(PRIVATE),
     Look: LOOK_FIELDS,
@@ -24,6 +24,7 @@ CONTENT: dict[type, tuple[str, ...]] = {
     Redirect: ("new",),
 }
 GATHERED = "gathered"  # a key among a row's hashes: it came from a site's settings or pages, and not from a resume
+HELD = "held"  # a key among a text's hashes: the import made it a draft, and its file did not ask for that
 RETIRED = "retired"  # a key among a row's hashes: they are the demo's, and not those of the owner's files
 
 
@@ -36,11 +37,7 @@ def value_of(row: Row, name: str) -> Any:
 
 
 def blank(row: Row, name: str) -> Any:
-    return type(value_of(row, name))()
-
-
-def fingerprint(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=datetime.timestamp).encode()).hexdigest()[:12]
+    return None if name == "expires_at" else type(value_of(row, name))()
 
 
 def _last_given(row: Row, name: str) -> str | None:
@@ -79,12 +76,19 @@ def differences(row: Row, given: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def write(row: Row, changes: dict[str, Any], imported: dict[str, str] | None = None) -> None:
-    """`imported` is the hashes of what the files give. Without it, they give what the row then holds."""
+def write(row: Row, changes: dict[str, Any], imported: dict[str, str]) -> None:
+    """`imported` is the hashes of what the files give."""
     for name, value in changes.items():
         setattr(row, name, value)
-    row.imported = imported or hashes(row, {name: value_of(row, name) for name in CONTENT[type(row)]})
+    row.imported = imported
     row.save()
+
+
+def warn_of_replacing(fields: list[str], file: str, place: str, report: Report, private: bool = False) -> None:
+    message = _("It replaces an edit made in the admin. The record's history has the earlier text.")
+    message = _("It replaces private details that were typed in the admin.") if private else message
+    if fields:
+        report.warn(file, place, " ".join([message, _("Both changed: %s.") % ", ".join(fields)]))
 
 
 def label(record: Record) -> str:

@@ -28,6 +28,7 @@ def _keep_edits_only(row: Row) -> None:
 
 def retire_demo(report: Report, keep: bool) -> None:
     """What the owner has edited stays as a draft. With `keep`, so does everything else but the profile."""
+    report.demo_kept = keep
     for record in demo_records().prefetch_related("translations", "private_details").order_by("pk"):
         profile, name = record.kind == Kind.PROFILE, label(record)
         texts, details = list(record.translations.all()), list(record.private_details.all())

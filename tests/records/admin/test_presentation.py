@@ -94,7 +94,7 @@ def test_a_publication_is_written_with_its_pdf(editor):
         {"title": "Ebb", "authors": "Omar Vell\nAda Quill", "doi": "doi:10.1234/a"},
     )
     assert "is not a PDF" in editor.save(add, file=SimpleUploadedFile("a.pdf", b"<html>"), **sent)
-    editor.save(add, file=SimpleUploadedFile("a.pdf", PDF), **sent)
+    editor.save(add, file=SimpleUploadedFile("a.pdf", PDF), status="published", **sent)
     record = Record.objects.get()
     assert (record.slug, record.authors, record.doi) == ("ebb", ["Omar Vell", "Ada Quill"], "10.1234/a")
     assert Client().get(record.file.url)["Content-Type"] == "application/pdf"

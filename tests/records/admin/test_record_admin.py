@@ -85,7 +85,8 @@ def test_each_section_of_the_cv_has_its_own_form(editor):
     assert "What are you adding?" in editor.read(url)
     for kind in CV_KINDS:
         editor.save(f"{url}?kind={kind}", title=f"A {kind}")
-    assert sorted(Translation.objects.public().values_list("record__kind", flat=True)) == sorted(CV_KINDS)
+    assert sorted(Translation.objects.values_list("record__kind", flat=True)) == sorted(CV_KINDS)
+    assert Translation.objects.get(draft=True).record.kind == Kind.PUBLICATION
     assert "Employer" in editor.read(f"{url}?kind=work")
     assert "start" not in editor.open(f"{url}?kind=skill")
 

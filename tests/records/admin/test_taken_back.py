@@ -62,8 +62,6 @@ def test_the_save_offers_to_hold_back_a_translation_with_its_own_time(editor, sc
 def test_a_corrected_figure_is_not_said_in_another_language(editor, client, write):
     text = write(title="Counting terns", summary="We counted 48 tern nests on the island.", record={"slug": "terns"})
     editor.save(translation_of(text), title="شمارش پرستوها", summary="ما ۴۸ لانهٔ پرستو در جزیره شمردیم.")
-    editor.save(page_of(text), title="Counting the terns")
-    assert Translation.objects.for_assistant().count() == 2  # outdated, but the figures agree
     editor.save(page_of(text), summary="We counted 64 tern nests on the island.")
     embed_pending()
     said = shown(ask("چند لانهٔ پرستو در جزیره شمرده شد؟", "fa").events)
@@ -99,3 +97,72 @@ def test_staff_see_a_draft_as_a_page(editor, client, write, kind):
     response = editor.get(url)
     assert "Codename" in response.text and "Preview." in response.text and "no-store" in response["Cache-Control"]
     assert "Codename" not in client.get(url).text
+
+
+@pytest.fixture
+def named(editor, write):
+    text = write(title="Ovens", body="We rebuilt the ovens for Marlowick.\n\nIt took a year.", record={"slug": "ovens"})
+    editor.save(
+        translation_of(text, "de"), title="Öfen", body="Wir bauten die Öfen für Marlowick.\n\nEs dauerte ein Jar."
+    )
+    return text, editor.save(page_of(text), body="We rebuilt the ovens for a client.\n\nIt took a year.")
+
+
+def test_a_name_taken_out_of_the_original_is_not_said_in_a_translation(editor, client, named):
+    text, saved = named
+    embed_pending()
+    said = shown(ask("Für wen wurden die Öfen (ovens) neu gebaut?", "de").events)
+    assert "a client" in said and "Marlowick" not in said
+    withdraw = admin_url(Kind.ARTICLE, "withdraw", text.record_id)
+    assert "earlier words in: Deutsch" in saved and withdraw in saved and withdraw in editor.read(page_of(text))
+    assert "Held back: Deutsch" in editor.save(withdraw)
+    assert "Marlowick" not in client.get("/de/articles/ovens/").text
+    assert "No public translation is behind" in editor.post(withdraw, follow=True).text
+
+
+@pytest.mark.parametrize(
+    ("change", "used"),
+    [
+        ({"body": "Wir bauten die Öfen für einen Kunden.\n\nEs dauerte ein Jar."}, True),
+        ({"matches": "on"}, True),
+        ({"body": "Wir bauten die Öfen für Marlowick.\n\nEs dauerte ein Jahr."}, False),
+        ({"body": "Wir erneuerten die Öfen für Marlowick.\n\nEs dauerte ein Jar."}, False),
+        ({"title": "Die Öfen"}, False),
+    ],
+)
+def test_a_translation_is_used_again_once_it_is_updated_or_confirmed(editor, named, change, used):
+    editor.save(translation_of(named[0], "de"), **change)
+    assert Translation.objects.for_assistant().filter(lang="de").exists() == used
+
+
+@pytest.mark.parametrize("part", ["article", "publication", "talk"])
+def test_a_new_page_starts_as_a_draft(editor, part):
+    editor.save(f"/admin/records/{part}/add/", title="Ebb")
+    assert Translation.objects.get().draft
+
+
+def test_an_unlisted_page_is_only_at_its_own_address(editor, client, write):
+    text = write(title="Codename", body="Terns nest here.", record={"slug": "quiet"})
+    write(title="Gulls")
+    assert "unlisted" in editor.save(page_of(text), unlisted="on")
+    page = client.get("/de/articles/quiet/").text
+    assert "Terns nest here" in page and '<meta name="robots" content="noindex">' in page and "hreflang" not in page
+    for path in (
+        "/en/",
+        "/en/articles/",
+        "/en/articles/page-2/",
+        "/en/feed.xml",
+        "/sitemap.xml",
+        "/en/search/?q=terns",
+    ):
+        assert "quiet" not in client.get(path).text
+    assert text not in Translation.objects.for_assistant()
+
+
+def test_a_page_is_withdrawn_when_its_time_comes(editor, client, write, monkeypatch):
+    text, now = write(title="Codename", record={"slug": "offer"}), timezone.now()
+    editor.save(page_of(text), expires_at=f"{timezone.localtime(now + timedelta(minutes=2)):%Y-%m-%dT%H:%M}")
+    assert "Codename" in client.get("/en/articles/").text and client.get("/en/articles/offer/").status_code == 200
+    monkeypatch.setattr(timezone, "now", lambda: now + timedelta(minutes=3))
+    assert "Codename" not in client.get("/en/articles/").text and client.get("/en/articles/offer/").status_code == 404
+    assert not Translation.objects.for_assistant() and "expired" in editor.read("/admin/records/article/")

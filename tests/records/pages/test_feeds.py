@@ -117,3 +117,11 @@ def test_a_picture_that_only_drafts_use_is_for_editors(client, admin_client, wri
     draft.draft = False
     draft.save()
     assert client.get("/media/images/a%20b.svg").status_code == 200
+
+
+def test_the_page_the_feed_the_excerpt_and_search_show_the_same_words(client, write):
+    body = "<p hidden>Secret</p>\n\nTerns nest here.\n\n[//]: # (Secret)\n\n{::comment}Secret{:/comment}\n\nGulls too."
+    write(title="Terns", body=body, record={"slug": "a"})
+    write(title="Skuas", summary="Terns flee. <!-- Secret -->")
+    for path in ("articles/a/", "articles/page-2/", "articles/", "feed.xml", "search/?q=terns"):
+        assert "Terns" in (page := client.get(f"/en/{path}").text) and "Secret" not in page

@@ -26,7 +26,7 @@ def links(record):
 
 def test_al_folio(load, leads_to, client):
     report = load(AL_FOLIO)
-    assert report.opening()[0] == "This is the site of Omar Vell." and "Article: 4 (not public: 3)" in report.opening()
+    assert report.opening()[0] == "This is the site of Omar Vell." and "Article: 4 (draft: 3)" in report.opening()
     assert public() == {"articles/ebb", "news/one", "pages/shed", "publications/vell2021"}
     profile = text(kind="profile")
     assert (profile.subtitle, profile.record.email) == ("Surveyor of tides", "omar@omar.example")

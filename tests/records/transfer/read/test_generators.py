@@ -164,7 +164,7 @@ def test_a_draft_or_a_later_date_holds_back_one_language(load):
             {"_config.yml": f"{PROJECTS}defaults:\n- scope: {{type: projects}}\n  values: {{published: false}}"},
             "_projects",
         ),
-        ({"_config.yml": "defaults:\n- scope: {path: _posts/new}\n  values: {published: false}"}, "_posts/new"),
+        ({"_config.yml": "defaults:\n- scope: {path: _posts/new/}\n  values: {published: false}"}, "_posts/new"),
         ({"content/posts/new/_index.md": page("cascade:\n  draft: true", "")}, "content/posts/new"),
         ({"hugo.toml": '[[cascade]]\ndraft = true\ntarget = {path = "/posts/new/**"}'}, "content/posts/new"),
     ],
