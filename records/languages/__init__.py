@@ -51,7 +51,7 @@ def _read(path: Path) -> dict[str, Any]:
     if (found := tables.pop("format", None)) is None:
         raise LanguageFileError(
             f"{path} does not start with `format = {FORMAT}`, so it is taken to be in the earlier pattern syntax. "
-            f"Convert it with `.venv/bin/python -m records.languages.first_format {path}`; see docs/languages.md."
+            f"Convert it with `.venv/bin/python -m records.languages.first_format {path}`; see CHANGELOG.md."
         )
     if found != FORMAT:
         raise LanguageFileError(f"{path} has `format = {found!r}`, and this version reads only `format = {FORMAT}`.")

@@ -48,6 +48,10 @@ def _placed(markdown: str) -> list[tuple[Token, int, int]]:
     return [(token, starts[token.map[0]], starts[min(token.map[1], len(starts) - 1)]) for token in tokens if token.map]
 
 
+def html_blocks(markdown: str) -> list[Span]:
+    return [(start, end) for token, start, end in _placed(markdown) if token.type == "html_block"]
+
+
 def _code(markdown: str, placed: list[tuple[Token, int, int]]) -> Iterator[Span]:
     for token, start, end in placed:
         if token.type == "fence":

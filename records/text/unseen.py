@@ -48,7 +48,9 @@ _WORDS_BETWEEN_TAGS = regex.compile(r"(?<=>)[^<\w]*+\w[^<]*+")
 _STYLE_SHEET = regex.compile(r"<style\b[^<>]*+>((?:[^<]++|<(?!/?style))*+)", regex.I)
 _BLANK_LINE = regex.compile(r"\n[ \t]*+\r?\n")
 _BLANK_LINE_BEFORE = regex.compile(_BLANK_LINE.pattern, regex.REVERSE)
-_SIMPLE_SELECTOR = regex.compile(r"[a-z0-9]*+([.#][\w-]++)")
+# A class, an id or an attribute, alone or within what holds a text. Another ancestor may be a state: ".folded".
+_ANCESTOR = r"(?:[a-z0-9]++|[a-z0-9]*+[.#][\w-]*(?:post|content|prose|article|entry|page|main|body|markdown)[\w-]*+)"
+_SIMPLE_SELECTOR = regex.compile(rf"(?:{_ANCESTOR}[\s>]++)*[a-z0-9]*+([.#][\w-]++|\[[\w-]++\])")
 
 
 def _declarations(style: Any) -> dict[str, str]:
@@ -68,22 +70,28 @@ def _style_hides(style: str) -> bool:
 
 
 def hiding_selectors(css: str) -> frozenset[str]:
-    """The classes (".a") and ids ("#a") that a stylesheet hides, and that none of its rules brings back."""
+    """The classes (".a"), ids ("#a") and attributes ("[a]") that a stylesheet hides and never brings back."""
     hidden, shown = set(), set()
 
-    def read(rules: list[Any], always: bool) -> None:
+    def read(rules: list[Any], within: list[str], always: bool) -> None:
         for rule in rules:
-            if rule.type == "at-rule" and rule.content and "print" not in tinycss2.serialize(rule.prelude):
-                read(tinycss2.parse_rule_list(rule.content, True, True), always and rule.lower_at_keyword == "layer")
-            elif rule.type == "qualified-rule" and (display := _declarations(rule.content).get("display")):
-                for selector in tinycss2.serialize(rule.prelude).split(","):
-                    if display != "none":
+            if rule.type == "declaration" and rule.lower_name == "display":
+                for selector in within:
+                    if tinycss2.serialize(rule.value).strip().lower() != "none":
                         shown.update(regex.findall(r"[.#][\w-]++", "".join(selector.split()[-1:])))
-                    elif always and (simple := _SIMPLE_SELECTOR.fullmatch(selector.strip())):
+                    elif always and (simple := _SIMPLE_SELECTOR.fullmatch(selector)):
                         hidden.add(simple[1])
+            elif getattr(rule, "content", None) and "print" not in (prelude := tinycss2.serialize(rule.prelude)):
+                inner = tinycss2.parse_blocks_contents(rule.content, True, True)
+                if rule.type == "at-rule":
+                    read(inner, within, always and rule.lower_at_keyword == "layer")
+                else:  # Sass and newer CSS nest their rules
+                    own = (one.strip() if "&" in one else f"& {one.strip()}" for one in prelude.split(","))
+                    read(inner, [one.replace("&", outer).strip() for one in own for outer in within[:9]], always)
 
-    read(tinycss2.parse_stylesheet(css, True, True) if "none" in css else [], always=True)
-    return frozenset(hidden - shown)
+    css = regex.sub(r"(?m)(?<=^|\s)//.*+|^---$", "", css) if "none" in css else ""
+    read(tinycss2.parse_stylesheet(css, True, True), [""], always=True)
+    return frozenset(hidden - shown - {"[hidden]", "[x-cloak]", "[v-cloak]"})  # a script takes the last two off
 
 
 def is_hidden(attributes: Mapping[str, Any], selectors: Collection[str] = ()) -> bool:
@@ -95,7 +103,7 @@ def is_hidden(attributes: Mapping[str, Any], selectors: Collection[str] = ()) ->
         ("hidden" in attributes and attributes["hidden"] != "until-found")
         or "popover" in attributes
         or attributes.get("display") == "none"
-        or f"#{attributes.get('id')}" in selectors
+        or any(name in selectors for name in (f"#{attributes.get('id')}", *(f"[{key}]" for key in attributes)))
         or (hiding and not any(map(_SHOWN_WHEN_WIDER.fullmatch, classes)))
         or (bool(attributes.get("style")) and _style_hides(attributes["style"]))
     )

@@ -112,6 +112,8 @@ class Build:
             return Fate([unquote(own), *aliases, *fate.addresses[1:]], "", "", unlisted, fate.due, fate.expires)
         if fate.due and fate.due > timezone.now():  # no build could show it yet
             return fate
+        if not source.body.strip() and fate.is_listed and self.anywhere.shows(str(source.get("title") or source.file)):
+            return fate  # only a list shows it, with a link to somewhere else
         return replace(fate, unpublished=NOT_BUILT, doubt="")
 
     def decide(self, sources: list[tuple[SourcePage, str]]) -> None:
@@ -125,7 +127,7 @@ class Build:
                 taken.add(page)
         for at, (source, _text) in enumerate(sources):
             source.fate = self._fate(source, pages.get(at))
-            source.shown = self.shown[pages[at]] if at in pages else self.anywhere if source.fate.headless else None
+            source.shown = self.shown[pages[at]] if at in pages else self.anywhere if source.fate.may_be_shown else None
 
     def _hold_back_fields(self, text: Text, page: SourcePage | None) -> None:
         for name in ("summary", "highlights"):

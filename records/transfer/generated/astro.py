@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import regex
@@ -10,6 +10,7 @@ import regex
 from records.models import Kind
 from records.text.slugs import slugify
 from records.transfer.generated.astro_filters import Test, route_tests
+from records.transfer.generated.astro_plugins import plugin_in_doubt
 from records.transfer.generated.globs import glob_matches
 from records.transfer.generated.project import Project, constants
 from records.transfer.generated.source_page import Fate, SourcePage
@@ -164,7 +165,7 @@ def _by_route(project: Project, page: SourcePage, route: Route, names: set[str])
     return Fate([], _failed(page, tests), unlisted=min(lists, default=""), due=max(dates, default=None))
 
 
-def fate(project: Project, page: SourcePage) -> Fate:
+def _fate_of_file(project: Project, page: SourcePage) -> Fate:
     hidden = next((part for part in page.file.split("/") if part.startswith("_")), "")
     if page.file.startswith(PAGES):
         path = regex.sub(r"(?:^|/)index$", "", posixpath.splitext(page.file.removeprefix(PAGES))[0])
@@ -186,6 +187,11 @@ def fate(project: Project, page: SourcePage) -> Fate:
     addresses = _address(project, folder + str(page.get("slug", "postSlug") or entry).strip("/"))
     chosen = _by_route(project, page, route, collection.names)
     return Fate(addresses, hidden or chosen.unpublished, doubt or chosen.doubt, chosen.unlisted, chosen.due)
+
+
+def fate(project: Project, page: SourcePage) -> Fate:
+    found = _fate_of_file(project, page)
+    return replace(found, doubt=found.doubt or plugin_in_doubt(project, page.body))
 
 
 def component_page(source: str, wraps: Callable[[str], bool | None]) -> tuple[dict[str, Any], str]:

@@ -7,7 +7,10 @@ from typing import Any
 
 import regex
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from records.models import Kind
+from records.transfer.entries import Entry
 from records.transfer.generated import astro, hugo, jekyll
 from records.transfer.generated.globs import glob_matches
 from records.transfer.generated.inheritance import Inheritance, Inherited, with_inherited
@@ -92,8 +95,7 @@ class Fates:
         if page.location.layout == "own" and not self.project.generator:
             return ""
         front = with_inherited(page.front, [rule for rule in self.inheritance.rules(page) if rule.selective])
-        unknown = read_switches(front, self.project.zone).unknown
-        return next((name for name in unknown if not self.theme.only_decorates(name)), "")
+        return self.theme.unknown_switch(front)
 
     def _named_by_a_setting(self, page: SourcePage, addresses: list[str]) -> str:
         paths = [path.strip("/") for path in (page.file, page.location.below, *addresses[:1])] if self.hiding else []
@@ -122,3 +124,17 @@ def settled(fate: Fate) -> Fate:
     return (
         replace(fate, unpublished=fate.unpublished or "expiryDate", expires=None, headless=False) if expired else fate
     )
+
+
+def doubt_reason(doubt: str) -> str:
+    return _("It is a draft, because we cannot tell what this does to it: %s. With --built, the build decides.") % doubt
+
+
+def hold_back_data(entries: list[Entry], theme: Theme) -> None:
+    """A CV's entries have switches as pages do."""
+    for text in (
+        text for entry in entries for text in entry.texts.values() if not entry.slug and entry.kind != Kind.PROFILE
+    ):
+        fields = text.own.get("extra", {})
+        if not text.own.get("draft") and (doubt := theme.unknown_switch(fields) or theme.leaves_out(fields)):
+            text.hold_back(doubt_reason(doubt))

@@ -10,12 +10,13 @@ from bs4 import BeautifulSoup
 from rich.emoji import Emoji
 
 from records.text.markdown_plain import CODE, comment_out_tags, template_tags
-from records.text.markdown_visible import as_comment
+from records.text.markdown_visible import as_comment, html_blocks
 from records.text.unseen import unseen_spans
 from records.transfer.generated import tag_pairs
 from records.transfer.generated.tag_pairs import BRANCHES, DIRECTIVE, LIQUID, NEVER_PROSE, SECONDS, Tag
 from records.transfer.generated.tags import CODE_BLOCKS, CONVERTERS, WRAPPERS, Call, fenced, parse_call
 from records.transfer.read.html_markdown import markdown_of
+from records.transfer.read.switches import read_switches
 
 LONGEST_LIST_CAPTION = 200  # characters that only introduce a list which the generator made
 _FLAGS = regex.S | regex.M
@@ -62,6 +63,7 @@ class Evidence:
     shows: Callable[[str], bool] | None = None  # whether a piece of Markdown stands on the built page
     runs_in_code: str = ""  # the family of tags that the generator runs even in a code block
     mdx: bool = False
+    omits_html: bool = False  # the generator leaves out a block of HTML with its words, as Hugo does by default
 
 
 @dataclass
@@ -137,7 +139,8 @@ class _Conversion:
 
     def call(self, tag: Tag, written: str) -> str:
         call = parse_call(tag.name, tag.arguments, tag.inner or "")
-        if call.inner.strip() and not self.only_frames(tag):
+        switched_off = read_switches(dict.fromkeys(filter(str.isidentifier, call.given), True) | call.named).withheld
+        if call.inner.strip() and (switched_off or not self.only_frames(tag)):
             return self.by_build(tag, written)
         if call.name in CODE_BLOCKS and tag.inner:
             return self.code(call.inner, CODE_BLOCKS[call.name] or call.get("lang", "language", place=0))
@@ -180,6 +183,17 @@ class _Conversion:
                 done = end
         return "".join([*pieces, text[done:]])
 
+    def without_html(self, text: str) -> str:
+        """What a shortcode encloses is that shortcode's to show."""
+        tags = list(tag_pairs.outermost(text, (tag_pairs.SHORTCODE,)))
+        for start, end in reversed(html_blocks(text)):
+            block = text[start:end].rstrip()
+            if not any(tag.start < end and start < tag.end for tag in tags) and regex.search(
+                r"\bsrc=|>[^<\w]*+\w", block
+            ):
+                text = text[:start] + self.give_up(block, block, encloses=True) + text[start + len(block) :]
+        return text
+
     def without_script(self, text: str) -> str:
         """Only running an MDX expression could tell what it shows."""
 
@@ -209,6 +223,7 @@ class _Conversion:
         self.imports = dict(regex.findall(r"""^import (\w++) from ["']([^"'\n]++)""", text, regex.M))
         text = regex.sub(r"""^import [^\n]{1,300} from ['"][^\n]*+$""", "", text, flags=regex.M)
         text = self.without_unseen(self.without_script(text) if self.evidence.mdx else text)
+        text = self.without_html(text) if self.evidence.omits_html and "<" in text else text
         text = self.calls(_VALUE.sub(self.value, text))
         text = regex.sub(
             r"^(?:[-*]|1\.) [^\n]*+\n\{:toc\}|\{:[^{}\n]{0,500}\}", "", text, flags=regex.M

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from records.transfer.generated import markup
-from records.transfer.generated.project import HUGO, Project, at, is_on
+from records.transfer.generated.project import ASTRO, HUGO, Project, at, is_on
 from records.transfer.generated.source_page import SourcePage
 from records.transfer.generated.tag_pairs import LIQUID, SHORTCODE
 from records.transfer.generated.theme import Theme
@@ -26,8 +26,15 @@ def converted(project: Project, theme: Theme, page: SourcePage, text: str) -> ma
     ending, layout = posixpath.splitext(page.file)[1].lower(), page.location.layout
     liquid = layout == "jekyll" and at(page.front, "render_with_liquid") is not False
     in_code = SHORTCODE if project.generator == HUGO else LIQUID if liquid else ""
+    unsafe = is_on(project.setting("markup.goldmark.renderer.unsafe")) or "_merge" in str(project.setting("markup"))
     evidence = markup.Evidence(
-        theme.wraps, theme.selectors, page.shown.shows if page.shown else None, in_code, mdx=ending == ".mdx"
+        theme.wraps,
+        # A component need not show what is sent to one of its named slots.
+        theme.selectors | ({"[slot]"} if project.generator == ASTRO and not page.shown else set()),
+        page.shown.shows if page.shown else None,
+        in_code,
+        mdx=ending == ".mdx",
+        omits_html=project.generator == HUGO and ending in MARKDOWN and not (unsafe or project.has_build),
     )
     try:
         return markup.convert(

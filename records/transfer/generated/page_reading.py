@@ -12,6 +12,7 @@ from records.transfer import field_parsers
 from records.transfer.built.build_verdicts import NOT_BUILT
 from records.transfer.entries import Fields, Text, warn_of_held_text, warn_of_tags
 from records.transfer.generated import front_matter, markup, page_markup
+from records.transfer.generated.fates import doubt_reason
 from records.transfer.generated.navigation import section_named
 from records.transfer.generated.owner_resume import block_prose
 from records.transfer.generated.project import Project, at, is_on
@@ -154,10 +155,7 @@ class PageReader:
         elif fate.unpublished:
             text.hold_back(_("It is a draft, because the original does not publish it: %s.") % fate.unpublished)
         elif fate.doubt:
-            message = _(
-                "It is a draft, because we cannot tell what this does to it: %s. With --built, the build decides."
-            )
-            text.hold_back(message % fate.doubt)
+            text.hold_back(doubt_reason(fate.doubt))
         elif mark:
             text.hold_back(_("It is a draft, because it looks like the theme's sample: %s.") % quoted(mark))
         elif fate.unlisted and fate.unlisted != "unlisted":

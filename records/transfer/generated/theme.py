@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import regex
 
 from records.text.unseen import hiding_selectors, unseen_spans
-from records.transfer.generated.project import ASTRO, HUGO, JEKYLL, Project, listed
+from records.transfer.generated.project import ASTRO, HUGO, JEKYLL, Project, at, listed
 from records.transfer.generated.source_page import Fate, SourcePage
-from records.transfer.read.switches import is_decoration
+from records.transfer.read.switches import is_decoration, read_switches
 
 _TEMPLATES = {
     JEKYLL: r"(?:_layouts|_includes|_pages|_plugins)/.*|(?!_).*\.(?:html|xml|liquid)|[^/]+\.md",
@@ -143,6 +144,14 @@ class Theme:
         every = _LEFT_OUT.sub("", every)
         return {pair for pair in pairs if not regex.search(listed_apart.format(*map(regex.escape, pair)), every)}
 
+    def leaves_out(self, fields: dict[str, Any]) -> str:
+        """The field for whose value some list passes a page or an entry over."""
+        return min((name for name, value in self._left_out if value in map(str, listed(at(fields, name)))), default="")
+
+    def unknown_switch(self, fields: dict[str, Any]) -> str:
+        unknown = read_switches(fields, self.project.zone).unknown
+        return next((name for name in unknown if not self.only_decorates(name)), "")
+
     def _guard(self, layout: str, page: SourcePage) -> str:
         """A field on which the layout's showing of the text depends."""
         for branch in _branches(layout) if len(_CONTENT.findall(layout)) == 1 else ():
@@ -155,8 +164,7 @@ class Theme:
     def fate(self, page: SourcePage) -> Fate:
         file, layout = self._layout(page)
         shows_no_text = file and page.body.strip() and not _HANDS_ON.search(layout)
-        left_out = (field for field, value in self._left_out if value in map(str, listed(page.get(field))))
-        doubt = file if shows_no_text else self._guard(layout, page) or min(left_out, default="")
+        doubt = file if shows_no_text else self._guard(layout, page) or self.leaves_out(page.front)
         unconditional = layout
         for branch in _branches(layout) if "noindex" in layout else ():
             unconditional = unconditional.replace(branch.inner, "")

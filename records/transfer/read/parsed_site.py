@@ -17,6 +17,7 @@ from records.transfer.built.build_verdicts import Build
 from records.transfer.entries import BLANKS, Entry, Fields, report_unshown
 from records.transfer.formats import parse_json
 from records.transfer.generated.content_files import repeated, source_pages
+from records.transfer.generated.fates import hold_back_data
 from records.transfer.generated.moving import Move
 from records.transfer.generated.owner_resume import is_someone_else, sample_reason, why_unshown
 from records.transfer.generated.project import Project, at, tables
@@ -181,6 +182,8 @@ def read_site(
     entries = [*(cv_entries(resumes, report) if resumes else []), *document_entries(documents, default, report)]
     if build:
         build.hold_back_data(entries, move.pages)
+    elif project.generator:
+        hold_back_data(entries, theme)
     entries = entries if files.find("site.json") else without_repeats(entries)
     moved = move.finish(entries)
     presentation = presentation if files.find("site.json") else moved

@@ -34,7 +34,7 @@ _DECORATION = regex.compile(
     r"|sticky|sidebar|header|footer|breadcrumb|author|read(?:ing)? ?time|related|thumbnail|image|cover|banner|galler"
     r"|light ?box|carousel|highlight|code|table|layout|style|script|anchor|footnote|emoji|inline|horizontal|dropdown"
     r"|paginat|citation|select|favou?rite|newsletter|analytic|licen[sc]e|copyright|editable|all ?day|superuser|liquid"
-    r"|profile|outdated|latest|recent|\b(?:toc|tabs?|maps?|pin(?:ned)?|top|nav\w*|menus?|css|js|img|hero|wide|width|rtl|dark|cms"
+    r"|profile|outdated|latest|recent|current|ongoing|remote|\b(?:toc|tabs?|maps?|pin(?:ned)?|top|nav\w*|menus?|css|js|img|hero|wide|width|rtl|dark|cms"
     r"|ads?|meta|news|rss|feed|excerpt|summary|title|dates?|tags?|search|cjk\w*|minif\w*|compress\w*|locali\w*)\b"
 )
 # "hide_sidenotes" is about a part of the page, and "hide_in_production" about the page.

@@ -67,7 +67,7 @@ def test_hugo(db, folder, client):
     shown = render(text(slug="plain").body)
     assert all(words in shown for words in ("plain", "Kept words", "Risoy", "ebb", "The note"))
     assert "Secret Ltd" in text(slug="plain").body and "A client" in warned(report)
-    for old in ("/site/posts/x/plain/", "/old/"):
+    for old in ("/site/x/plain/", "/old/"):
         assert client.get(old)["Location"] == "/en/articles/plain/"
     assert not import_site(source, built=built).changed
 

@@ -102,6 +102,9 @@ PAGES = {
     "no HTML": hugo(**entry("outputs: [json]")),
     "a resume that nothing reads": hugo(**{"resume.json": SECRET_CV}),
     "a draft biography": hugo(**entry("draft: true", "content/authors/admin/_index.md")),
+    "a job's unknown switch": jekyll(**{"resume.json": {"work": [JOB | {"geheim": True}]}}),
+    "a Markdown plugin": astro(**{IN_ASTRO: page("title: A", "%%Secret%%"), "cut.mjs": "text.replace(/%%.*?%%/g, '')"})
+    | {"astro.config.mjs": "import cut from './cut.mjs';\nexport default {markdown: {remarkPlugins: [cut]}}"},
     "a loader's pattern": astro(loader="['**/*.md', '!private/**']", **entry(file="src/content/blog/private/a.md")),
     "a route's filter": astro(", ({data}) => data.shelf !== 'attic'", **entry("shelf: attic", IN_ASTRO)),
     "a schema's default": astro(schema="schema: z.object({draft: z.boolean().default(true)})", **entry(file=IN_ASTRO))
@@ -175,7 +178,7 @@ def test_unreadable_settings_stop_the_import(load, files):
 SHORTCODES = {
     "layouts/shortcodes/note.html": "{{ if not hugo.IsProduction }}{{ .Inner }}{{ end }}",
     "layouts/shortcodes/mine.html": "<aside>{{ .Inner | markdownify }}</aside>",
-    "assets/main.css": ".aside-to-self { display: none }",
+    "assets/main.scss": "article {\n  // for me\n  .aside-to-self { display: none }\n}",
 }
 STRETCHES = [
     (hugo, "content/a.md", "{{< vault pw >}}Secret {{< vault >}}Secret{{< /vault >}} Secret{{< /vault >}}"),
@@ -183,6 +186,9 @@ STRETCHES = [
     (hugo, "content/a.md", "{{< mine >}}Kept{{< /mine >}}\n\n<p class='aside-to-self'>Secret</p>"),
     (hugo, "content/a.md", "```\nKept {{< vault >}}Secret{{< /vault >}}\n```"),
     (hugo, "content/a.md", "Secret\n{.hidden}"),
+    (hugo, "content/a.md", "<div>\nSecret\n</div>\n\n{{< rawhtml >}}\n<p>Kept</p>\n{{< /rawhtml >}}"),
+    (hugo, "content/a.md", '{{< callout private="true" >}}Secret{{< /callout >}}'),
+    (astro, "src/content/blog/a.mdx", '<Card>\n<p>Kept</p>\n<p slot="answer">Secret</p>\n</Card>'),
     (jekyll, "a.md", "{% members %}Secret{% endmembers %} {% if site.x %}Secret{% else %}Secret{% endif %}"),
     (jekyll, "a.md", "{::comment}\nSecret\n{:/comment}\n\n{% # Secret %}\n\n    {% comment %}Secret{% endcomment %}"),
     (jekyll, "a.md", '<div markdown="1" style="display: none">\n\nSecret\n\n</div>'),
