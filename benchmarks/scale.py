@@ -15,7 +15,8 @@ from django.test.utils import CaptureQueriesContext
 from benchmarks.figures import Figure, ms
 from benchmarks.synthetic import Library
 from config import services
-from config.postgres.schema_and_locks import disconnect, migrate
+from config.postgres.migrating import migrate
+from config.postgres.schema_and_locks import disconnect
 from content.search import EACH_LIST, assistant_scope, fuse, search
 from content.vectors.hnsw import build_vector_index, vector_index_name
 from records.models import Kind, Record, Translation

@@ -28,7 +28,8 @@ def _run(arguments: list[str]) -> None:
     if command not in get_commands() or command in WITHOUT_SERVICES | SELF_STARTING or {"-h", "--help"} & {*arguments}:
         execute_from_command_line(arguments)
         return
-    from config.postgres.schema_and_locks import back_up_before_migrating, disconnect, migrate
+    from config.postgres.migrating import back_up_before_migrating, migrate
+    from config.postgres.schema_and_locks import disconnect
 
     with services.running():
         try:

@@ -14,7 +14,8 @@ from benchmarks.fit_weights.fitters import Seen, SeenPassage, SeenQuestion, Seen
 from config import folders, services
 from config.errors import SetupError
 from config.launcher.stack import DEMO
-from config.postgres.schema_and_locks import disconnect, migrate
+from config.postgres.migrating import migrate
+from config.postgres.schema_and_locks import disconnect
 from content.vectors.pending import embed_pending
 from records.models import Record
 from records.transfer import import_site

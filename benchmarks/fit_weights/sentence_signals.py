@@ -17,7 +17,8 @@ from assistant.turn.site_state import site_state
 from assistant.weights import Features, Table
 from benchmarks.fit_weights.choices import fit, yes_or_no
 from config import folders, services
-from config.postgres.schema_and_locks import disconnect, migrate
+from config.postgres.migrating import migrate
+from config.postgres.schema_and_locks import disconnect
 from content.local_models.entailment import entailment_model
 from content.local_models.runtime import RERANKER
 from records.transfer import import_site

@@ -18,7 +18,8 @@ from django.contrib.auth.models import User
 from config import folders, processes, services
 from config.errors import SetupError
 from config.launcher.https import MAY_NOT_BIND, Public
-from config.postgres.schema_and_locks import disconnect, migrate
+from config.postgres.migrating import migrate
+from config.postgres.schema_and_locks import disconnect
 from config.services.download import CADDY, database_bundle
 from content.local_models.model_cache import EMBEDDER, model_folder
 from records.models import Record

@@ -1,17 +1,13 @@
 """The schema, and connections for code that runs outside a request."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, cast
 from zlib import crc32
 
-from django.core.management import call_command
-from django.db import NotSupportedError, ProgrammingError, connection, transaction
+from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-
-from config.errors import SetupError
 
 _holding_lock = ContextVar("holding_lock", default=False)
 
@@ -42,27 +38,6 @@ def exclusively(name: str, wait: bool = True) -> Iterator[bool]:
 def pending_migrations() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
-def back_up_before_migrating() -> None:
-    from config.postgres.kept_backups import before_migration  # it stands on this module
-
-    if pending_migrations() and (made := before_migration()):
-        print(f"Backed up to {made} before migrating…", file=sys.stderr)
-
-
-def migrate() -> None:
-    if pending_migrations():
-        with exclusively("migrate"):
-            back_up_before_migrating()
-            print("Preparing the database…", file=sys.stderr)
-            try:
-                call_command("migrate", interactive=False, verbosity=0)
-            except (ProgrammingError, NotSupportedError) as error:
-                raise SetupError(
-                    f"Could not prepare the database: {str(error).splitlines()[0]}. Its user must own it,"
-                    " and an administrator may have to install pgvector and run CREATE EXTENSION vector there."
-                ) from error
 
 
 def release() -> None:

@@ -10,7 +10,8 @@ from config import tasks
 from config.errors import SetupError
 from config.postgres.archive import MANIFEST, restore
 from config.postgres.kept_backups import before_migration, kept
-from config.postgres.schema_and_locks import migrate, pending_migrations
+from config.postgres.migrating import migrate
+from config.postgres.schema_and_locks import pending_migrations
 from records.models import Translation
 
 
