@@ -2,6 +2,7 @@
 
 Each form carries a note of what it showed when it was opened. With that, the stored value and the sent one, a field is
 untouched (the stored value stands), changed (it is saved), or changed by two people (a clash, which is shown first).
+A field that the note leaves out is in doubt: any value but the stored one is a clash.
 """
 
 import hashlib
@@ -13,7 +14,11 @@ from typing import Any
 
 from django import forms
 from django.core import signing
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
+
+from config.admin_site import visits
+from config.models import FormVisit, SavedForm, SavedForms
 
 OPENED = "opened"  # the hidden input that holds the note
 
@@ -29,6 +34,13 @@ class Opened:
     subject: str = ""
     time: float = 0
     nonce: str = ""  # tells two forms apart that were filled in alike
+    visit: str = ""
+    saves: int = 0  # of that visit, which its user has been told of
+
+    @property
+    def page(self) -> str:
+        """Stored in place of the nonce, which keeps a password from being guessed from a save's key."""
+        return hashlib.sha256(self.nonce.encode()).hexdigest()[:16]
 
     def signed(self) -> str:
         return signing.dumps(asdict(self), salt=OPENED, compress=True)
@@ -40,6 +52,10 @@ def read_note(signed: str) -> Opened:
         return Opened(**signing.loads(signed, salt=OPENED))
     except signing.BadSignature:
         return Opened({}, {})
+
+
+def _saves(note: Opened) -> SavedForms:
+    return SavedForm.objects.filter(visit=note.visit) if note.visit else SavedForm.objects.none()
 
 
 @dataclass(frozen=True)
@@ -95,15 +111,40 @@ class MergingForm(forms.BaseForm):
     def _stored(self, bound: forms.BoundField) -> str:
         return _spelled(bound.field.widget, bound.field.prepare_value(bound.initial))
 
+    def _doubting(self, note: Opened, html_names: set[str]) -> Opened:
+        sure = {name: value for name, value in note.shown.items() if self.add_prefix(name) not in html_names}
+        return replace(note, shown=sure)
+
     @cached_property
     def opened(self) -> Opened:
         if signed := self.data.get(self.add_prefix(OPENED)):
-            return read_note(signed)
+            note = read_note(signed)
+            # A page that the browser kept whole does not know what it has saved since. Its main form's note names it.
+            main = read_note(self.data.get(OPENED, signed))
+            return self._doubting(note, _saves(main).filter(page=main.page).changed_fields())
         inputs = self._inputs
         shown = {bound.name: _noted(bound.field, self._stored(bound)) for bound in inputs}
         unlisted = (forms.PasswordInput, forms.CheckboxInput, forms.FileInput, forms.widgets.ChoiceWidget)
         labels = {bound.html_name: str(bound.label) for bound in inputs if not isinstance(bound.field.widget, unlisted)}
-        return Opened(shown, labels, self.subject, time.time(), secrets.token_hex(8))
+        return Opened(shown, labels, self.subject, time.time(), secrets.token_hex(8), secrets.token_hex(8))
+
+    def show_on(self, visit: FormVisit) -> None:
+        shown = {self.add_prefix(name): value for name, value in self.opened.shown.items()}
+        note = replace(self.opened, visit=visit.pk, time=visit.time.timestamp())
+        self.opened = self._doubting(note, visits.show(visit, shown))
+
+    def as_saved(self) -> dict[str, str]:
+        """What a save changed, as the next note will hold it. A model may have tidied a value on the way."""
+        values = self.cleaned_data | (
+            forms.model_to_dict(self.instance) if isinstance(self, forms.BaseModelForm) else {}
+        )
+        return {
+            bound.html_name: _noted(bound.field, _spelled(bound.field.widget, bound.field.prepare_value(values[name])))
+            for bound in self._inputs
+            if (name := bound.name) in self.changed_data
+            and name in values
+            and not isinstance(bound.field.widget, forms.PasswordInput)
+        }
 
     def _changed_by_others(self, bound: forms.BoundField) -> bool:
         return not self.adds and self.opened.shown.get(bound.name) != _noted(bound.field, self._stored(bound))
@@ -137,9 +178,18 @@ class MergingForm(forms.BaseForm):
         ]
 
     def note(self) -> str:
-        """For the page. Its user has now seen each clash, so their next save settles it."""
+        """For the page. Its user has now seen each clash and each earlier save, so their next save settles them."""
+        if not self.is_bound:
+            return self.opened.signed()
         seen = {clash.field.name: _noted(clash.field.field, clash.stored) for clash in self.clashes}
-        return replace(self.opened, shown=self.opened.shown | seen).signed()
+        shown, saves = self.opened.shown | seen, _saves(self.opened).count()
+        return replace(self.opened, shown=shown, nonce=secrets.token_hex(8), saves=saves).signed()
+
+    def _hold_back_a_second_add(self) -> None:
+        if untold := _saves(self.opened).exclude(added="").order_by("time")[self.opened.saves :].first():
+            words = _("You have already added this. Save again only if you want a second one.")
+            link = _("Open what you added")
+            self.add_error(None, format_html('{} <a href="{}" target="_blank">{}</a>', words, untold.added, link))
 
     def full_clean(self) -> None:
         self._all_fields = self.fields
@@ -155,6 +205,8 @@ class MergingForm(forms.BaseForm):
             super().full_clean()
         finally:
             self.fields = self._all_fields
+        if self.is_bound and self.adds:
+            self._hold_back_a_second_add()
 
     def clean(self) -> dict[str, Any]:
         """A subclass calls this first. Afterwards `cleaned_data` holds every field as it is about to stand."""

@@ -7,21 +7,23 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import admin, messages
-from django.contrib.admin.utils import unquote
+from django.contrib.admin.utils import quote, unquote
 from django.db import transaction
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.decorators import method_decorator
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from config.admin_site.merging import OPENED, Gone, merging
+from config.admin_site import visits
+from config.admin_site.merging import OPENED, Gone, MergingForm, merging
 from config.models import SavedForm
 from config.postgres.schema_and_locks import exclusively
 
 EDITING = "editing"  # a lock, held from reading what is stored until the change is committed
-REMEMBERED = timedelta(days=30)
+DOUBLE_CLICK = timedelta(minutes=1)  # after that, what a form saved may have been changed or deleted
 
 
 def _key(request: HttpRequest) -> str:
@@ -30,32 +32,41 @@ def _key(request: HttpRequest) -> str:
     return hashlib.sha256(repr([request.user.pk, request.path, sent, files]).encode()).hexdigest()
 
 
+def _repeated(key: str) -> SavedForm | None:
+    earlier = SavedForm.objects.filter(key=key, time__gt=timezone.now() - DOUBLE_CLICK).first()
+    overtaken = earlier and SavedForm.objects.filter(visit=earlier.visit, time__gt=earlier.time).exists()
+    return None if overtaken else earlier
+
+
 def saves_once(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """For a view that calls `sign_save`. The second click of a double click goes where the first went."""
 
     @wraps(view)
     def saving(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        visit = visits.take_from_address(request)
         if request.method != "POST":
-            return view(request, *args, **kwargs)
+            return visits.arrive(request, visit) or view(request, *args, **kwargs)
         with transaction.atomic(), exclusively(EDITING):
-            same = SavedForm.objects.filter(key=_key(request))
-            if earlier := same.first():
+            if earlier := _repeated(key := _key(request)):
                 messages.info(request, _("This is already saved."))
                 return redirect(earlier.next_url or request.get_full_path())
             response = view(request, *args, **kwargs)
-            same.update(next_url=response.get("Location", ""))
+            SavedForm.objects.filter(key=key).update(next_url=response.get("Location", ""))
             return response
 
     return saving
 
 
-def sign_save(request: HttpRequest, *forms: BaseForm) -> None:
+def sign_save(request: HttpRequest, *forms: MergingForm, added: str = "") -> None:
+    """The page's main form comes first."""
     if OPENED in request.POST:  # without it, the same values sent twice may be meant twice
         fields = [form.add_prefix(name) for form in forms for name in form.changed_data]
-        SavedForm.objects.filter(time__lt=timezone.now() - REMEMBERED).delete()
-        SavedForm.objects.create(
-            key=_key(request), path=request.path, fields=fields, username=request.user.get_username()
-        )
+        note, now = forms[0].opened, timezone.now()
+        SavedForm.objects.filter(time__lt=now - visits.REMEMBERED).delete()
+        saved = {"path": request.path, "username": request.user.get_username(), "time": now, "added": added}
+        saved |= {"fields": fields, "visit": note.visit, "page": note.page}
+        SavedForm.objects.update_or_create(key=_key(request), defaults=saved)
+        visits.remember_saved(note.visit, {name: value for form in forms for name, value in form.as_saved().items()})
 
 
 def last_save(path: str, field: str, since: float) -> SavedForm | None:
@@ -82,4 +93,11 @@ class SharedEditing(admin.ModelAdmin):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        sign_save(request, form, *(inner for formset in formsets for inner in formset))
+        page = f"admin:{self.opts.app_label}_{self.opts.model_name}_change"
+        added = "" if change else reverse(page, args=[quote(form.instance.pk)])
+        sign_save(request, form, *(inner for formset in formsets for inner in formset), added=added)
+
+    def action_checkbox(self, obj: Any) -> SafeString:
+        """After Back a browser would tick boxes by their place in the list, where other rows may now stand."""
+        box = super().action_checkbox(obj)  # type: ignore[misc]
+        return mark_safe(box.replace("<input", '<input autocomplete="off"', 1))

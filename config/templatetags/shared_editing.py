@@ -5,6 +5,7 @@ from typing import Any
 from django import template
 from django.http import HttpRequest
 
+from config.admin_site import visits
 from config.admin_site.merging import OPENED, Clash, MergingForm
 from config.admin_site.saving import last_save
 
@@ -34,5 +35,7 @@ def opened(context: template.Context, form: object) -> dict[str, Any]:
     if not isinstance(form, MergingForm):
         return {}
     request = context["request"]
+    if visit := visits.current(request):
+        form.show_on(visit)
     clashes = [_described(clash, form, request) for clash in form.clashes]
     return {"name": form.add_prefix(OPENED), "note": form.note(), "clashes": clashes, "user": request.user}

@@ -5,12 +5,13 @@ from contextlib import closing
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.db import connections
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect, sync_playwright
 
 from assistant.limits import throttle
 from assistant.models import Turn
 from tests.scripted import ScriptedServer
-from tests.web import wait_for
+from tests.web import free_port, wait_for
 from tests.web_servers import served
 
 expect.set_options(timeout=30_000)
@@ -22,6 +23,9 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
+# With no name resolved and no proxy, Firefox can reach only the address that it is given.
+OFFLINE = {"network.dns.disabled": True, "network.proxy.type": 0}
+LIGHT = {"fission.autostart": False, "dom.ipc.processPrelaunch.enabled": False, "browser.newtabpage.enabled": False}
 
 
 @pytest.fixture(scope="session")
@@ -94,6 +98,33 @@ def new_page(browser):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@pytest.fixture(scope="package")
+def running_firefox(program, tmp_path_factory):
+    """By Marionette, since Playwright drives only a Firefox of its own build."""
+    binary = program("FIREFOX", "firefox-esr", "firefox")
+    folder = str(tmp_path_factory.mktemp("firefox"))
+    options = {"gecko_log": folder, "workspace": folder, "prefs": OFFLINE | LIGHT}
+    firefox = Marionette(bin=binary, app="fxdesktop", port=free_port(), headless=True, **options)
+    try:
+        firefox.start_session()
+        firefox.set_window_rect(width=1280, height=800)
+        yield firefox
+    finally:
+        firefox.cleanup()
+
+
+@pytest.fixture
+def firefox(running_firefox):
+    """A new tab, since Firefox is slow to start."""
+    [first] = running_firefox.window_handles
+    running_firefox.switch_to_window(running_firefox.open("tab")["handle"])
+    yield running_firefox
+    for tab in set(running_firefox.window_handles) - {first}:
+        running_firefox.switch_to_window(tab)
+        running_firefox.close()
+    running_firefox.switch_to_window(first)
 
 
 @pytest.fixture(scope="session")

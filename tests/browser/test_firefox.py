@@ -2,31 +2,11 @@
 
 import threading
 
-import pytest
 from marionette_driver import By, keys
-from marionette_driver.marionette import Marionette
 
 from tests.browser.test_chat import FELL, WASTE, stalling
 from tests.scripted import Reply
-from tests.web import free_port, wait_for
-
-# With no name resolved and no proxy, Firefox can reach only the address that it is given.
-OFFLINE = {"network.dns.disabled": True, "network.proxy.type": 0}
-LIGHT = {"fission.autostart": False, "dom.ipc.processPrelaunch.enabled": False, "browser.newtabpage.enabled": False}
-
-
-@pytest.fixture
-def firefox(program, tmp_path):
-    """By Marionette, since Playwright drives only a Firefox of its own build."""
-    binary = program("FIREFOX", "firefox-esr", "firefox")
-    options = {"gecko_log": str(tmp_path), "workspace": str(tmp_path), "prefs": OFFLINE | LIGHT}
-    firefox = Marionette(bin=binary, app="fxdesktop", port=free_port(), headless=True, **options)
-    try:
-        firefox.start_session()
-        firefox.set_window_rect(width=1280, height=800)
-        yield firefox
-    finally:
-        firefox.cleanup()
+from tests.web import wait_for
 
 
 def test_an_answer_streams_and_its_citation_can_be_followed_before_it_ends(demo, chatting, firefox):

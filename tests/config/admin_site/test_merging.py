@@ -103,7 +103,8 @@ def test_stale_controls_keep_the_switch_and_both_lists(owner, partner):
 def test_stale_wording_keeps_the_rest_and_shows_a_clash(owner, partner):
     opened = owner.open(WORDING)
     partner.save(WORDING, unknown="No idea.", name_spellings="Neela")
-    owner.save(WORDING, opened, suggested_questions="Why?")
+    opened["suggested_questions"] = "Why?"
+    owner.save(WORDING, opened)
     assert LanguageControls.objects.values_list("name_spellings", "suggested_questions").get() == ("Neela", "Why?")
     assert re.search("partner .* No idea. .* owner Pass.", clashes(owner.save(WORDING, opened, unknown="Pass."))[0])
     assert NoticeWording.objects.get().text == "No idea."
