@@ -1,4 +1,4 @@
-"""A browser that puts old values into a new page, whether or not it should. tests/browser/test_back.py has real ones."""
+"""A browser that puts old values into a new page, even across a redirect. Real ones are in tests/browser."""
 
 import re
 from datetime import timedelta
