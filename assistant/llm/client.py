@@ -6,6 +6,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 from django.conf import settings
@@ -22,6 +23,7 @@ CONNECT_SECONDS = 5
 # So a server is sent both, and if it objects, each alone.
 _LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
 _OPTIONAL = ("stream_options", "store")
+_TIER = "service_tier"  # without it, OpenAI bills at the project's tier, which may be dearer than the ledger's prices
 _turned_down: dict[str, frozenset[str]] = {}  # by each server, which is never sent them again
 _clients: WeakKeyDictionary[asyncio.AbstractEventLoop, "AsyncOpenAI"] = WeakKeyDictionary()
 
@@ -64,15 +66,23 @@ def _parameters(prompt: Prompt) -> dict[str, Any]:
     else:
         parameters = {"messages": prompt.messages, "stream_options": {"include_usage": True}}
         parameters |= dict.fromkeys(_LIMIT_NAMES, limit) | ({"reasoning_effort": effort} if effort else {})
-    return parameters | {"store": False}
+    return parameters | {"store": False, _TIER: "default"}
+
+
+def _is_openai() -> bool:
+    return f".{urlsplit(settings.OPENAI_BASE_URL).hostname}".endswith(".openai.com")
 
 
 def _after_objection(objection: str, left_out: frozenset[str]) -> frozenset[str]:
     """What to leave out of the next request. If that is no change, there is nothing more to try."""
     named = set(re.findall(r"\w+", objection)) - left_out
-    if optional := named.intersection(_OPTIONAL):
+    tier = set() if _is_openai() else {_TIER} - left_out
+    if optional := named & {*_OPTIONAL, *tier}:
         return left_out | optional
     old, new = _LIMIT_NAMES
+    unexplained = not re.search(f"{old}|{new}", objection)
+    if tier and unexplained and (settings.CHAT_API == "responses" or old in left_out):
+        return left_out - {old} | tier
     if settings.CHAT_API == "responses" or new in left_out:
         return left_out
     if new in named and old not in named:

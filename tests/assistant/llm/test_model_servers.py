@@ -16,6 +16,7 @@ from openai.types.responses import ResponseIncompleteEvent, ResponseTextDeltaEve
 from assistant import llm
 from assistant.limits import budget
 from assistant.llm import client
+from assistant.llm.client import _after_objection
 from assistant.llm.protocols import Delta, ModelFailed, event_data, read_delta
 from assistant.llm.reasoning import ReasoningFilter
 from assistant.models import Charge
@@ -129,6 +130,7 @@ def test_the_reservation_is_every_byte_and_the_whole_output_limit(api, model, mo
     assert 0 < trace.prompt.size - len(call.prompt.encode()) < 200
     assert call.body["max_completion_tokens" if api == "chat" else "max_output_tokens"] == 800
     assert call.body["store"] is False
+    assert call.body["service_tier"] == "default"
     assert "temperature" not in call.body
     if api == "chat":
         assert (call.body["max_tokens"], call.body["reasoning_effort"]) == (800, "none")
@@ -243,6 +245,25 @@ def test_a_server_that_rejects_parameters_works_and_still_gets_a_limit(api, mode
     assert ask(CAREER, "en").outcome == "answered"
     [call] = model.calls
     assert call.body.get("max_tokens", call.body.get("max_completion_tokens")) == 800
+
+
+@pytest.mark.parametrize("said", ["Unknown field: service_tier", "Bad request"])
+def test_a_server_that_knows_no_tiers_loses_only_that_field(api, model, said):
+    def reply(call):
+        return Reply(status=400, error=said) if "service_tier" in call.body else SENTENCE
+
+    assert turn(model, reply).outcome == "answered"
+    assert model.calls[0].body.keys() - model.calls[-1].body.keys() == {"service_tier"}
+    model.calls.clear()
+    assert (ask(CAREER, "en").outcome, len(model.calls)) == ("answered", 1)
+
+
+@pytest.mark.parametrize("said", ["Invalid service_tier", "Bad request"])
+@pytest.mark.parametrize("protocol", ["chat", "responses"])
+def test_openai_is_never_asked_without_the_tier(settings, protocol, said):
+    settings.OPENAI_BASE_URL, settings.CHAT_API = "https://api.openai.com/v1", protocol
+    for left_out in (frozenset(), frozenset({"max_tokens"})):
+        assert "service_tier" not in _after_objection(said, left_out)
 
 
 @pytest.mark.parametrize("api", ["chat"], indirect=True)
