@@ -36,6 +36,13 @@ UPLOADS = "uploads/"
 SECRET_KEY = "secret_key"
 _SELF_MADE = {"records_revision"}  # restoring writes it anew
 _OWNERS_WORK = {"records_record", "auth_user", "assistant_turn"}
+_SPEND = "assistant_month"
+_KEEP_LARGER_SPEND = f"""
+    INSERT INTO {_SPEND} AS month (first_day, spent, refused_at_cap, warned) VALUES (%s, %s, %s, %s)
+    ON CONFLICT (first_day) DO UPDATE
+        SET (spent, refused_at_cap, warned) = (excluded.spent, excluded.refused_at_cap, excluded.warned)
+        WHERE excluded.spent >= month.spent
+"""
 _quoted = connection.ops.quote_name
 
 
@@ -140,6 +147,16 @@ def in_use() -> bool:
     return bool(_uploads())
 
 
+def _spend() -> list[tuple[Any, ...]]:
+    """A restore undoes no bill, so a month that went back to its figure in the backup could spend its cap twice."""
+    if _SPEND not in _tables():
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(f"LOCK {_SPEND}")  # or a call could be charged between this reading and the table's end
+        cursor.execute(f"SELECT first_day, spent, refused_at_cap, warned FROM {_SPEND}")
+        return list(cursor.fetchall())
+
+
 def _rebuild_schema(migrations: list[tuple[str, str]]) -> list[str]:
     """Empty tables, as they were when the backup was made. Returns their names."""
     with connection.cursor() as cursor:
@@ -188,11 +205,14 @@ def _restore(archive: ZipFile, path: Path, replace: bool) -> Contents:
         if in_use() and not replace:
             raise SetupError(f"{folders.home()} has a site already. To discard it for the backup, add --replace.")
         migrations = [(app, name) for app, name in manifest["migrations"]]
+        spend = _spend()
         tables = _rebuild_schema(migrations if "format" in manifest else _our_migrations(migrations))
         rows = _load(archive, manifest, tables)
         with connection.cursor() as cursor:  # or a migration that changes rows bars the next from altering their table
             cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
         call_command("migrate", interactive=False, verbosity=0)
+        with connection.cursor() as cursor:
+            cursor.executemany(_KEEP_LARGER_SPEND, spend)
         archive.extractall(Path(settings.MEDIA_ROOT).parent, uploads)
     for name, file in _uploads().items():
         if name not in uploads:

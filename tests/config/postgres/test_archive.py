@@ -1,5 +1,6 @@
 import json
 import stat
+from datetime import date
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -7,6 +8,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.db import connection
 
+from assistant.limits import budget
+from assistant.models import Month
 from config import folders
 from config.errors import SetupError
 from config.postgres.archive import MANIFEST, backup, restore
@@ -77,6 +80,18 @@ def test_a_home_in_use_is_replaced_only_when_told(write, uploads, tmp_path):
     assert [text.title for text in Translation.objects.all()] == ["Before"]
     assert [chunk.text for chunk in Chunk.objects.all()] == ["Before"]
     assert [file.name for file in uploads.rglob("*.png")] == ["عکس 1.png"]
+
+
+def test_a_restore_keeps_the_larger_spend_of_each_month(uploads, tmp_path, settings):
+    settings.MONTHLY_BUDGET_USD = 5
+    months = [date(2020, 1, 1), date(2020, 2, 1), date(2020, 3, 1), budget.this_month()]
+    Month.objects.bulk_create(Month(months[at], spent) for at, spent in {0: 2, 1: 3, 3: 1}.items())
+    path = backup(tmp_path).path
+    Month.objects.all().delete()
+    Month.objects.bulk_create(Month(months[at], spent) for at, spent in {1: 1, 2: 4, 3: 5}.items())
+    restore(path, replace=True)
+    assert dict(Month.objects.values_list("first_day", "spent")) == dict(zip(months, [2, 3, 4, 5], strict=True))
+    assert budget.reserve("chat", 1) is None
 
 
 @pytest.fixture
