@@ -1,4 +1,4 @@
-"""Limits that every web process shares, in Redis. With Redis down they are lifted, but the monthly cap holds."""
+"""Limits that every web process shares, in Redis. With Redis down, each process counts questions by itself."""
 
 import logging
 import math
@@ -10,7 +10,7 @@ from typing import TypeVar
 import redis
 from django.conf import settings
 from django.utils.encoding import force_str
-from limits.storage import RedisStorage
+from limits.storage import MemoryStorage, RedisStorage
 from limits.strategies import MovingWindowRateLimiter
 
 from config.server_urls import redis_client
@@ -34,6 +34,12 @@ def _limiter(url: str) -> MovingWindowRateLimiter:
     return MovingWindowRateLimiter(RedisStorage("redis://", connection_pool=redis_client(url).connection_pool))
 
 
+@cache
+def _own_limiter() -> MovingWindowRateLimiter:
+    """Or one visitor could use up the month's budget during an outage."""
+    return MovingWindowRateLimiter(MemoryStorage())
+
+
 def _unless_redis_is_down(work: Callable[[], T], default: T) -> T:
     global _hung_until
     if time.monotonic() < _hung_until:
@@ -43,15 +49,14 @@ def _unless_redis_is_down(work: Callable[[], T], default: T) -> T:
     except redis.RedisError as error:
         if isinstance(error, redis.TimeoutError):  # spare the next visitors the same wait
             _hung_until = time.monotonic() + REST_SECONDS
-        logger.warning("Redis is down, so the rate limits are open: %s", error)
+        logger.warning("Redis is down, so each process counts questions by itself: %s", error)
         return default
 
 
 def seconds_to_wait(visitor: str) -> int:
     """Count one question. 0 if it is within every limit."""
 
-    def count() -> int:
-        limiter = _limiter(settings.REDIS_URL)
+    def count(limiter: MovingWindowRateLimiter) -> int:
         limits = sorted(settings.CHAT_RATE_LIMITS, key=lambda limit: limit.get_expiry())
         # Shortest first, so that a burst which is turned away does not use up the day.
         if all(limiter.hit(limit, "chat", visitor) for limit in limits):
@@ -60,7 +65,8 @@ def seconds_to_wait(visitor: str) -> int:
         reopens = max((window.reset_time for window in windows if window.remaining <= 0), default=0)
         return max(math.ceil(reopens - time.time()), 1)
 
-    return _unless_redis_is_down(count, 0)
+    shared = _unless_redis_is_down(lambda: count(_limiter(settings.REDIS_URL)), None)
+    return count(_own_limiter()) if shared is None else shared
 
 
 def take_place(turn: str) -> bool:

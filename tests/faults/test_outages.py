@@ -55,6 +55,12 @@ def quoting(site, question):
     return web.shown(site.chat(question))
 
 
+def limits_are_shared(site):
+    regular, asked = stranger(), {"question": FREE, "lang": "en"}
+    replies = [web.post(f"{url}/api/chat", json=asked, headers=regular) for url in site.urls * 3]
+    return replies[-1].status_code == 429
+
+
 @contextmanager
 def visitors(site):
     """People who chat for as long as the block lasts. Each must get a reply that ends."""
@@ -124,14 +130,14 @@ def test_the_site_answers_and_saves_through_an_outage(site, editor, name):
         assert old not in quoting(site, about_old)
         assert f"The {new} census counted 912 nests" in quoting(site, about_new)
         if "redis" in name:
-            regular = stranger()
-            assert [web.chat(site.url, FREE, headers=regular)[-1]["outcome"] for _ in range(6)] == ["refused"] * 6
+            regular, asked = stranger(), {"question": FREE, "lang": "en"}
+            assert [web.chat(site.url, FREE, headers=regular)[-1]["outcome"] for _ in range(4)] == ["refused"] * 4
+            assert web.post(f"{site.url}/api/chat", json=asked, headers=regular).status_code == 429
     assert set(outcomes) == {"answered"}
     if name in ("redis hung", "embedder down"):
         site.send("content.tasks.embed")  # the other two drills wait for the same sweep
     wait_until_embedded(site, new)
-    regular, asked = stranger(), {"question": FREE, "lang": "en"}
-    web.wait_for(lambda: web.post(f"{site.url}/api/chat", json=asked, headers=regular).status_code == 429, PATIENCE)
+    web.wait_for(lambda: limits_are_shared(site), PATIENCE)
     retract(site, editor, new)
 
 
