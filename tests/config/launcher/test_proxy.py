@@ -5,6 +5,7 @@ import shutil
 import ssl
 import subprocess
 import time
+from contextlib import suppress
 
 import httpx2
 import pytest
@@ -96,6 +97,24 @@ def test_a_public_site_behind_nginx(outside, write, scripted, tmp_path):
         processes.stop_all([*children, proxy], 8)
     lines = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines()]
     assert [line["outcome"] for line in lines if line["message"] == "Turn"] == ["answered"]
+
+
+@pytest.mark.skipif(not NGINX, reason="nginx is not installed")
+def test_nginx_logs_no_address_when_a_request_fails(tmp_path, capfd):
+    plain_port, tls_port, nobody = (web.free_port() for _ in range(3))
+    proxy, certificate = nginx(tmp_path, plain_port, tls_port, nobody)
+    proxy.keep_alive()
+
+    def missing():
+        with suppress(httpx2.TransportError):
+            return web.get(f"http://127.0.0.1:{plain_port}/.well-known/acme-challenge/none").status_code
+
+    try:
+        assert web.wait_for(missing) == 404
+        assert httpx2.get(f"https://127.0.0.1:{tls_port}/", verify=certificate, trust_env=False).status_code == 502
+    finally:
+        processes.stop_all([proxy], 8)
+    assert "client:" not in "".join(capfd.readouterr())
 
 
 def test_the_parts_need_outside_servers(db, vouchfolio):
