@@ -13,6 +13,7 @@ from config.errors import SetupError
 from config.postgres.archive import backup, in_use
 
 DAY_SECONDS = 23.5 * 3600  # the worker looks once an hour, and the time of day should not drift
+WAY_BACK_SECONDS = 30 * 24 * 3600  # for undoing an upgrade
 SPARE_BYTES = 200_000_000  # a backup must not take the room that PostgreSQL needs
 
 
@@ -47,7 +48,12 @@ def daily() -> Path | None:
     """None if none is due."""
     if any(last.stat().st_mtime > time.time() - DAY_SECONDS for last in kept("daily")[-1:]):
         return None
-    return _make("daily")
+    if made := _make("daily"):
+        # Upgrades may be years apart, and their backups hold questions and messages that have since been deleted.
+        for old in kept("before-migration"):
+            if old.stat().st_mtime < time.time() - WAY_BACK_SECONDS:
+                old.unlink()
+    return made
 
 
 def before_migration() -> Path | None:

@@ -1,5 +1,6 @@
 import json
 import os
+import time
 from zipfile import ZipFile
 
 import pytest
@@ -35,6 +36,18 @@ def test_one_is_made_each_day_and_the_last_few_are_kept(write, settings):
     settings.BACKUPS_KEPT = 0
     tasks.back_up()
     assert kept("daily") == made[1:]
+
+
+def test_an_upgrades_backup_goes_after_a_month_but_only_for_a_newer_one(write, settings):
+    settings.BACKUP_FOLDER.mkdir()
+    for days in (29, 31):
+        (path := settings.BACKUP_FOLDER / f"before-migration-{days}.zip").touch()
+        os.utime(path, (time.time() - days * 86400,) * 2)
+    tasks.back_up()  # of an empty home, so none is made
+    assert len(kept("before-migration")) == 2
+    write(title="Gannets")
+    tasks.back_up()
+    assert [path.name for path in kept("before-migration")] == ["before-migration-29.zip"]
 
 
 def test_a_migration_waits_for_a_backup_that_restores(write, settings, tmp_path):
