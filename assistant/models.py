@@ -78,7 +78,7 @@ class Turn(models.Model):
     notices = models.TextField(_("notices"), blank=True)
     reply = models.JSONField(default=list)  # all three, in the order in which they were sent
     page = models.TextField(_("page"), blank=True)  # that the visitor was on
-    follows = models.TextField(blank=True)  # for a follow-up, the question before it
+    earlier = models.UUIDField(null=True)  # for a follow-up, the turn before it, which may since have been deleted
     items = models.JSONField(default=list)  # titles of what the answer listed or quoted, for "the second one"
     records = models.JSONField(default=list)  # ids of the records that a follow-up would be about
     withheld = models.TextField(_("withheld sentence"), blank=True)
@@ -100,6 +100,13 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return self.question[:80]
+
+    @property
+    def follows(self) -> str:
+        """The earlier turn's question. It is looked up, since a copy would outlast that turn."""
+        if not self.earlier:
+            return ""
+        return Turn.objects.filter(pk=self.earlier).values_list("question", flat=True).first() or ""
 
 
 class Month(models.Model):

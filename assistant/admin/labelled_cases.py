@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.admin import labels
 from assistant.models import LabelledCase
 from assistant.questions.limits import MAX_QUESTION
+from config.admin_site.unlogged import UnloggedAdmin
 from records.admin.fields import LinesField, TextField
 from records.languages import FALLBACK
 from records.models import QUESTIONS, Translation
@@ -67,7 +68,7 @@ class CaseForm(forms.ModelForm):
 
 
 @admin.register(LabelledCase)
-class CaseAdmin(admin.ModelAdmin):
+class CaseAdmin(UnloggedAdmin):
     form = CaseForm
     list_display = ["question", "lang", "expect"]
     list_filter = ["expect"]

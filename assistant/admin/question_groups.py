@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID, uuid4
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from assistant.evidence.same_question import Phrasing, phrasing, same_as
 from assistant.models import Turn
@@ -44,8 +44,10 @@ def open_turns() -> QuerySet[Turn]:
 def wordings(turns: QuerySet[Turn]) -> list[list[Turn]]:
     """The most asked first. "Since when?" is a different question after each subject."""
     found = defaultdict(list)
-    for turn in turns.defer("sources", "reply", "shown").order_by("-created")[:MOST_TURNS]:
-        found[tuple(words(turn.question)) or turn.question, tuple(words(turn.follows))].append(turn)
+    before = Subquery(Turn.objects.filter(pk=OuterRef("earlier")).values("question"))
+    for turn in turns.annotate(before=before).defer("sources", "reply", "shown").order_by("-created")[:MOST_TURNS]:
+        after = tuple(words(turn.before)) if turn.before else turn.earlier
+        found[tuple(words(turn.question)) or turn.question, after].append(turn)
     return sorted(found.values(), key=len, reverse=True)
 
 
@@ -57,12 +59,12 @@ def _sort_in(asked: list[list[Turn]]) -> None:
         return phrasing(turn.question, turn.lang if turn.lang in languages() else FALLBACK, context)
 
     founders: dict[UUID, Turn] = {}
-    for turn in (turn for turns in asked for turn in turns if not turn.follows):
+    for turn in (turn for turns in asked for turn in turns if not turn.earlier):
         if turn.group and (turn.group not in founders or turn.created < founders[turn.group].created):
             founders[turn.group] = turn
     for turns in asked:
         group = next((turn.group for turn in turns if turn.group), None)
-        if not (group or turns[0].follows) and time.monotonic() < deadline:
+        if not (group or turns[0].earlier) and time.monotonic() < deadline:
             known = list(founders)[:MOST_COMPARED]
             index = same_as(phrased(turns[0]), [phrased(founders[key]) for key in known])
             group = uuid4() if index is None else known[index]

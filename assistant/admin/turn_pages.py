@@ -18,6 +18,7 @@ from assistant.admin.charts import dollars
 from assistant.admin.explanations import explained
 from assistant.models import Month, Turn
 from config.admin_site.site import site
+from config.admin_site.unlogged import UnloggedAdmin
 from records.languages import language_choices
 
 
@@ -43,7 +44,7 @@ def _filter(field: str, name: Any, options: dict[str, Any]) -> type[admin.Simple
     return Filter
 
 
-class ReadOnlyAdmin(admin.ModelAdmin):
+class ReadOnlyAdmin(UnloggedAdmin):
     show_facets = admin.ShowFacets.NEVER
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -89,10 +90,6 @@ class TurnAdmin(ReadOnlyAdmin):
     def when(self, turn: Turn) -> str:
         local = timezone.localtime(turn.created)
         return format_html('<span dir="ltr" class="nowrap">{}</span> {}', f"{local:%Y-%m-%d}", f"{local:%H:%M}")
-
-    def log_deletions(self, request: HttpRequest, queryset: Any) -> list[Any]:
-        """Django's own log would keep the visitor's question for ever."""
-        return []
 
     def get_urls(self) -> list[Any]:
         return [path("export/", site.admin_view(self.export_view), name="export_turns"), *super().get_urls()]

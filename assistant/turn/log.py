@@ -3,6 +3,7 @@
 import logging
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import DatabaseError
@@ -67,7 +68,6 @@ def as_row(trace: Trace) -> Turn:
         notices=texts("notice"),
         reply=[{key: event[key] for key in _KEPT_OF_EVENTS if key in event} for event in trace.events],
         page=trace.page,
-        follows=trace.history[-1].question if trace.history and trace.reading and trace.reading.follow_up else "",
         tried_at=str(trace.site.revision),
         items=list(cited.values()),
         records=list(trace.focus),
@@ -82,10 +82,19 @@ def as_row(trace: Trace) -> Turn:
     )
 
 
+def _store(trace: Trace) -> None:
+    turn = as_row(trace)
+    if trace.history and trace.reading and trace.reading.follow_up:
+        same = Turn.objects.filter(conversation=trace.conversation, question=trace.history[-1].question)
+        # It is a follow-up even if that turn was deleted meanwhile.
+        turn.earlier = same.order_by("created").values_list("pk", flat=True).last() or uuid4()
+    turn.save(force_insert=True)
+
+
 async def log(trace: Trace) -> None:
     facts = {"turn": trace.id, "route": trace.route, "outcome": trace.outcome, "seconds": round(trace.seconds, 3)}
     logger.info("Turn", extra=facts | {"cost": float(trace.cost)})
     try:
-        await thread_pools.query(lambda: as_row(trace).save(force_insert=True))
+        await thread_pools.query(lambda: _store(trace))
     except DatabaseError as error:
         logger.error("A turn could not be logged: %s", error)

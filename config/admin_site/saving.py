@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import wraps
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from django.contrib import admin, messages
 from django.contrib.admin.utils import quote, unquote
@@ -32,6 +33,13 @@ def _key(request: HttpRequest) -> str:
     return hashlib.sha256(repr([request.user.pk, request.path, sent, files]).encode()).hexdigest()
 
 
+def _without_search(url: str) -> str:
+    """A list may have been searched for a visitor's name or words, and this would outlast their deletion."""
+    path, _mark, query = url.partition("?")
+    kept = urlencode([pair for pair in parse_qsl(query) if pair[0] not in ("q", "_changelist_filters")])
+    return f"{path}?{kept}" if kept else path
+
+
 def _repeated(key: str) -> SavedForm | None:
     earlier = SavedForm.objects.filter(key=key, time__gt=timezone.now() - DOUBLE_CLICK).first()
     overtaken = earlier and SavedForm.objects.filter(visit=earlier.visit, time__gt=earlier.time).exists()
@@ -51,7 +59,7 @@ def saves_once(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpRespo
                 messages.info(request, _("This is already saved."))
                 return redirect(earlier.next_url or request.get_full_path())
             response = view(request, *args, **kwargs)
-            SavedForm.objects.filter(key=key).update(next_url=response.get("Location", ""))
+            SavedForm.objects.filter(key=key).update(next_url=_without_search(response.get("Location", "")))
             return response
 
     return saving
@@ -99,5 +107,5 @@ class SharedEditing(admin.ModelAdmin):
 
     def action_checkbox(self, obj: Any) -> SafeString:
         """After Back a browser would tick boxes by their place in the list, where other rows may now stand."""
-        box = super().action_checkbox(obj)  # type: ignore[misc]
+        box = super().action_checkbox(obj)
         return mark_safe(box.replace("<input", '<input autocomplete="off"', 1))

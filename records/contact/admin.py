@@ -1,4 +1,3 @@
-from typing import Any
 from urllib.parse import quote
 
 from django.contrib import admin
@@ -12,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from config.admin_site.site import Banner, site
+from config.admin_site.unlogged import UnloggedAdmin
 from records.contact.models import Message
 from records.languages import language
 
@@ -19,7 +19,7 @@ OPENING_LENGTH = 80
 
 
 @admin.register(Message)
-class MessageAdmin(admin.ModelAdmin):
+class MessageAdmin(UnloggedAdmin):
     list_display = ["name", "email", "opening", "created", "mailed", "suspect", "handled"]
     list_filter = ["handled", "suspect"]
     search_fields = ["name", "email", "text"]
@@ -29,10 +29,6 @@ class MessageAdmin(admin.ModelAdmin):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
-
-    def log_deletions(self, request: HttpRequest, queryset: Any) -> list[Any]:
-        """Django's own log would keep the sender's name and address for ever."""
-        return []
 
     @admin.display(description=_("message"))
     def opening(self, message: Message) -> str:

@@ -69,8 +69,17 @@ def test_different_subjects_never_merge(asked):
     for subject in subjects:
         asked(f"Has she worked {subject}?")
     for earlier in ("Where does she work?", "Where does she live?"):
-        asked("Since when?", follows=earlier)
+        asked("Since when?", earlier=asked(earlier, outcome="answered").pk)
     assert [len(group) for group in questions()] == [1] * (len(subjects) + 2)
+
+
+def test_follow_ups_merge_after_the_same_question_and_part_when_it_is_deleted(asked):
+    for _ in range(2):
+        asked("Since when?", earlier=asked("Where does she work?", outcome="answered").pk)
+    asked("Since when?")
+    assert [len(group) for group in questions()] == [2, 1]
+    Turn.objects.filter(outcome="answered").delete()
+    assert [len(group) for group in questions()] == [1, 1, 1]
 
 
 def test_a_member_that_is_split_off_stays_apart(owner, asked, entailment):

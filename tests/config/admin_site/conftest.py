@@ -1,1 +1,1 @@
-from tests.admin_users import editor, owner, uploads  # noqa: F401
+from tests.admin_users import asked, editor, owner, uploads  # noqa: F401
