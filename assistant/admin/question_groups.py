@@ -43,7 +43,7 @@ def open_turns() -> QuerySet[Turn]:
 
 def wordings(turns: QuerySet[Turn]) -> list[list[Turn]]:
     """The most asked first. "Since when?" is a different question after each subject."""
-    found = defaultdict(list)
+    found: dict[object, list[Turn]] = defaultdict(list)
     before = Subquery(Turn.objects.filter(pk=OuterRef("earlier")).values("question"))
     for turn in turns.annotate(before=before).defer("sources", "reply", "shown").order_by("-created")[:MOST_TURNS]:
         after = tuple(words(turn.before)) if turn.before else turn.earlier
