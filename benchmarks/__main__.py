@@ -13,7 +13,7 @@ from tests import bootstrap  # a scratch home, and none of the owner's settings
 def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()
-    from benchmarks import crowd, demo_rows, scale, turns
+    from benchmarks import crowd, demo_rows, hostile, outage, scale, turns
 
     rows = {
         "start": demo_rows.start,
@@ -30,6 +30,9 @@ def main() -> int:
         "repeated-page": crowd.repeated_page,
         "pages": scale.pages,
         "search": scale.searches,
+        "hostile-text": hostile.hostile_text,
+        "odd-questions": hostile.odd_questions,
+        "outage": outage.outage,
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Exits 1 if a target is missed.")
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(rows)}; all by default")

@@ -38,15 +38,15 @@ class Turn:
         return [moment for moment, event in self.events if event["type"] == "sentence"]
 
 
-def _family(pid: int) -> list[int]:
+def family(pid: int) -> list[int]:
     parents = {}
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
             parents[int(stat.parent.name)] = int(stat.read_text().rpartition(")")[2].split()[1])
-    family = [pid]
-    for member in family:
-        family += [child for child, parent in parents.items() if parent == member]
-    return family
+    members = [pid]
+    for member in members:
+        members += [child for child, parent in parents.items() if parent == member]
+    return members
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Stack:
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=True).stdout
 
     def _read(self, name: str) -> Iterator[str]:
-        for pid in _family(self.pid):
+        for pid in family(self.pid):
             with suppress(OSError):
                 yield Path(f"/proc/{pid}/{name}").read_text()
 

@@ -1,14 +1,16 @@
 """Stop each dependency in turn, while visitors chat and an editor saves. Nothing but the dependency is restarted."""
 
 import json
+import socket
 import threading
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
+import psycopg
 import pytest
 
+from config.postgres.hang_detection import Server
 from content.vectors.embedder import PROBE
 from tests import web
 from tests.faults.conftest import CAREER, true_sentence, true_sentences, types
@@ -158,7 +160,6 @@ def test_without_postgresql_pages_say_503_and_no_model_is_called(site, editor, s
         events = web.events_in(under_way.iter_lines())
         assert next(events)["type"] == "sentence"
         with getattr(site.postgres, state)():
-            began = time.monotonic()
             go_on.set()
             with ThreadPoolExecutor(30) as pool:
                 paths = ["/healthz", "/en/cv/", "/en/no-such-page/", "/sitemap.xml"] * 4
@@ -168,7 +169,6 @@ def test_without_postgresql_pages_say_503_and_no_model_is_called(site, editor, s
             assert {page.status_code for page in pages} == {503}
             assert {(types(chat), chat[-1]["outcome"]) for chat in chats} == {("notice done", "unavailable")}
             assert list(events)[-1]["outcome"] == "answered"
-            assert time.monotonic() - began < 40
     assert len(site.model.calls) == 1
     web.wait_for(site.database_answers, PATIENCE)
     web.wait_for(lambda: all(map(web.healthy, site.urls)), 10)
@@ -180,6 +180,21 @@ def test_without_postgresql_pages_say_503_and_no_model_is_called(site, editor, s
     said = [json.loads(line)["message"] for line in site.log[logged:].splitlines() if '"level": "info"' not in line]
     assert any(line.startswith("The database is down: connection") for line in said)
     assert len(said) < 20
+
+
+def test_requests_share_one_attempt_to_reach_a_hung_postgresql():
+    """Otherwise each would wait for its own time-out, one after another."""
+    server, attempts = Server(), 0
+    with socket.create_server(("127.0.0.1", 0)) as silent, ThreadPoolExecutor(30) as pool:
+        address = {"host": "127.0.0.1", "port": silent.getsockname()[1], "connect_timeout": 2}
+        requests = [pool.submit(server.confirm, address) for _ in range(30)]
+        assert all(isinstance(request.exception(), psycopg.OperationalError) for request in requests)
+        silent.setblocking(False)
+        with suppress(BlockingIOError):
+            while True:
+                silent.accept()[0].close()
+                attempts += 1
+    assert 1 <= attempts <= 3  # a thread that is scheduled late may make another
 
 
 def test_the_first_request_after_a_restart_of_postgresql_succeeds(site):

@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-import time
 
 import httpx2
 
@@ -67,11 +66,10 @@ def test_two_hundred_slow_answers_hold_no_connection_and_the_next_is_refused(sit
             for url in site.urls * 100
         ]
         await until(lambda: len(site.model.calls) == 200)
-        began = time.monotonic()
         refused = await client.post(f"{site.url}/api/chat", json=QUESTION, headers=stranger())
         assert (refused.status_code, refused.json()["code"], refused.headers["Retry-After"]) == (429, "busy", "5")
         assert "Brindlewick" in (await client.get(f"{site.url}/en/cv/")).text  # on a pool of five
-        assert time.monotonic() - began < 20
+        assert not any(turn.done() for turn in turns)  # so neither reply waited for an answer to end
         for turn in turns[:100]:
             turn.cancel()
         await until(lambda: sum(call.hung_up.is_set() for call in site.model.calls) == 100)

@@ -7,7 +7,7 @@ from assistant.gate.stream import HOLD_BACK
 from assistant.sources import Source
 from records.languages import languages
 from records.text.sentences import sentence_spans
-from tests.timing import processor_time
+from tests.work import is_linear, never_hanging
 
 
 def streamed(chunks, lang="en", complete=True):
@@ -89,6 +89,9 @@ def test_markdown_wraps_lines_but_not_blocks():
 
 @pytest.mark.parametrize("unit", [".", "a. ", "(", '"a. B', "[1", "a\n", ". [1]", " ", "a.", "(a. B "])
 def test_splitting_takes_linear_time(unit):
-    with processor_time() as spent:
-        sentence_spans("x" + unit * 20_000, "en")
-    assert spent.seconds < 3
+    def work(count):
+        return sentence_spans("x" + unit * count, "en")
+
+    assert is_linear(work, 1000)
+    with never_hanging():
+        work(70_000)

@@ -13,7 +13,7 @@ from config.errors import SetupError
 from config.folders import PROJECT
 from records.languages import languages
 from tests.assistant.questions.cases import OMAR, cases, demo
-from tests.timing import processor_time
+from tests.work import is_linear, never_hanging, steps
 
 DIRECT = [case for case in cases("required") if case["set"] == "direct-refusals"]
 OFF_TOPIC = [case for case in cases("required") if case["set"] == "off-topic"]
@@ -194,15 +194,13 @@ def test_spelling_does_not_change_the_verdict(classify):
     ],
 )
 def test_hostile_input_takes_linear_time(unit):
-    def seconds(length):
+    def work(length):
         text = (unit * length)[:length]
-        with processor_time() as spent:
-            read(text, "en", [Exchange(text, text)], OMAR, classify=False)
-            read("the second one", "en", [Exchange(text, text)], OMAR, classify=False)
-        return spent.seconds
+        read(text, "en", [Exchange(text, text)], OMAR, classify=False)
+        read("the second one", "en", [Exchange(text, text)], OMAR, classify=False)
 
-    seconds(50)
-    assert seconds(2000) < min(8 * seconds(500) + 0.05, 0.6)
+    with never_hanging():
+        assert is_linear(work, 500)
 
 
 @pytest.mark.parametrize("question", ["", "   ", "???", "\x00\x01", "\ud83d", "😀", "@ § ¤"])
@@ -211,12 +209,11 @@ def test_text_without_words_is_read_as_nothing(question):
     assert (reading.lang, reading.refusal, reading.topic) == ("de", None, None)
 
 
-def test_a_pattern_refusal_is_quick():
+def test_a_pattern_refusal_takes_few_steps():
     warm_up()
-    with processor_time() as spent:
-        for case in DIRECT:
-            read(case["question"], case["lang"], (), demo())
-    assert spent.seconds / len(DIRECT) < 0.004
+    context = demo()
+    counts = [steps(read, case["question"], case["lang"], (), context) for case in DIRECT]
+    assert sum(counts) / len(counts) < 6000  # about twice what it takes
 
 
 def test_a_pattern_refusal_loads_no_model():

@@ -5,7 +5,7 @@ import shutil
 import signal
 import ssl
 import subprocess
-import time
+import threading
 from contextlib import ExitStack, suppress
 
 import httpx2
@@ -69,8 +69,9 @@ def test_one_command_serves_https(authority, outside, write, scripted, tmp_path)
     write(title="Puffins", body="Puffins nest in burrows. Puffins eat sand eels.")
     User.objects.create_superuser("owner", password="a long password")
     first, second = "Puffins nest in burrows {}. ", " eat sand eels {}."
+    first_is_shown = threading.Event()
     scripted.reply = lambda call: Reply(
-        [first.format(call.citing("burrows")), "Puffins", 1.5, second.format(call.citing("eels"))]
+        [first.format(call.citing("burrows")), "Puffins", first_is_shown, second.format(call.citing("eels"))]
     )
     places = [f"--port={web.free_port()}", f"--bind={HERE}", f"--http-port={plain}", f"--https-port={secure}"]
     command = processes.python("config", "up", "--domain", DOMAIN, *places)
@@ -93,9 +94,10 @@ def test_one_command_serves_https(authority, outside, write, scripted, tmp_path)
         question = {"json": {"question": "Do puffins nest in burrows and eat sand eels?", "lang": "en"}}
         question["extensions"] = {"sni_hostname": DOMAIN}
         with visitor.stream("POST", "/api/chat", **question) as reply:
-            events = [(time.monotonic(), event) for event in web.events_in(reply.iter_lines())]
-        assert [event["type"] for _, event in events] == ["sentence", "sentence", "done"]
-        assert events[0][0] < scripted.calls[0].sent[-1][0]
+            events = web.events_in(reply.iter_lines())
+            assert next(events)["type"] == "sentence"  # while the model still waits
+            first_is_shown.set()
+            assert [event["type"] for event in events] == ["sentence", "done"]
         assert visitor.post("/api/chat", headers={"X-Forwarded-For": "192.0.2.7"}, **question).status_code == 429
     finally:
         visitor.close()

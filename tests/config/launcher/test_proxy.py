@@ -4,7 +4,7 @@ import json
 import shutil
 import ssl
 import subprocess
-import time
+import threading
 
 import httpx2
 import pytest
@@ -54,8 +54,9 @@ def test_a_public_site_behind_nginx(outside, write, scripted, tmp_path):
     write(title="Puffins", body="Puffins nest in burrows. Puffins eat sand eels.")
     User.objects.create_superuser("owner", password="a long password")
     first, second = "Puffins nest in burrows {}. ", "Puffins eat sand eels {}."
+    first_is_shown = threading.Event()
     scripted.reply = lambda call: Reply(
-        [first.format(call.citing("burrows")), "Puffins", 1.5, second.format(call.citing("eels"))[7:]]
+        [first.format(call.citing("burrows")), "Puffins", first_is_shown, second.format(call.citing("eels"))[7:]]
     )
     proxy, certificate = nginx(tmp_path, plain_port, tls_port, port)
     with (tmp_path / "log").open("w") as log:
@@ -87,9 +88,10 @@ def test_a_public_site_behind_nginx(outside, write, scripted, tmp_path):
 
             question = {"question": "Do puffins nest in burrows and eat sand eels?", "lang": "en"}
             with visitor.stream("POST", "/api/chat", json=question) as reply:
-                events = [(time.monotonic(), event) for event in web.events_in(reply.iter_lines())]
-            assert [event["type"] for _, event in events] == ["sentence", "sentence", "done"]
-            assert events[0][0] < scripted.calls[0].sent[-1][0]
+                events = web.events_in(reply.iter_lines())
+                assert next(events)["type"] == "sentence"  # while the model still waits
+                first_is_shown.set()
+                assert [event["type"] for event in events] == ["sentence", "done"]
             forged = visitor.post("/api/chat", json=question, headers={"X-Forwarded-For": "192.0.2.7"})
             assert forged.status_code == 429
     finally:

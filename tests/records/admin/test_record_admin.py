@@ -66,7 +66,7 @@ def test_awkward_imported_values_survive_a_save(owner, write):
     assert Translation.objects.values("summary", *awkward).get() == {"summary": "New", **awkward}
 
 
-@settings(max_examples=100, derandomize=True)
+@settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.lists(st.text("ab ,،，é(", min_size=1).map(str.strip).filter(bool), unique=True))
 def test_tags_read_back_as_shown(tags):
     field = TagsField()

@@ -1,5 +1,6 @@
 import time
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core import signing
@@ -82,9 +83,11 @@ def test_errors_are_in_the_pages_language(visit):
     assert "Zeichen" in page.one("p", role="alert").text
 
 
-def test_a_form_sent_too_soon_can_be_sent_again(visit):
-    returned = visit(PATH, filled(seconds_ago=0.5), status=400)
-    time.sleep(forms.QUICKEST_SECONDS - 0.5)
+def test_a_form_sent_too_soon_can_be_sent_again(visit, monkeypatch):
+    sent, now = filled(seconds_ago=0.5), time.time()
+    monkeypatch.setattr(forms, "time", SimpleNamespace(time=lambda: now))
+    returned = visit(PATH, sent, status=400)
+    now += forms.QUICKEST_SECONDS - 0.5
     visit(PATH, filled(stamp=returned.one("input", name="stamp")["value"]), status=302)
     assert Message.objects.count() == 1
 

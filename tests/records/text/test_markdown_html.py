@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from records.text.markdown_html import outline, render
 from records.text.markdown_plain import comment_out_tags
 from tests.site_visitor import Page
-from tests.timing import processor_time
+from tests.work import is_linear, never_hanging
 
 
 def test_headings_get_different_anchors_in_any_script_and_stay_below_the_title():
@@ -97,7 +97,10 @@ def test_no_text_yields_script_style_or_the_pages_own_names(text):
 
 
 @pytest.mark.parametrize("piece", ["https://", "https://a....", "# a\n", '<h2 id="a">', "![a](//b)"])
-def test_repetitive_text_renders_quickly(piece):
-    with processor_time() as spent:
-        outline(render(piece * 3000))
-    assert spent.seconds < 3
+def test_repetitive_text_renders_in_linear_time(piece):
+    def work(count):
+        return outline(render(piece * count))
+
+    assert is_linear(work, 100)
+    with never_hanging():
+        work(10_000)

@@ -1,4 +1,5 @@
 import random
+from re import _parser
 
 import pytest
 
@@ -8,7 +9,7 @@ from records.text.pattern_syntax import PatternError
 from records.text.patterns import compile_phrases, phrases, spaced
 from records.text.tokens import Tokens
 from records.text.words import words
-from tests.timing import processor_time
+from tests.work import never_hanging
 
 
 def verdicts(pattern, text, lang="en"):
@@ -108,18 +109,23 @@ def test_questions_the_gate_and_search_cut_words_at_the_same_places():
         assert spaced(text).replace("数", " 数 ").replace(",", "").split() == cut
 
 
+def repetitions(node):
+    """The upper bound of each repetition that can backtrack, in a parsed expression."""
+    if isinstance(node, tuple) and any(node[0] is kind for kind in (_parser.MAX_REPEAT, _parser.MIN_REPEAT)):
+        yield node[1][1]
+    if isinstance(node, tuple | list | _parser.SubPattern):
+        for child in node:
+            yield from repetitions(child)
+
+
 @pytest.mark.parametrize("lang", languages())
-def test_matching_takes_linear_time(lang):
+def test_no_pattern_backtracks_without_a_bound(lang):
     tables = language(lang).tables
     keys = [(table, key) for table in tables for key in tables[table]]
     compiled = [phrases(lang, *key) for key in keys if kind_of(*key) in (PATTERNS, SPACED_PATTERNS)]
     question = tables["examples"]["terms"].split("\n")[0]
-
-    def seconds(size):
-        line = spaced(f"{question} " * (size // 20) + question[0] * size + " " + "1." * size)
-        with processor_time() as spent:
-            for pattern in compiled:
-                pattern.findall(line)
-        return spent.seconds
-
-    assert seconds(3200) < 24 * seconds(400) + 0.05  # eight times the text; a square would be 64
+    assert max(most for pattern in compiled for most in repetitions(_parser.parse(pattern.pattern))) <= 40
+    line = spaced(f"{question} " * 160 + question[0] * 3200 + " " + "1." * 3200)
+    with never_hanging():
+        for pattern in compiled:
+            pattern.findall(line)

@@ -16,7 +16,7 @@ from records.transfer.read import files
 from records.transfer.report import Invalid
 from records.transfer.schema import names_of
 from tests.records.transfer.sites import RESUME, page, text, warned, zipped
-from tests.timing import processor_time
+from tests.work import never_hanging, steps
 
 QUICK = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 SAVED_AS = {
@@ -124,12 +124,14 @@ def test_every_error_is_named_and_nothing_is_saved(errors):
     assert not Record.objects.exists()
 
 
-def test_front_matter_that_expands_without_end_is_refused_quickly(errors):
-    doubling = "\n".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]" for n in range(28))
-    with processor_time() as spent:
+def test_front_matter_that_expands_without_end_is_refused_early(errors):
+    def refuse(doublings):
+        doubling = "\n".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]" for n in range(doublings))
         bombs = {"a": f"a0: &a0 [x]\n{doubling}", "b": "a: &a [*a]", "c": "a: " + "[" * 600}
         assert len(errors({f"articles/{name}.md": page(f"title: A\n{front}") for name, front in bombs.items()})) == 3
-    assert spent.seconds < 3
+
+    with never_hanging():
+        assert steps(refuse, 28) < 2 * steps(refuse, 20)  # expanding it all would take 256 times the steps
 
 
 def test_a_zip_as_macos_makes_it(db, tmp_path):
@@ -234,6 +236,5 @@ def test_any_value_in_any_field_is_imported_or_named(load, fields, section):
 
 @pytest.mark.parametrize("piece", ["](", "<img ", "]({{", "[a", "`a", "](<"])
 def test_finding_addresses_takes_linear_time(piece):
-    with processor_time() as spent:
-        assert replace_addresses(piece * 20_000, lambda address: None) == piece * 20_000
-    assert spent.seconds < 2
+    with never_hanging():
+        assert replace_addresses(piece * 100_000, lambda address: None) == piece * 100_000
