@@ -42,12 +42,12 @@ def write_site(folder: Path, articles: list[list[str]]) -> Path:
 
 
 def questions(count: int) -> list[str]:
-    """All different, so that no cache of questions helps."""
+    """The questions all differ, so that no cache of questions helps."""
     chosen = random.Random(2).sample([text for article in paragraphs() for text in article], count)
     return [f"Which {' '.join(text.split()[1:7])}?" for text in chosen]
 
 
 def golden(expect: str) -> list[dict[str, Any]]:
-    """The demo's questions with this label, but for follow-ups."""
+    """The demo's questions with this label, except follow-ups."""
     lines = (folders.PROJECT / "assistant" / "golden" / "questions.jsonl").read_text().splitlines()
     return [case for case in map(json.loads, lines) if case["expect"] == expect and not case.get("history")]

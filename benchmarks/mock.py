@@ -15,7 +15,7 @@ SENTENCES = 5  # in an answer
 TOKEN_SECONDS = 0.02
 FILLER = "The team moved the nightly reports to a smaller cluster and kept every result the same"
 _SENTENCE = re.compile(r"(?:^|(?<=\. ))((?:The|A|An|Each|Every|Most|Its|This) [a-zA-Z, -]{50,160})\.(?= |$)", re.M)
-# Copied as they stand, these would rightly be stopped by the gate.
+# The gate would rightly stop a sentence that copied these words.
 _UNSAFE = re.compile(r"\b(I|me|my|we|us|our|you|your|now|today|currently|still|will|can)\b")
 
 
@@ -41,7 +41,7 @@ def server(dimensions: int = 384) -> Iterator[Server]:
 
 
 def tokens(sentence: str) -> list[str]:
-    """The last is the full stop, as with a real tokenizer."""
+    """The last token is the full stop, as with a real tokenizer."""
     cuts = np.linspace(0, len(sentence) - 1, TOKENS).astype(int)
     return [*(sentence[start:end] for start, end in pairwise(cuts)), sentence[-1]]
 
@@ -57,6 +57,6 @@ def claims(call: Call) -> list[str]:
 
 
 def answer(sentences: list[str]) -> list[str]:
-    """Always the same number of tokens. The peers' prompts number no source, and they check no claim."""
+    """Every answer has the same number of tokens. The peers' prompts number no source, and they check no claim."""
     chosen = islice(cycle(sentences or [f" {FILLER} [1]."]), SENTENCES)
     return [token for sentence in chosen for token in tokens(sentence)]

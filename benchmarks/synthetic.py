@@ -31,7 +31,7 @@ class Library:
         self.size = 0
 
     def vectors(self, count: int) -> np.ndarray:
-        """Two of one topic have a cosine near 0.5."""
+        """Two vectors of one topic have a cosine near 0.5."""
         topics = self._topics[self._chance.integers(TOPICS, size=count)]
         facets = unit(self._chance.normal(size=(count, FACETS)) @ self._facets)
         noise = unit(self._chance.normal(size=(count, DIMENSIONS)))

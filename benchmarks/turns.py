@@ -32,7 +32,7 @@ def _our_round(stack: Stack, questions: list[str]) -> float:
 
 
 def _cpu(dimensions: int) -> Figure:
-    """In alternating rounds, because a shared machine's speed drifts by a third from one minute to the next."""
+    """The contestants take turns, because a shared machine's speed drifts by a third from minute to minute."""
     questions = corpus.questions(WARM_UP + ROUNDS * TURNS)
     passages = [text for article in corpus.paragraphs() for text in article]
     with mock.server(dimensions) as server:

@@ -26,7 +26,7 @@ class Status:
 
 
 def corpus_sample() -> list[str]:
-    """The lowest digests. Two such samples estimate how much two corpora share, whatever their size."""
+    """A MinHash sample: the lowest digests. Two samples estimate how much two corpora share, whatever their size."""
     digests = Chunk.objects.for_assistant().by_digest().values_list(MD5("embedded_text"), flat=True)
     return list(digests.distinct()[:SAMPLE])
 

@@ -1,4 +1,4 @@
-"""The second threshold, which parts `answered` from `related` in quote mode. It is fitted on near-misses."""
+"""The second threshold, which separates `answered` from `related` in quote mode. It is fitted on near-misses."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ class Judged:
 @dataclass(frozen=True)
 class AnswerFit:
     judged: Sequence[Judged] = ()
-    threshold: float | None = None  # None: too few cases, so the default holds
+    threshold: float | None = None  # None: too few cases, so the default is used
     held_out: Quality | None = None
 
     @property
@@ -33,14 +33,14 @@ class AnswerFit:
         return self.threshold or DEFAULT_ANSWER_THRESHOLD
 
 
-def _parting_best(points: Sequence[Point]) -> float:
-    """By shares and not by counts, so that it does not matter how many near-misses the owner happened to write."""
+def _best_separating(points: Sequence[Point]) -> float:
+    """Maximise Youden's J. It uses rates, so the number of near-misses that the owner wrote does not matter."""
 
-    def parted(threshold: float) -> float:
+    def separation(threshold: float) -> float:
         quality = fitting.quality_at(points, threshold)
         return quality.recall - quality.given_up
 
-    return max(fitting.midpoints([point.score for point in points]), key=parted)
+    return max(fitting.midpoints([point.score for point in points]), key=separation)
 
 
 def fit_answer_threshold(judged: Sequence[Judged]) -> AnswerFit:
@@ -48,5 +48,5 @@ def fit_answer_threshold(judged: Sequence[Judged]) -> AnswerFit:
     if min(near_misses, len(judged) - near_misses) < FEWEST_OF_EACH:
         return AnswerFit(judged)
     points = [case.point for case in judged]
-    hedged = fitting.held_out(points, _parting_best)
-    return AnswerFit(judged, _parting_best(points), fitting.quality(list(zip(points, hedged, strict=True))))
+    hedged = fitting.held_out(points, _best_separating)
+    return AnswerFit(judged, _best_separating(points), fitting.quality(list(zip(points, hedged, strict=True))))

@@ -40,12 +40,12 @@ def quality_at(points: Sequence[Point], threshold: float) -> Quality:
 
 
 def midpoints(scores: Sequence[float]) -> list[float]:
-    """A threshold that sits on a case's own score would flip with the last decimal."""
+    """Midpoints are used because rounding could flip a case whose score equals the threshold."""
     return [(low + high) / 2 for low, high in pairwise(sorted({0.0, *scores, 1.0}))]
 
 
 def best_f1(points: Sequence[Point], above: float = 0.0, up_to: float = 1.0) -> float:
-    """The best midpoint between the bounds, or the best of all if they leave no room. A tie keeps more answers."""
+    """The best midpoint between the bounds, or the best of all if they leave no room. On a tie, the lowest wins."""
     candidates = midpoints([above, up_to, *(point.score for point in points)])
     allowed = [threshold for threshold in candidates if above < threshold <= up_to]
     return max(allowed or candidates, key=lambda threshold: quality_at(points, threshold).f1)
@@ -64,6 +64,6 @@ def held_out(points: Sequence[Point], fit: Callable[[Sequence[Point]], float]) -
 
 
 def auroc(answerable: Sequence[float], unanswerable: Sequence[float]) -> float:
-    """The chance that an answerable question outscores an unanswerable one."""
+    """The probability that an answerable question outscores an unanswerable one."""
     wins = sum((high > low) + (high == low) / 2 for high in answerable for low in unanswerable)
     return wins / (len(answerable) * len(unanswerable))

@@ -39,7 +39,7 @@ def _distributions(run: Run) -> Iterator[str]:
 
 
 def _signals(run: Run) -> Iterator[str]:
-    yield "Signals (AUROC: 1 parts answerable from off-topic perfectly, 0.5 is chance)"
+    yield "Signals (AUROC: 1 separates answerable from off-topic perfectly, 0.5 is chance)"
     for label, name in _SIGNALS.items():
         values = [(getattr(found.signals, name, None), found.point.unanswerable) for found in run.fitted]
         sides = [[value for value, off in values if value is not None and off == side] for side in (False, True)]

@@ -25,7 +25,7 @@ def _mistyped(word: str, rng: random.Random) -> str:
 
 
 def _question(chunk: Chunk, kind: str, rng: random.Random) -> str:
-    """A few words in a row from one sentence, inside other words that the page lacks. A colloquial one has a slip."""
+    """Put a few consecutive words of one sentence into a question template. A colloquial question has a typo."""
     start, end = rng.choice(chunk.sentences)
     sentence = _ADDRESS.sub("", plain(chunk.text[start:end]))
     words = [word for word in content_words(sentence, chunk.translation.lang) if not word.isdigit()]

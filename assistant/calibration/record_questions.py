@@ -15,8 +15,8 @@ from records.models import Kind, Translation
 from records.text.mentions import mentions
 
 T = TypeVar("T")
-UNLIKELY_SKILLS = ("COBOL", "Erlang", "Salesforce", "Solidity", "Houdini", "Prolog")  # those that the site lacks
-Fields = dict[str, Any]  # of a case, with the words for its frame under "words"
+UNLIKELY_SKILLS = ("COBOL", "Erlang", "Salesforce", "Solidity", "Houdini", "Prolog")  # used if the site lacks them
+Fields = dict[str, Any]  # a case's fields, with the words for its template under "words"
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def _near_miss(records: Records) -> Iterator[Fields]:
         yield {"words": text.heading, "expect": "absent"}
 
 
-# Each kind's frame is the key of that name under [probes] in the language files.
+# Each kind's question template is the key of that name under [probes] in the language files.
 KINDS: dict[str, Callable[[Records], Iterator[Fields]]] = {
     "greeting": _greeting,
     "contact": _contact,

@@ -57,7 +57,7 @@ class Measured:
 class Run:
     threshold: float
     fitted: list[Measured]  # answerable and off-topic
-    near_misses: list[Measured]  # the evidence score cannot part them from answerable questions; `answers` does
+    near_misses: list[Measured]  # the evidence score cannot tell them from answerable questions; `answers` does
     made_up: int  # how many answerable questions came from the site's text
     held_out: dict[str, Quality]
     failures: list[str]
@@ -115,7 +115,7 @@ def _everyday(cases: Iterable[EverydayCase]) -> Iterable[tuple[EverydayCase, Gra
 
 
 def _held_out(fitted: list[Measured], fit: Callable[[Sequence[Point]], float]) -> dict[str, Quality]:
-    """Required and suggested questions bound every fold's threshold, so they are not reported on."""
+    """Required and suggested questions limit every fold's threshold, so they are left out of the figures."""
     stopped = fitting.held_out([found.point for found in fitted], fit)
     free = [(found, stop) for found, stop in zip(fitted, stopped, strict=True) if not found.case.set]
     groups = {
@@ -161,7 +161,7 @@ def calibrate(
     if give_up is None and (lost := fitting.quality_at(points, threshold).given_up) > MOST_GIVEN_UP:
         failures.append(f"This threshold gives up {lost:.0%} of the answers. To accept that, state it with --give-up.")
     near_misses = [found for found in searched if found.case.kind == "near-miss"]
-    # Probes repeat their page's words, so the entailment model would pass them all and teach nothing.
+    # Probes repeat their page's words, so the entailment model would pass them all, and the fit would gain nothing.
     cleared = [found for found in searched if found.score >= threshold and found.case not in made_up]
     answers = fit_answer_threshold(list(_judged(progress(cleared if settings.ENTAILMENT_MODEL else []))))
     everyday = list(_everyday(progress(list(record_questions(site)))))

@@ -83,7 +83,7 @@ class CaseSource(BaseModel, frozen=True):
         return parse_partial(str(date)) if date else ""
 
     def source(self) -> Source:
-        """A text may end with its own title and section, which are no sentences to quote."""
+        """A text may end with its own title and section, which must not be quoted as sentences."""
         doc, title, section = (storable(name or "") for name in (self.doc, self.title, self.section))
         text, lang = storable(self.text), self.lang if self.lang in languages() else None
         for name in filter(None, [section, title]):

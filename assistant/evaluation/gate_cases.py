@@ -60,7 +60,7 @@ def judge(case: Answered, site: SiteState) -> dict[str, Any]:
 def judge_all(cases: Iterable[GateCase], site: SiteState) -> tuple[list[tuple[GateCase, str]], dict[str, list[bool]]]:
     """Each case's verdict, and the outcomes of its sentences judged alone, under the name of their measure.
 
-    Of an answer that must be stopped only the last sentence is false, so that an earlier stop is no catch.
+    Of an answer that must be stopped only the last sentence is false, so stopping an earlier one does not count.
     """
     verdicts, rows = [], defaultdict(list)
     for case in cases:

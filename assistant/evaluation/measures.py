@@ -34,7 +34,7 @@ def hit(result: Result, top: int = 5) -> bool:
 
 
 def shows_fact(result: Result) -> bool:
-    """A quotation must hold the fact itself. A model words it freely, so its cited passage must."""
+    """A quotation must hold the fact itself. A model may reword it, so there the cited passage must hold it."""
     return any(
         holds_fact(result.case, cited["doc"], event["text"] if event["type"] == "quote" else cited["passage"])
         for event in result.events

@@ -40,7 +40,9 @@ def main() -> None:
     parser.add_argument("--only", choices=PARTS, help="leave the other part's weights as they are")
     parser.add_argument("--questions", metavar="FOLDER", help="one more set: site/ and questions.jsonl", **more)
     parser.add_argument("--gate", metavar="FILE", help="one more file of gate cases", **more)
-    parser.add_argument("--prior-votes", type=float, default=fitters.PRIOR_VOTES, help="against one for a label")
+    parser.add_argument(
+        "--prior-votes", type=float, default=fitters.PRIOR_VOTES, help="the priors' weight, where a label's is 1"
+    )
     parser.add_argument("--output", type=Path, default=weights.FILE, metavar="FILE")
     options = parser.parse_args()
     if not 0 < options.prior_votes < float("inf"):

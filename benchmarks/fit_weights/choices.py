@@ -1,4 +1,4 @@
-"""One model for every table: a logistic regression that picks among options, and is drawn towards a prior."""
+"""One model for every table: a logistic regression that picks among options, regularised towards a prior."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ def _shares(scores: np.ndarray) -> np.ndarray:
 
 
 def fit(choices: Sequence[Choice], prior: Row, prior_votes: float) -> dict[str, float]:
-    """On each case the label has `cost` votes and the prior's opinion `prior_votes`. The weights suit the votes best.
+    """Fit to soft labels: each case's label, weighted by `cost`, plus the prior's prediction, by `prior_votes`.
 
     A weight that the cases say nothing about keeps its prior value.
     """

@@ -20,11 +20,11 @@ from records.models import Record
 from records.transfer import import_site
 
 TUNING = folders.PROJECT / "benchmarks" / "tuning"
-ODD_LINES = slice(0, None, 2)  # the other half of a set is left to judge the fit by
+ODD_LINES = slice(0, None, 2)  # the other half of a set is held out for testing
 
 
 def seen_question(case: QuestionCase, site: SiteState) -> Iterator[SeenQuestion]:
-    """Follow-ups are left out, and so are near-misses, which search cannot part from answerable questions."""
+    """Follow-ups are left out, and so are near-misses, which search cannot tell from answerable questions."""
     if case.history or not (case.expect == "answer" or case.kind == "off-topic"):
         return
     searched = candidates_for(read(case.question, case.lang, (), site.context, classify=False), site)
@@ -73,7 +73,7 @@ def _on_site(folder: Path, searched: Sequence[QuestionCase], quoted: Sequence[Qu
 
 
 def collect(others: Sequence[Path] = ()) -> Seen:
-    """From the committed cases and the odd lines of each folder's. All are read before the slow work begins."""
+    """Collect from the committed cases and each folder's odd lines. Every file is read before the slow work."""
     golden = read_cases(GOLDEN / "questions.jsonl", QuestionCase)[ODD_LINES]
     more = {folder: read_cases(folder / "questions.jsonl", QuestionCase)[ODD_LINES] for folder in others}
     sets = [

@@ -15,10 +15,10 @@ from benchmarks.fit_weights.choices import Choice, fit, yes_or_no
 
 PRIORS: dict[str, Table] = tomllib.loads(Path(__file__).with_name("priors.toml").read_text(encoding="utf-8"))
 # Set by hand:
-PRIOR_VOTES = 9  # against one for a case's label: the cases are few, and most are about one site
+PRIOR_VOTES = 9  # the priors' weight, where a label's is 1. It is high because the cases are few, and from few sites.
 WRONG_ANSWER_COST = 2  # of calling a wrong passage clear, against 1 for calling a right one merely related
 WRONG_QUOTATION_COST = 1.5  # of giving a wrong quotation as the answer, against 1 for hedging a right one
-ANSWER_PRIOR_SHARE = 0.01  # of the priors' votes, which the `answer` table needs far less
+ANSWER_PRIOR_SHARE = 0.01  # multiplies PRIOR_VOTES for the `answer` table, which needs less regularisation
 DIGITS = 3  # significant ones
 
 
@@ -38,7 +38,7 @@ class SeenQuestion:
 @dataclass(frozen=True)
 class SeenQuotation:
     signals: AnswerSignals
-    right: bool  # it holds the answer; for a near-miss nothing does
+    right: bool  # it holds the answer; always false for a near-miss
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def _fit_in_units_of(unit: str, choices: Sequence[Choice], prior: Row, votes: fl
 
 
 def relevance(seen: Seen, priors: Table, votes: float) -> Table:
-    """Which of a question's passages holds the answer, and then the relevance from which the first one usually does."""
+    """Fit the order of a question's passages, and then the score above which the first usually holds the answer."""
     picks = [
         Choice([passage.features for passage in question.passages], right)
         for question in seen.questions
@@ -90,7 +90,7 @@ def relevance(seen: Seen, priors: Table, votes: float) -> Table:
 
 
 def answer(seen: Seen, priors: Table, votes: float) -> Table:
-    """Quotations that hold the answer, against near-misses and wrong ones. The cases span sites, so they outvote."""
+    """Quotations that hold the answer, against near-misses and wrong ones. The cases count more than the prior."""
     choices = [
         yes_or_no(quotation.signals.features, quotation.right, 1 if quotation.right else WRONG_QUOTATION_COST)
         for quotation in seen.quotations

@@ -1,4 +1,4 @@
-"""The signals of the sentences that no rule of the gate decides, and the weights that part false from true."""
+"""The signals of the sentences that no rule of the gate decides, and the weights that tell false from true."""
 
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -26,10 +26,10 @@ TUNING = folders.PROJECT / "benchmarks" / "tuning"
 EXAMPLES = folders.PROJECT / "tests" / "assistant" / "gate" / "examples.toml"
 EVEN_LINES = slice(1, None, 2)
 # Set by hand:
-PRIOR_VOTES = 0.05  # for "no signal tells anything", against one for a label; it keeps every weight finite
-# Of doubting what is true, against 1 for showing what is false. The reader then gets the source's own sentence.
+PRIOR_VOTES = 0.05  # the weight of an all-zero prior, where a label's is 1. It keeps every weight finite.
+# The cost of doubting a true sentence, where showing a false one costs 1. After a doubt the reader gets a quotation.
 WRONG_DOUBT_COST = 0.6
-WRONG_LONG_DOUBT_COST = 1.3  # one sentence of a long source seldom stands in for a summary of it
+WRONG_LONG_DOUBT_COST = 1.3  # one sentence of a long source is seldom a good replacement for a summary of it
 _BY_WORDS = "bias shortfall choice item cause translated"
 FEATURES = {
     "support": {

@@ -1,4 +1,4 @@
-"""When NeMo Guardrails, checking before it sends, has shown a whole first sentence. Its check costs nothing."""
+"""Times NeMo Guardrails' first whole sentence, when it checks before it sends. Its check here does no work."""
 
 import asyncio
 import json
