@@ -1,7 +1,7 @@
 """What a release stored opens whole.
 
 Each release has a folder of three files, which that release's own code wrote from parts of its demo, after an edit, a
-deletion, an upload, three turns, a paid call, a message and a calibration. A later release's files also use all that
+deletion, an upload, a few turns, a paid call, a message and a calibration. A later release's files also use all that
 it added.
 
 - `backup.zip` and `site.zip` come from `backup` and `export_site`.
@@ -46,6 +46,8 @@ RELEASES = pytest.mark.parametrize("release", ["39b54c1", "b31e24f"])
 # An upgrade may work these out again.
 DERIVED_TABLES = ("content_", "auth_permission", "auth_group_permissions", "django_content_type", "records_revision")
 DERIVED_COLUMNS = ("imported", "superseded")
+# An upgrade may store these in another way. The checks below then find their contents where the site shows them.
+REPLACED_COLUMNS = {("assistant_turn", "follows")}
 EDIT = "The warden's hut has a yellow roof."
 CENTURY = 36_500  # days for which turns are kept, so that the stored ones never expire
 
@@ -71,7 +73,9 @@ def rows_lost(tables):
     with connection.cursor() as cursor:
         for table, (columns, rows) in tables.items():
             if not table.startswith(DERIVED_TABLES):
-                kept = [at for at, name in enumerate(columns) if name not in DERIVED_COLUMNS]
+                today = {column.name for column in connection.introspection.get_table_description(cursor, table)}
+                gone = {name for name in columns if (table, name) in REPLACED_COLUMNS} - today
+                kept = [at for at, name in enumerate(columns) if name not in {*DERIVED_COLUMNS, *gone}]
                 names = ", ".join(connection.ops.quote_name(columns[at]) for at in kept)
                 with cursor.copy(f"COPY {table} ({names}) TO STDOUT") as copy:
                     found = set(b"".join(map(bytes, copy)).splitlines())
@@ -164,8 +168,12 @@ def check_database_since_b31e24f():
     assert site_state().answer_threshold == 0.45
     assert "two years at the bakery" in shown(ask("Has she worked with Azure?", "en").events)
 
+    admin, follow_up = Person(User.objects.get()), Turn.objects.get(question="Since when?")
+    logged = admin.read(f"/admin/assistant/turn/{follow_up.pk}/change/")
+    assert "A follow-up to: <bdi>Where does she work now?" in logged
+
     now = Record.objects.get(slug="now")
-    Person(User.objects.get()).save(admin_url(now.kind, "change", now.pk), status="draft")
+    admin.save(admin_url(now.kind, "change", now.pk), status="draft")
     assert not now.translations.public().exists()  # the translation still follows its original
 
     def upload(token):
