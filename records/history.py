@@ -14,14 +14,15 @@ from django.utils.translation import gettext as _
 from reversion.models import Version
 
 from records import deletions
-from records.models import Kind, Look, MenuItem, Record, Redirect, Translation
+from records.models import FormerSlug, Kind, Look, MenuItem, Record, Redirect, Translation
 
 Arranged = Look | MenuItem | Redirect
 NAMED_BY: dict[type, str] = {Look: "id", MenuItem: "target", Redirect: "old"}  # the field that an import knows it by
 
 
 def register_models() -> None:
-    reversion.register(Record, follow=["translations"])
+    reversion.register(Record, follow=["translations", "former_slugs"])
+    reversion.register(FormerSlug)
     reversion.register(Translation, follow=["record"])
     for model in NAMED_BY:
         reversion.register(model)
@@ -76,12 +77,17 @@ def translated_from(text: Translation) -> Translation | None:
     return next((old for old in earlier if old.digest() == text.original_digest), None)
 
 
+def _beside(version: Version, model: Any) -> list[Any]:
+    """The rows that belonged to the version's record."""
+    rows = Version.objects.get_for_model(model).filter(
+        revision_id=version.revision_id, serialized_data__contains=f'"record": {version.object_id},'
+    )
+    return [model(**row.field_dict) for row in rows.order_by("pk")]
+
+
 def snapshot(version: Version) -> Snapshot:
     record = version.content_type.model_class()(**version.field_dict)
-    rows = Version.objects.get_for_model(Translation).filter(
-        revision_id=version.revision_id, serialized_data__contains=f'"record": {record.pk},'
-    )
-    texts = [Translation(**row.field_dict) for row in rows.order_by("pk")]
+    texts = _beside(version, Translation)
     for text in texts:
         text.record = record
     return Snapshot(version, record, texts)
@@ -113,6 +119,8 @@ def _restore_record(old: Snapshot) -> None:
     # Bringing back old words must not hand the assistant a record that has since been kept from it.
     record.excluded |= Record.objects.filter(pk=record.pk, excluded=True).exists()
     record.save()
+    for former in _beside(old.version, FormerSlug):
+        FormerSlug.objects.get_or_create(kind=former.kind, slug=former.slug, defaults={"record": record})
     deletions.forget(deletions.record_keys(record, old.texts))
     stored = Translation.objects.filter(record=record)
     for later in stored.exclude(lang__in=[text.lang for text in old.texts]):

@@ -35,6 +35,7 @@ from records.transfer.store.edit_tracking import (
 )
 from records.transfer.store.outcome import describe, key_of
 
+LONGEST_DETAIL = 100  # characters, in the shorter columns of PrivateDetails
 MANY_PAGES = 50  # fewer are saved too soon for an editor to notice
 PUBLISHED = {"draft": False, "publish_at": None}
 OUTDATED = "0" * 64  # matches no original's digest, so the translation shows as outdated
@@ -180,7 +181,15 @@ class Store:
     def _private_changes(self, record: Record, entry: Entry) -> list[Change]:
         stored = {row.lang: row for row in record.private_details.all()} if record.pk else {}
         rows = {lang: stored.get(lang) or PrivateDetails(record=record, lang=lang) for lang in entry.private}
-        return [_change(rows[lang], given, entry.gathered) for lang, given in entry.private.items()]
+        changes = [_change(rows[lang], given, entry.gathered) for lang, given in entry.private.items()]
+        # These have no history, and the assistant must go on withholding both, so a typed one stays beside the file's.
+        for row, values in ((change.row, change.values) for change in changes):
+            for name in [name for name in values if row.pk and is_edited(row, name)]:
+                both = "; ".join(
+                    dict.fromkeys(filter(None, [*getattr(row, name).split("; "), *values[name].split("; ")]))
+                )
+                values[name] = both if len(both) <= LONGEST_DETAIL else getattr(row, name)
+        return changes
 
     def _leftovers(self, record: Record, entry: Entry, matched: list[Row]) -> list[Row]:
         """The rows to delete. Other languages that the import lacks are kept, and listed."""

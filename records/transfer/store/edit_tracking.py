@@ -86,7 +86,9 @@ def write(row: Row, changes: dict[str, Any], imported: dict[str, str]) -> None:
 
 def warn_of_replacing(fields: list[str], file: str, place: str, report: Report, private: bool = False) -> None:
     message = _("It replaces an edit made in the admin. The record's history has the earlier text.")
-    message = _("It replaces private details that were typed in the admin.") if private else message
+    message = (
+        _("The private details that were typed in the admin stay. Check them against the file.") if private else message
+    )
     if fields:
         report.warn(file, place, " ".join([message, _("Both changed: %s.") % ", ".join(fields)]))
 

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from config.launcher.stack import DEMO
 from records.admin.states import admin_url
-from records.models import Kind, Look, MenuItem, Record, Redirect, Translation
+from records.models import Kind, Look, MenuItem, PrivateDetails, Record, Redirect, Translation
 from records.transfer import export_site, import_site
 from tests.admin_users import Inputs, owner  # noqa: F401
 from tests.records.transfer.sites import JOBS, JOBS_FA, RESUME, edit, page, read_files, text, warned, zipped
@@ -130,3 +130,17 @@ def test_a_scheduled_post_is_reviewed_as_one_and_can_be_held_back(admin):
     sent = {name: review[name] for name in ("reviewed", "offered")}
     assert "dry run" in send(prune="on", **sent) and not Record.objects.exists()
     assert "Article: 1 (draft: 1)" in send(**sent) and text().draft
+
+
+def test_a_private_detail_that_was_typed_stays_beside_the_files(load):
+    load({"resume.json": {"basics": {"name": "Omar", "phone": "555 0100"}}})
+    edit(PrivateDetails.objects.get(), phone="555 0111")
+    assert "Check them" in warned(load({"resume.json": {"basics": {"name": "Omar", "phone": "555 0122"}}}))
+    assert PrivateDetails.objects.get().phone == "555 0111; 555 0122"
+
+
+def test_a_restored_page_has_its_old_addresses_again(load, admin, client):
+    load({"articles/a.md": page("title: A\nformer_slugs: [old]")})
+    delete(admin, text().record, "article")
+    restore(admin, "/admin/records/article/deleted/")
+    assert client.get("/en/articles/old/")["Location"] == "/en/articles/a/"
