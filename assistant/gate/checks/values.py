@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 from assistant.gate.parsing.claim import Claim
-from assistant.gate.parsing.date_mentions import Date, other_calendar_years
 from assistant.gate.parsing.links import stands_in
 from assistant.gate.parsing.parsed_text import ParsedText, SourceReading
 from assistant.gate.parsing.quantity import proportions
 from records.languages import FALLBACK
+from records.text.date_mentions import Date, other_calendar_years
 from records.text.language_detection import detect_language
 from records.text.numbers import Figure, Form, figures
 from records.text.tokens import covered, word_set

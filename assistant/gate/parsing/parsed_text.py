@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from assistant.gate.parsing.date_mentions import read_dates
 from assistant.gate.parsing.links import LINK, canonical
 from assistant.sources import Source
 from records.languages import languages
+from records.text.date_mentions import read_dates
 from records.text.language_detection import detect_language
 from records.text.numbers import read_figures
 from records.text.sentences import sentence_spans
