@@ -179,6 +179,7 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
         **_keys(WORDS, "fillers ambiguous before_solar_year"),
         **_keys(SPELLINGS, "months solar_months"),
     },
+    "addresses": _keys(WORDS, "before_name after_name joined within"),
     "claims": {
         **_keys(WORDS, "light_words and or"),
         **_keys(PATTERNS, "owner yes_no linking clause_breaks unknown rise fall"),
