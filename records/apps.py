@@ -7,6 +7,6 @@ class RecordsConfig(AppConfig):
     verbose_name = _("Your site")
 
     def ready(self) -> None:
-        from records import history, signals  # noqa: F401  (importing signals connects its receiver)
+        from records import history, signals, upload_cleaning  # noqa: F401  (an import connects their receivers)
 
         history.register_models()

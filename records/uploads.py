@@ -1,13 +1,17 @@
-"""The one way that an image or a PDF is stored: under a name made from its content, and with no photo's location."""
+"""The one way that an image or a PDF is stored: under a name made from its content, and with no image's metadata."""
 
 import hashlib
+import math
+import mimetypes
 import tempfile
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
+from xml.parsers.expat import ExpatError
 
 from django import forms
 from django.conf import settings
@@ -17,6 +21,8 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from PIL import Image, ImageOps, ImageSequence
+
+from records.image_notes import gif_without_notes, jpeg_without_notes, png_without_notes, svg_without_notes
 
 FOLDER, PDF_FOLDER = "images", "files"
 MOST_PDF_MEGABYTES = 50
@@ -34,6 +40,11 @@ _NEEDED_TO_DRAW = ("icc_profile", "transparency", "duration", "loop", "backgroun
 # How Pillow's names begin for the blocks that can hold a location: EXIF, XMP and IPTC, in each format's wrapping.
 _METADATA = ("exif", "xmp", "XML:com.adobe.xmp", "photoshop", "Raw profile type", "mp")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
+_WITHOUT_NOTES: dict[str, Callable[[bytes], bytes]] = {
+    "gif": gif_without_notes,
+    "png": png_without_notes,
+    "jpg": jpeg_without_notes,
+}
 
 
 class NotAnImage(Exception):
@@ -95,7 +106,7 @@ def _durations(animation: Image.Image) -> list[float]:
     return durations
 
 
-def _rewritten(data: bytes, formats: list[str], most_megapixels: int) -> Prepared:
+def _rewritten(data: bytes, formats: list[str], most_megapixels: float, same_format: bool = False) -> Prepared:
     """The pixels alone, upright and no larger than a page needs."""
     out, timing = BytesIO(), {}
     try:
@@ -109,7 +120,7 @@ def _rewritten(data: bytes, formats: list[str], most_megapixels: int) -> Prepare
                 ImageOps.exif_transpose(image, in_place=True)
             elif form in {"WEBP", "AVIF"}:
                 # An AVIF animation records when it was written, so each import would give it a new name.
-                form, timing = "WEBP", {"duration": _durations(image)}
+                form, timing = form if same_format else "WEBP", {"duration": _durations(image)}
             image.info = {key: value for key, value in image.info.items() if key in _NEEDED_TO_DRAW}
             profile = image.info.get("icc_profile")
             image.save(out, form, save_all=frames > 1, quality=QUALITY, exif=b"", icc_profile=profile, **timing)
@@ -117,19 +128,44 @@ def _rewritten(data: bytes, formats: list[str], most_megapixels: int) -> Prepare
         raise TooManyPixels from error
     except _DAMAGE as error:
         raise NotAnImage from error
-    return Prepared(hashed_name(out.getvalue(), EXTENSIONS[form]), out.getvalue())
+    return _without_notes(out.getvalue(), EXTENSIONS[form])
 
 
-def prepare(data: bytes) -> Prepared:
-    """An imported file as it will be stored. Raises NotAnImage.
+def _embedded(data: bytes) -> tuple[str, bytes]:
+    """What is no image that we know, such as an icon, is left."""
+    if not extension_of(data):
+        return "", data
+    clean = without_metadata(data)
+    return str(mimetypes.guess_type(clean.name)[0]), clean.data
+
+
+def _without_notes(data: bytes, extension: str) -> Prepared:
+    try:
+        clean = svg_without_notes(data, _embedded) if extension == "svg" else _WITHOUT_NOTES.get(extension, bytes)(data)
+    except (*_DAMAGE, ExpatError) as error:
+        raise NotAnImage from error
+    return Prepared(hashed_name(clean, extension), clean)
+
+
+def without_metadata(data: bytes, in_place: bool = False) -> Prepared:
+    """Raises NotAnImage. `in_place` is for a stored file, which keeps its format and was accepted whatever its size.
 
     One with no metadata keeps its bytes. Encoding it again would change an exported image with every import.
     """
     if not (extension := extension_of(data)):
         raise NotAnImage
-    if extension != "svg" and _has_metadata(data):
-        return _rewritten(data, _FORMATS, MOST_IMPORTED_MEGAPIXELS)
-    return Prepared(hashed_name(data, extension), data)
+    if extension not in ("svg", "gif") and _has_metadata(data):
+        return _rewritten(data, _FORMATS, math.inf if in_place else MOST_IMPORTED_MEGAPIXELS, in_place)
+    return _without_notes(data, extension)
+
+
+def prepare(data: bytes) -> Prepared:
+    """An imported file as it will be stored. Raises NotAnImage.
+
+    One that an upgrade cleaned keeps the name that it has, so that importing the same files again changes no text.
+    """
+    clean, earlier = without_metadata(data), hashed_name(data, extension_of(data) or "")
+    return Prepared(earlier, clean.data) if uploaded(earlier) else clean
 
 
 def uploaded(name: str) -> Path | None:
