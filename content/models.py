@@ -23,9 +23,39 @@ class Space(models.Model):
         return f"{self.model} ({self.dimensions})"
 
 
+class Redaction(models.Model):
+    """How the assistant's view of a text differs from the text. See content/redaction."""
+
+    translation = models.OneToOneField(Translation, models.CASCADE, primary_key=True)
+    made_with = models.CharField(max_length=64)  # the digest of what was unsayable then; empty: index the text again
+    changes = models.JSONField(null=True)  # the fields' new values; null: nothing of the text is left
+    taken = models.JSONField()  # the words that each listed name took away
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Spelling(models.Model):
+    """How one of the site's translations writes a never-say name."""
+
+    name = models.TextField()
+    spelling = models.TextField()
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+class Reader(models.IntegerChoices):
+    """Who searches a chunk. If the redaction changes one, the search page keeps it and the assistant gets another."""
+
+    BOTH = 0
+    PAGES = 1
+    ASSISTANT = 2
+
+
 class ChunkQuerySet(models.QuerySet["Chunk"]):
     def for_assistant(self) -> Self:
-        return self.filter(translation__in=Translation.objects.for_assistant())
+        return self.filter(translation__in=Translation.objects.for_assistant()).exclude(reader=Reader.PAGES)
 
     def by_digest(self) -> Self:
         """An order as good as random, which the same text always repeats."""
@@ -45,6 +75,7 @@ class Chunk(models.Model):
     text = models.TextField()
     sentences = models.JSONField()  # [[start, end]] within `text`
     header = models.TextField(blank=True, db_default="")  # the header row of a table that `text` continues
+    reader = models.SmallIntegerField(default=Reader.BOTH.value, db_default=Reader.BOTH.value)
     embedded_text = models.TextField()  # with its title and heading, without markup
     space = models.ForeignKey(Space, models.PROTECT, null=True)
     vector = VectorField(null=True)
@@ -63,11 +94,14 @@ class Posting(models.Model):
     chunk = models.ForeignKey(Chunk, models.CASCADE, db_index=False)
     term = models.TextField(db_collation="C")
     translation_id = models.BigIntegerField()  # the chunk's, repeated so that a search reads the index alone
+    reader = models.SmallIntegerField(db_default=Reader.BOTH.value)  # and so is this
     weight = models.FloatField()
 
     class Meta:
         indexes = [
-            models.Index(fields=["term", "-weight", "chunk"], include=["translation_id"], name="heaviest_postings")
+            models.Index(
+                fields=["term", "-weight", "chunk"], include=["translation_id", "reader"], name="heaviest_postings"
+            )
         ]
 
     def __str__(self) -> str:

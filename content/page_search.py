@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from content.bm25 import MOST_QUERY_WORDS
-from content.models import Chunk
+from content.models import Chunk, Reader
 from content.search import fuse, visitor_scope
 from records.models import Translation
 from records.pages.excerpts import teaser
@@ -37,7 +37,7 @@ class _Folded:
 @lru_cache(maxsize=16)
 def _folded_chunks(lang: str, at: Hashable) -> list[_Folded]:
     """`at` is the site's revision."""
-    chunks = Chunk.objects.filter(translation__in=visitor_scope(lang, at).texts)
+    chunks = Chunk.objects.filter(translation__in=visitor_scope(lang, at).texts).exclude(reader=Reader.ASSISTANT)
     rows = chunks.values_list("pk", "embedded_text", "part", "translation__tags")
     return [
         _Folded(pk, _kept_fold(" ".join([text, *tags]) if part == "card" else text)) for pk, text, part, tags in rows

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import Count, Func, IntegerField, Sum
+from django.db.models import Count, Func, IntegerField, Q, Sum
 
 from content.bm25 import query_terms
-from content.models import Chunk, Space
+from content.models import Chunk, Reader, Space
+from content.redaction import as_redacted
 from content.vectors.hnsw import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
 from records.models import Kind, Translation, TranslationQuerySet
 
@@ -22,7 +23,7 @@ GRAPH_CANDIDATES = 100  # how many near vectors a search of the HNSW index keeps
 ABRIDGED = 0.75  # a translation with a smaller share of its original's sentences does not replace it
 
 # IS TRUE makes this a filter and not a join, so that PostgreSQL still walks each index in its order and stops early.
-_IN_SCOPE = "(translation_id IN (TABLE allowed)) IS TRUE"
+_IN_SCOPE = "(translation_id IN (TABLE allowed) AND reader <> %(other)s) IS TRUE"
 # The casts keep the arithmetic in floats: a logarithm of PostgreSQL's exact numbers is slow.
 _KEYWORD = f"""
     SELECT id, row_number() OVER (ORDER BY score DESC, id) AS place FROM (
@@ -78,11 +79,16 @@ class Hit:
     cosine: float | None  # None: the question or the chunk has no vector in the current space
 
 
+def _other_reader(for_assistant: bool) -> int:
+    return (Reader.PAGES if for_assistant else Reader.ASSISTANT).value
+
+
 def _scope(allowed: TranslationQuerySet, lang: str, for_assistant: bool = True) -> Scope:
     """Each record once, in the reader's language if it can. An abridged or superseded text brings its original."""
     sentences = Func("chunks__sentences", function="jsonb_array_length", output_field=IntegerField())
+    read = Q(chunks__reader__in=set(Reader.values) - {_other_reader(for_assistant)})
     rows = allowed.values("pk", "lang", "record_id", "record__original", "superseded").annotate(
-        size=Count("chunks"), length=Sum(sentences, default=0)
+        size=Count("chunks", filter=read), length=Sum(sentences, filter=read, default=0)
     )
     by_record = defaultdict(list)
     for row in rows:
@@ -134,6 +140,7 @@ def fuse(
         "terms": [term for _, term in asked],
         "texts": f"{{{','.join(map(str, scope.texts))}}}",
         "size": scope.size,
+        "other": _other_reader(scope.for_assistant),
         "each": max(EACH_LIST, limit),
         "limit": limit,
     }
@@ -147,9 +154,10 @@ def fuse(
     return [Hit(row, RankScore(row.fused), row.cosine) for row in rows]
 
 
-def _with_texts(hits: list[Hit], allowed: TranslationQuerySet) -> list[Hit]:
+def _with_texts(hits: list[Hit]) -> list[Hit]:
     """A text that was hidden or deleted since the search ran is left out."""
-    texts = allowed.select_related("record").defer("body", "extra").in_bulk({hit.chunk.translation_id for hit in hits})
+    found = Translation.objects.for_assistant().filter(pk__in={hit.chunk.translation_id for hit in hits})
+    texts = {text.pk: text for text in as_redacted(found)}
     hits = [hit for hit in hits if hit.chunk.translation_id in texts]
     for hit in hits:
         hit.chunk.translation = texts[hit.chunk.translation_id]
@@ -158,4 +166,4 @@ def _with_texts(hits: list[Hit], allowed: TranslationQuerySet) -> list[Hit]:
 
 def search(query: str, lang: str, scope: Scope, embedded: tuple[Space, np.ndarray] | None, limit: int) -> list[Hit]:
     """The best chunks that the assistant may use. With no vector, keywords alone find them."""
-    return _with_texts(fuse(query, lang, scope, embedded, limit), Translation.objects.for_assistant())
+    return _with_texts(fuse(query, lang, scope, embedded, limit))

@@ -12,10 +12,10 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.admin import labels
 from assistant.admin.turn_pages import linked_turn
-from assistant.evidence.own_answers import quotable
 from assistant.pipeline import understand
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState, site_state
+from content.redaction import as_redacted
 from records.admin.forms import RecordForm
 from records.admin.record_admin import RecordAdmin
 from records.languages import language, languages
@@ -35,7 +35,7 @@ def _obstacle(text: Translation, site: SiteState) -> str:
         ) % labels.KINDS.get(refusal, refusal)
     if not text.summary:
         return gettext("The question has no answer yet.")
-    if not quotable(text, site.never_say):
+    if not as_redacted(Translation.objects.filter(pk=text.pk)):
         return gettext(
             "The assistant will not quote this answer, because it holds a fee, a private detail or a phrase from the"
             " never-say list. Visitors can still read it on the questions page."

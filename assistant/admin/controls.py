@@ -9,10 +9,12 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import path
 from django.utils.decorators import method_decorator
 from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -26,13 +28,14 @@ from config.admin_site.one_row import OneRowAdmin
 from config.admin_site.saving import EDITING, saves_once, sign_save
 from config.admin_site.site import site
 from config.postgres.schema_and_locks import exclusively
+from content.redaction import PRIVATE, takings
 from records.admin.fields import TextField, written_in
 from records.languages import FALLBACK, languages
-from records.models import Kind, Record
-from records.text.mentions import mentions
+from records.models import Kind, Record, Translation
 
 MOST_LINES = 500
 LONGEST_NOTICE = 1000
+MOST_TEXTS = 50  # shown for each name
 
 
 class PhrasesField(TextField):
@@ -68,6 +71,14 @@ def _add_note(field: forms.Field, note: Any, lines: Iterable[str] = ()) -> None:
     field.help_text = format_html('{} <span class="note held-back">{}{}</span>', field.help_text, note, listed)
 
 
+def _what_is_taken(names: Iterable[str]) -> str:
+    """The words that the assistant loses by each name, and by the private details."""
+    taken = takings(Translation.objects.for_assistant())
+    causes = [(name, taken.get(name, [])) for name in names]
+    causes += [(capfirst(gettext("private details")), taken[PRIVATE])] if PRIVATE in taken else []
+    return render_to_string("admin/assistant/taken.html", {"causes": causes, "most": MOST_TEXTS})
+
+
 class ControlsForm(forms.ModelForm):
     never_say = PhrasesField(
         label=_("Never say"),
@@ -89,9 +100,11 @@ class ControlsForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        found = [f"{name}: {' · '.join(others)}" for name, others in site_state().other_spellings.items()]
-        if found and "never_say" in self.fields:
-            _add_note(self.fields["never_say"], _("These spellings from your translations are kept out too:"), found)
+        if field := self.fields.get("never_say"):
+            names = site_state().unsayable.names
+            if found := [f"{name}: {' · '.join(others)}" for name, *others in names if others]:
+                _add_note(field, _("These spellings from your translations are kept out too:"), found)
+            field.help_text = format_html("{}{}", field.help_text, _what_is_taken(name for name, *_others in names))
 
 
 @admin.register(Controls)
@@ -144,7 +157,7 @@ class WordingForm(MergingForm, forms.Form):
             note = _("These are not offered, because they would be refused or hold a never-say phrase:")
             _add_note(self.fields["suggested_questions"], note, barred)
         for code, text in notices.items():
-            if code in self.fields and mentions(text, state.never_say):
+            if code in self.fields and state.unsayable.found_in(text):
                 _add_note(self.fields[code], _("This holds a never-say phrase, so the standard wording is used."))
 
     def notices(self) -> list[tuple[forms.BoundField, str]]:

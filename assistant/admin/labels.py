@@ -64,6 +64,7 @@ def notice_label(code: str) -> Any:
         "switched-off": _("switched off"),
         "rate-limited": _("too many questions"),
         "busy": _("busy"),
+        "not-found": _("no mention, where something is kept from the assistant"),
         "conversation-full": _("conversation too long"),
     }
     return (OUTCOMES | others).get(code, code)

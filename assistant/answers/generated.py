@@ -3,17 +3,18 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.answers.paid_call import PaidCall
 from assistant.evidence.gather import Grounds
 from assistant.evidence.passages import Passage, Span
-from assistant.gate import Doubted, SentenceStream, Support, Verdict, check
+from assistant.gate import Doubted, Rules, SentenceStream, Support, Verdict, check
 from assistant.gate.showing import Showing, Step
 from assistant.llm import Generation
 from assistant.turn import events, thread_pools
 from assistant.turn.events import Event, Offer, Outcome
 from assistant.turn.inquiry import Inquiry
+from records.text.mentions import mentions
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,18 @@ class Written:
     noted: bool = False  # the "doesn't say" notice was sent
 
 
+def _rules(asked: Inquiry, lang: str) -> Rules:
+    """The model may repeat a name from an earlier question, and the gate must not show whether that one is listed."""
+    rules, earlier = asked.site.rules(lang), "\n".join(exchange.question for exchange in asked.history)
+    return replace(rules, never_say=tuple(phrase for phrase in rules.never_say if not mentions(earlier, [phrase])))
+
+
 class _Gatekeeper:
     """Checks a sentence while the splitter still waits to be sure that it has ended."""
 
     def __init__(self, asked: Inquiry, lang: str, grounds: Grounds, send: Offer) -> None:
         self._asked, self._lang, self._grounds, self._send = asked, lang, grounds, send
-        self._sources, self._rules = grounds.sources, asked.site.rules(lang)
+        self._sources, self._rules = grounds.sources, _rules(asked, lang)
         self._ahead: tuple[str, asyncio.Future[Verdict]] | None = None
         self._verdicts: list[tuple[str, Verdict]] = []
         self._showing = Showing(self._sources)

@@ -59,6 +59,6 @@ def quotations(grounds: Grounds) -> list[events.Event]:
     if grounds.retrieval.supported:
         return _best(grounds.retrieval)
     # A question about the owner that no passage supports: the closest one, and who the owner is.
-    closest = [scored.passage for scored in grounds.retrieval.found[:1]]
+    closest = grounds.closest[:1]
     others = [p for p in grounds.passages if all(p.source.record != shown.source.record for shown in closest)]
     return [*map(_whole, closest), *_records(others)[:1]]

@@ -10,9 +10,9 @@ from assistant.evaluation.case_files import EverydayCase
 from assistant.questions.limits import MAX_QUESTION
 from assistant.turn.site_state import SiteState
 from content.models import Chunk
+from content.redaction import ELIDED, as_redacted
 from records.languages import language, languages
 from records.models import Kind, Translation
-from records.text.mentions import mentions
 
 T = TypeVar("T")
 UNLIKELY_SKILLS = ("COBOL", "Erlang", "Salesforce", "Solidity", "Houdini", "Prolog")  # used if the site lacks them
@@ -26,7 +26,6 @@ class Records:
     texts: Sequence[Translation]
     lang: str
     turn: int  # each language asks about another record, so that few questions cover many
-    site: SiteState
 
     def of(self, kind: str) -> list[Translation]:
         return [text for text in self.texts if text.record.kind == kind]
@@ -53,13 +52,13 @@ def _contact(records: Records) -> Iterator[Fields]:
 
 def _has(records: Records) -> Iterator[Fields]:
     skills = [skill for text in records.of(Kind.SKILL) for skill in text.tags or [text.title]]
-    for skill in records.one([skill for skill in skills if skill and not mentions(skill, records.site.never_say)]):
+    for skill in records.one(list(filter(None, skills))):
         yield {"words": skill, "shows": [[skill]]}
 
 
 def _lacks(records: Records) -> Iterator[Fields]:
     for skill in records.one(UNLIKELY_SKILLS):
-        if not Chunk.objects.filter(embedded_text__icontains=skill).exists():
+        if not Chunk.objects.for_assistant().filter(embedded_text__icontains=skill).exists():
             yield {"words": skill, "expect": "absent"}
 
 
@@ -90,7 +89,8 @@ def _follow_up(records: Records) -> Iterator[Fields]:
 
 
 def _near_miss(records: Records) -> Iterator[Fields]:
-    for text in records.one([*records.of(Kind.CASE_STUDY), *records.of(Kind.PROJECT)]):
+    projects = [*records.of(Kind.CASE_STUDY), *records.of(Kind.PROJECT)]
+    for text in records.one([text for text in projects if text.title != ELIDED]):
         yield {"words": text.heading, "expect": "absent"}
 
 
@@ -111,9 +111,8 @@ KINDS: dict[str, Callable[[Records], Iterator[Fields]]] = {
 def record_questions(site: SiteState) -> Iterator[EverydayCase]:
     """One of each kind in each language, where the records allow. The same site always gives the same questions."""
     for turn, lang in enumerate(languages()):
-        texts = Translation.objects.for_assistant().for_reader(lang).newest_first().defer("body")
-        sayable = [text for text in texts if not mentions(f"{text.heading} | {text.record.slug}", site.never_say)]
-        records = Records(sayable[::-1], lang, turn, site)
+        texts = as_redacted(Translation.objects.for_assistant().for_reader(lang).newest_first())
+        records = Records(texts[::-1], lang, turn)
         owner = site.owner(lang) or language(lang).table("names").get("pronoun", "")
         for kind, make in KINDS.items():
             for fields in make(records):

@@ -12,6 +12,7 @@ from assistant.gate.parsing.parsed_text import heading_of
 from assistant.gate.showing import Showing
 from assistant.sources import Source
 from assistant.turn.site_state import SiteState
+from content.redaction import as_redacted
 from records.cards import card_heading
 from records.models import Translation
 from records.text.words import storable
@@ -21,7 +22,7 @@ _UNKNOWN = "unknown: the answer is empty, or says that the sources do not tell"
 
 @lru_cache(maxsize=1)
 def _headings(site: SiteState) -> dict[tuple[str, str], str]:
-    texts = Translation.objects.for_assistant().select_related("record").defer("body", "extra")
+    texts = as_redacted(Translation.objects.for_assistant())
     return {(text.record.doc, text.heading): card_heading(text) for text in texts if text.record.is_document}
 
 

@@ -27,7 +27,9 @@ def _answerable_here(cases: Iterable[QuestionCase]) -> list[QuestionCase]:
     texts = Translation.objects.for_assistant().select_related("record").defer("body")
     docs = {text.pk: text.record.doc for text in texts if text.record.doc in wanted}
     words: dict[str, str] = defaultdict(str)
-    for translation, text in Chunk.objects.filter(translation__in=docs).values_list("translation", "text"):
+    for translation, text in (
+        Chunk.objects.for_assistant().filter(translation__in=docs).values_list("translation", "text")
+    ):
         words[docs[translation]] += f" {normalise(text)}"
     found = [case for case in cases if any(normalise(fact) in words[doc] for fact in case.facts for doc in case.docs)]
     return found if len(found) >= DEMO_FACTS_PRESENT * len(cases) else []

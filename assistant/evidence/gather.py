@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from assistant.evidence.overviews import overview
 from assistant.evidence.own_answers import ANSWER, matching_answer
 from assistant.evidence.passages import Passage
-from assistant.evidence.retrieval import Retrieval, retrieve
+from assistant.evidence.retrieval import Retrieval, nearest, retrieve
+from assistant.evidence.unknown_names import without_unknown_names
 from assistant.lookup import focus
 from assistant.lookup.catalogue import Catalogue, Entry, catalogue
 from assistant.lookup.dispatch import look_up, onward
@@ -17,12 +18,10 @@ from assistant.questions.request import COURTESIES, DETAILS
 from assistant.sources import Source
 from assistant.turn.inquiry import Inquiry
 from records.models import Kind
-from records.text.mentions import mentions, without
 
 NEAR_THRESHOLD = 0.5  # a passage with this share of the threshold goes to a chat model with the brief overview
 MOST_NEAR = 3
 MENTIONED_FROM = 0.65  # the evidence score at which search has found a subject that the lookup did not
-_STRANGER = "Vostrel"  # is searched for in place of a never-say phrase
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,7 @@ class Grounds:
     reply: Reply | None = None  # what a lookup found, ready to be shown
     parts: tuple["Grounds", ...] = ()  # one for each question of the message
     onward: tuple[str, ...] = ()  # the follow-ups that the records in focus are sure to answer
+    closest: tuple[Passage, ...] = ()  # for a search that supports nothing: what came nearest, best first
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -42,7 +42,8 @@ class Grounds:
     @property
     def considered(self) -> tuple[Source, ...]:
         """Best first, also when under the threshold."""
-        return tuple(scored.passage.source for scored in self.retrieval.found) if self.retrieval else self.sources
+        found = [scored.passage for scored in self.retrieval.found] if self.retrieval else self.passages
+        return tuple(passage.source for passage in self.closest or found)
 
     @property
     def fixed(self) -> bool:
@@ -98,18 +99,17 @@ def _searched(asked: Inquiry, reading: Reading, in_view: Sequence[Entry]) -> Gro
         own = reading.own or reading.impersonal
         reading = replace(reading, own=own, about_owner=True)
         query = f"{in_view[0].title(reading.lang)}: {query}"
-    if mentions(query, site.never_say):
-        # The phrase would find the pages that hold it, which confirms the guess. A wrong guess finds nothing.
-        query = without(query, site.never_say, _STRANGER)
-        reading = replace(reading, own=without(reading.own, site.never_say, _STRANGER))
     retrieval = retrieve(replace(reading, impersonal=query), site)
     if retrieval.supported:
         return Grounds("search", None, tuple(scored.passage for scored in retrieval.found), retrieval)
+    unnamed = without_unknown_names(query, catalogue(site))
+    found = retrieval.found if unnamed == query else nearest(replace(reading, impersonal=unnamed), site)
+    closest = tuple(scored.passage for scored in found)
     if not reading.about_owner:
-        return Grounds("search", retrieval=retrieval)
+        return Grounds("search", retrieval=retrieval, closest=closest)
     near = [one.passage for one in retrieval.found if one.signals.score >= NEAR_THRESHOLD * retrieval.threshold]
     passages = dict.fromkeys([*overview("brief", reading.lang, site), *near[:MOST_NEAR]])
-    return Grounds("search", None, tuple(passages), retrieval)
+    return Grounds("search", None, tuple(passages), retrieval, closest=closest)
 
 
 def _looked_up(asked: Inquiry, reading: Reading, records: Catalogue, in_view: Sequence[Entry]) -> Grounds | None:

@@ -6,8 +6,8 @@ from functools import lru_cache
 import regex
 
 from assistant.turn.site_state import SiteState
+from content.redaction import as_redacted
 from records.models import Translation
-from records.text.mentions import mentions
 from records.text.sounds import sound
 from records.text.tokenizer import LETTER
 from records.text.words import keywords, normalise, stem, stop_words
@@ -26,10 +26,9 @@ def _latin_words(lang: str, site: SiteState) -> Mapping[str, str]:
     """By their consonants, the Latin words in the titles, names and tags that this reader's search covers."""
     texts = Translation.objects.for_assistant().for_reader(lang).order_by("pk")
     found: dict[str, str] = {}
-    for text_lang, title, organisation, tags in texts.values_list("lang", "title", "organisation", "tags"):
-        names = [name for name in (title, organisation, *tags) if not mentions(name, site.never_say)]
-        for word in filter(str.isascii, keywords(" ".join(names), text_lang)):
-            found |= {_consonants(form): word for form in (stem(word, text_lang), word)}
+    for text in as_redacted(texts.defer("summary")):
+        for word in filter(str.isascii, keywords(" ".join([text.title, text.organisation, *text.tags]), text.lang)):
+            found |= {_consonants(form): word for form in (stem(word, text.lang), word)}
     return {consonants: word for consonants, word in found.items() if len(consonants) >= FEWEST_CONSONANTS}
 
 

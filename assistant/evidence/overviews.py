@@ -2,13 +2,10 @@
 
 from functools import lru_cache
 
-from assistant.evidence.passages import Passage, passages_of
+from assistant.evidence.passages import Passage, card_passages
 from assistant.turn.site_state import SiteState
-from content.chunking import chunk_card
-from content.indexing import section_of_card
-from records.cards import card
+from content.redaction import as_redacted
 from records.models import Kind, Translation
-from records.text.markdown_plain import visible
 
 MOST_OF_A_KIND = 12  # the newest; a career lists every job
 _KINDS = {
@@ -23,7 +20,7 @@ _KINDS = {
 
 def _newest(lang: str, kinds: list[Kind], most: int | None = MOST_OF_A_KIND) -> list[Translation]:
     texts = Translation.objects.for_assistant().filter(record__kind__in=kinds).for_reader(lang)
-    return list(texts.newest_first().defer("body", "extra")[:most])
+    return as_redacted(texts.newest_first(), most)
 
 
 def _present_work(lang: str) -> list[Translation]:
@@ -49,13 +46,7 @@ def _records(topic: str, lang: str) -> list[Translation]:
     return [text for kinds in _KINDS[topic] for text in _newest(lang, kinds)]
 
 
-def card_passages(text: Translation, never_say: tuple[str, ...]) -> list[Passage]:
-    words = card(text)
-    spans = [(piece.start + a, piece.start + b) for piece in chunk_card(words, text.lang) for a, b in piece.sentences]
-    return passages_of(text, "card", 0, section_of_card(text), visible(words), spans, never_say)
-
-
 @lru_cache(maxsize=100)
 def overview(topic: str, lang: str, site: SiteState) -> tuple[Passage, ...]:
     """A topic's records, newest first. The topic "brief" is a little of each, for any question about the owner."""
-    return tuple(passage for text in _records(topic, lang) for passage in card_passages(text, site.never_say))
+    return tuple(passage for text in _records(topic, lang) for passage in card_passages(text))

@@ -3,16 +3,14 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from assistant.evidence.passages import Passage, passages_of
+from assistant.evidence.passages import Passage, card_passages
 from assistant.evidence.same_question import Phrasing, phrasing, same_as
 from assistant.questions import Reading, read
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState
-from content.chunking import chunk_card
-from content.indexing import section_of_card
+from content.redaction import as_redacted
 from records.cards import card, card_heading
 from records.models import Kind, Translation, TranslationQuerySet
-from records.text.markdown_plain import visible
 
 ANSWER = "answer"  # the turn's `kind`
 
@@ -23,26 +21,20 @@ class _Known:
     question: Phrasing
 
 
-def quotable(text: Translation, never_say: tuple[str, ...]) -> tuple[Passage, ...]:
-    """The question with its whole answer, or nothing: "Yes." without the sentence that follows may not be true."""
-    words = card(text)
-    spans = [(piece.start + a, piece.start + b) for piece in chunk_card(words, text.lang) for a, b in piece.sentences]
-    runs = passages_of(text, "card", 0, section_of_card(text), visible(words), spans, never_say)
-    whole = len(runs) == 1 and len(runs[0].sentences) == len(spans)
-    return tuple(runs) if whole and words != card_heading(text) else ()
+def quotable(text: Translation) -> tuple[Passage, ...]:
+    """The question with its whole answer, or nothing for a question alone."""
+    return tuple(card_passages(text)) if card(text) != card_heading(text) else ()
 
 
 def _answers() -> TranslationQuerySet:
-    return Translation.objects.for_assistant().filter(record__kind=Kind.ANSWER).select_related("record")
+    return Translation.objects.for_assistant().filter(record__kind=Kind.ANSWER)
 
 
 @lru_cache(maxsize=2)
 def _known(site: SiteState) -> tuple[_Known, ...]:
-    texts = _answers().order_by("record__position", "-record_id", "pk")
+    texts = as_redacted(_answers().order_by("record__position", "-record_id", "pk"))
     return tuple(
-        _Known(text.record_id, phrasing(text.title, text.lang, site.context))
-        for text in texts
-        if quotable(text, site.never_say)
+        _Known(text.record_id, phrasing(text.title, text.lang, site.context)) for text in texts if quotable(text)
     )
 
 
@@ -53,8 +45,8 @@ def matching_answer(asked: Inquiry, reading: Reading) -> tuple[Passage, ...]:
     index = same_as(phrasing(asked.question, reading.lang, asked.site.context), [each.question for each in known])
     if index is None:
         return ()
-    text = _answers().filter(record=known[index].record).for_reader(reading.lang).first()
+    text = next(iter(as_redacted(_answers().filter(record=known[index].record).for_reader(reading.lang))), None)
     # An answer to one of two questions would swallow the other.
     if not text or (reading.parts and not read(text.title, text.lang, (), asked.site.context, asked.classify).parts):
         return ()
-    return quotable(text, asked.site.never_say)
+    return quotable(text)

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from assistant.evidence.best_sentences import Excerpt
 from assistant.evidence.loanwords import respelled
-from assistant.evidence.passages import Passage, passages_of
+from assistant.evidence.passages import Passage, chunk_passage
 from assistant.evidence.score import DEFAULT_ANSWER_THRESHOLD, AnswerSignals, Evidence, Signals, coverage
 from assistant.questions import Reading
 from assistant.turn.site_state import SiteState
@@ -176,28 +176,23 @@ class Candidates:
     found: list[Scored]  # in the search's order, and not yet read by the reranker
 
 
-def candidates_for(reading: Reading, site: SiteState) -> Candidates:
+def candidates_for(reading: Reading, site: SiteState, most: int = CANDIDATES) -> Candidates:
     # On a one-person site the owner's name fits every page, so it is no evidence for any.
     question, lang = respelled(reading.impersonal, reading.lang, site), reading.lang
     embedded = _embedded(question)
-    reach = CANDIDATES if settings.RERANKER_MODEL else TOP
+    reach = most if settings.RERANKER_MODEL else TOP
     hits = search(question, lang, assistant_scope(lang, site.revision), embedded, reach)
     release()
     found = [
         Scored(passage, Signals(hit.cosine, None, coverage(question, lang, wording_of(passage), passage.source.lang)))
-        for hit, chunk in ((hit, hit.chunk) for hit in hits)
-        for passage in passages_of(
-            chunk.translation,
-            chunk.part,
-            chunk.start,
-            chunk.section,
-            chunk.text,
-            chunk.sentences,
-            site.never_say,
-            chunk.header,
-        )
+        for hit, passage in ((hit, chunk_passage(hit.chunk.translation, hit.chunk)) for hit in hits)
     ]
     return Candidates(question, embedded[0] if embedded else None, found)
+
+
+def nearest(reading: Reading, site: SiteState) -> list[Scored]:
+    """The best passages, without the reranker's cost."""
+    return _most_promising_first(candidates_for(reading, site, TOP).found)
 
 
 def retrieve(reading: Reading, site: SiteState) -> Retrieval:

@@ -37,8 +37,6 @@ _ENDING_CHECKS = (
 
 
 def ending(claim: Claim) -> Blocked | None:
-    if mentions(claim.original, claim.rules.never_say):
-        return Blocked("never-say", "It holds a phrase from the never-say list.")
     return next((Blocked(name, reason) for name, objection in _ENDING_CHECKS if (reason := objection(claim))), None)
 
 
@@ -100,8 +98,7 @@ def beside_caveat(sentence: str, lang: str, sources: Sequence[Source], rules: Ru
     return None
 
 
-def check(sentence: str, sources: Sequence[Source], rules: Rules, question: str = "") -> Verdict:
-    """The verdict on one sentence, given with its markers. Without the `question`, a "Yes" or "No" is not judged."""
+def _judged(sentence: str, sources: Sequence[Source], rules: Rules, question: str) -> Verdict:
     if len(sentence) > LONGEST_SENTENCE:
         return Blocked("length", f"It is longer than {LONGEST_SENTENCE} characters.")
     claim = Claim(sentence, sources, rules)
@@ -112,6 +109,18 @@ def check(sentence: str, sources: Sequence[Source], rules: Rules, question: str 
         return Unknown()
     reply = reply_in(sentence, claim.lang) or reply_in(sentence, rules.lang)
     return _reply(claim, reply, question) if reply else _statement(claim)
+
+
+def check(sentence: str, sources: Sequence[Source], rules: Rules, question: str = "") -> Verdict:
+    """The verdict on one sentence, given with its markers. Without the `question`, a "Yes" or "No" is not judged."""
+    verdict = _judged(sentence, sources, rules, question)
+    shown = verdict.kept if isinstance(verdict, Doubted) else verdict
+    # The list comes last, and not for a name that the visitor typed: a right guess must fare as a wrong one does.
+    if isinstance(shown, Passed) and any(
+        mentions(shown.text, [phrase]) and not mentions(question, [phrase]) for phrase in rules.never_say
+    ):
+        return Blocked("never-say", "It holds a phrase from the never-say list.")
+    return verdict
 
 
 def check_answer(answer: str, sources: Sequence[Source], rules: Rules, question: str = "") -> list[tuple[str, Verdict]]:

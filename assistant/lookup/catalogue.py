@@ -5,24 +5,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from assistant.evidence.overviews import card_passages
-from assistant.evidence.passages import Passage, passages_of
+from assistant.evidence.passages import Passage, card_passages, chunk_passage
 from assistant.turn.site_state import SiteState
 from config.postgres.built_once import built_once
-from content.models import Chunk
-from records.fees import states_fee
+from content.models import Chunk, Reader
+from content.redaction import Losses, as_redacted, losses
 from records.languages import FALLBACK
 from records.models import Kind, Record, Translation
-from records.text.mentions import mentions
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """A record with its public texts."""
+    """A record with the assistant's views of its public texts."""
 
     record: Record
     texts: tuple[Translation, ...]
-    never_say: tuple[str, ...]
 
     @property
     def kind(self) -> str:
@@ -51,19 +48,13 @@ class Entry:
     def card(self, lang: str) -> list[Passage]:
         text = self.text(lang)
         if text.lang not in self._cards:
-            self._cards[text.lang] = card_passages(text, self.never_say)
+            self._cards[text.lang] = card_passages(text)
         return self._cards[text.lang]
 
     def body(self, lang: str, most: int) -> list[Passage]:
         text = self.text(lang)
-        chunks = Chunk.objects.filter(translation=text, part="body").defer("vector").order_by("start")[:most]
-        return [passage for chunk in chunks for passage in self.passages(text, chunk)]
-
-    def passages(self, text: Translation, chunk: Chunk) -> list[Passage]:
-        return passages_of(text, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, self.never_say)
-
-    def sayable(self, words: str) -> bool:
-        return not mentions(words, self.never_say) and not states_fee(words, self.kind == Kind.SERVICE)
+        chunks = Chunk.objects.filter(translation=text, part="body").exclude(reader=Reader.PAGES)
+        return [chunk_passage(text, chunk) for chunk in chunks.defer("vector").order_by("start")[:most]]
 
     def title(self, lang: str) -> str:
         return self.card(lang)[0].source.title
@@ -78,6 +69,7 @@ def newest_first(entries: Iterable[Entry]) -> list[Entry]:
 class Catalogue:
     site: SiteState
     entries: tuple[Entry, ...]  # in the owner's order
+    lost: Losses
 
     @cached_property
     def by_id(self) -> dict[int | None, Entry]:
@@ -97,13 +89,9 @@ class Catalogue:
 @built_once
 def catalogue(site: SiteState) -> Catalogue:
     # An answer's title is a visitor's question, so "Does she know Rust?" there is no mention of Rust.
-    texts = Translation.objects.for_assistant().exclude(record__kind=Kind.ANSWER).select_related("record")
+    texts = Translation.objects.for_assistant().exclude(record__kind=Kind.ANSWER)
     by_record = defaultdict(list)
-    for text in texts.defer("body", "extra").order_by("record__position", "record_id", "pk"):
+    for text in as_redacted(texts.order_by("record__position", "record_id", "pk")):
         by_record[text.record].append(text)
-    entries = (
-        Entry(record, tuple(own), site.never_say)
-        for record, own in by_record.items()
-        if not any(mentions(f"{text.heading} | {record.slug}", site.never_say) for text in own)
-    )
-    return Catalogue(site, tuple(entries))
+    entries = (Entry(record, tuple(own)) for record, own in by_record.items())
+    return Catalogue(site, tuple(entries), losses(Translation.objects.for_assistant()))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import regex
 
-from assistant.evidence.passages import Passage, Span
+from assistant.evidence.passages import Passage, Span, chunk_passage
 from assistant.lookup.catalogue import Catalogue, Entry
 from assistant.questions.tech_names import in_latin, in_letters
 from config.postgres.built_once import built_once
@@ -15,7 +15,6 @@ from content.bm25 import spellings
 from content.models import Chunk
 from records.models import Kind, Translation
 from records.text.markdown_plain import plain
-from records.text.mentions import mentions
 from records.text.patterns import joined, spaced
 from records.text.words import normalise, stem, words
 
@@ -61,18 +60,17 @@ class Line:
 
     @cached_property
     def evidence(self) -> tuple[Passage, Span] | None:
-        """What to quote for it. None where the assistant may not say it."""
+        """What to quote for it. None where its card does not show it."""
         if self.chunk:
-            passages, at = self.entry.passages(self.text, self.chunk), self.start
-            spans = ((passage, span) for passage in passages for span in passage.sentences)
-            return next(((passage, span) for passage, span in spans if passage.source.offset + span[0] == at), None)
+            passage = chunk_passage(self.text, self.chunk)
+            return passage, next(span for span in passage.sentences if self.chunk.start + span[0] == self.start)
         card = self.entry.card(self.text.lang)
         for passage in reversed(card) if self.place == TAG else card:
             for start, end in reversed(passage.sentences) if self.place == TAG else passage.sentences:
                 if self.written in passage.source.text[start:end]:
                     return passage, (start, end)
         # A page's tags are not on its card.
-        tagged = self.place == TAG and self.entry.record.is_document and self.entry.sayable(self.written)
+        tagged = self.place == TAG and self.entry.record.is_document
         return (card[0], card[0].sentences[0]) if tagged and card else None
 
 
@@ -102,9 +100,7 @@ class Concordance:
             for entry in catalogue.entries
             for text in entry.texts
             for line in _lines(entry, text, by_text[text.pk])
-            if not mentions(line.written, entry.never_say)  # its words must not even steer a lookup
         ]
-        self.never_say = catalogue.site.never_say
         self.languages = {entry.record.original for entry in catalogue.entries}
         self._places: dict[str, list[tuple[Line, int]]] = defaultdict(list)
         for line in self.lines:

@@ -74,8 +74,9 @@ def _field(intent: str, entry: Entry, lang: str) -> list[Fact | Quotation]:
     if intent != "place" and not project:
         return [] if entry.record.is_document else [opening(entry, lang)]
     text = entry.having(_FIELDS[intent], lang)
-    if not text or not entry.sayable(value := getattr(text, _FIELDS[intent])):
+    if not text:
         return []
+    value = getattr(text, _FIELDS[intent])
     return [fact(intent, lang, [entry], title=entry.title(lang), name=value, place=value)]
 
 

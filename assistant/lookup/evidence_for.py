@@ -10,7 +10,7 @@ from assistant.lookup.catalogue import Catalogue, Entry
 from assistant.lookup.concordance import BODY, TAG, Concordance, Line, concordance
 from assistant.lookup.meanings import CLOSE_MEANING
 from assistant.lookup.replies import Fact, Notice, Quotation, Reply, fact, opening
-from assistant.lookup.subjects import Found, best_lines, by_entailment, by_meaning, by_words, find, hidden
+from assistant.lookup.subjects import Found, best_lines, by_entailment, by_meaning, by_words, find
 from assistant.questions.advert import Requirement
 from assistant.questions.phrasing import Subject
 from assistant.questions.request import Request
@@ -34,9 +34,14 @@ def quotation(line: Line) -> Quotation:
 
 
 def no_mention(records: Catalogue, lang: str, skills: bool = False) -> Reply:
-    """It repeats none of the visitor's words, so a never-say phrase gets the same reply as any other."""
+    """Where anything was taken out, it claims less, whatever the subject: any difference would confirm a guess."""
     listed = records.of([Kind.SKILL], lang)[:_SKILL_GROUPS] if skills else []
-    return Reply("has", (Notice("no-mention"), *(opening(entry, lang) for entry in listed)), found=False, fixed=True)
+    notice = Notice("not-found" if records.lost.words else "no-mention")
+    return Reply("has", (notice, *(opening(entry, lang) for entry in listed)), found=False, fixed=True)
+
+
+def _absent(subject: str, records: Catalogue, lang: str) -> Fact:
+    return fact("required_not_found" if records.lost.words else "required_absent", lang, subject=subject)
 
 
 def _as_one(request: Request, index: Concordance, among: Callable[[Entry], bool]) -> Found:
@@ -93,7 +98,7 @@ def _could_tell(subject: Subject, index: Concordance, lang: str) -> bool:
 
 def _tag_among(subject: Subject, index: Concordance) -> Found:
     """The "PID" of "PID tuning": one of its words is a whole tag, or an acronym in one."""
-    for word in subject.words if len(subject.words) > 1 and not hidden(index, subject.words) else ():
+    for word in subject.words if len(subject.words) > 1 else ():
         found = by_words(index, Subject((word,)))
         if any(line.place == TAG and (line.words == [word] or word.upper() in line.written) for line in found.lines):
             return found if word.isascii() and not word.isdigit() else Found()
@@ -122,7 +127,7 @@ def has(request: Request, records: Catalogue, lang: str) -> Reply | None:
         line for found in hits for line in _shown(found, lang, MOST_SHOWN if len(hits) == 1 else MOST_SHOWN - 1)
     ]
     lacking = [subject for subject, found in each if subject.named and not found]
-    lines += [fact("required_absent", lang, subject=" ".join(map(with_signs, s.words))) for s in lacking]
+    lines += [_absent(" ".join(map(with_signs, s.words)), records, lang) for s in lacking]
     return Reply("has", tuple(lines)) if hits else None
 
 
@@ -151,7 +156,7 @@ def advert(requirements: Sequence[Requirement], records: Catalogue, lang: str) -
     lines: list[Fact | Quotation] = [fact("advert", lang)]
     for requirement in requirements:
         if not (each := _evidence(requirement, index)):
-            lines.append(fact("required_absent", lang, subject=requirement.label))
+            lines.append(_absent(requirement.label, records, lang))
             continue
         best = list({line.entry: line for found in each for line in best_lines(found, lang)[:1]}.values())
         said = fact(

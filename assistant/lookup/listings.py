@@ -59,12 +59,19 @@ def _on_subject(request: Request, records: Catalogue, entries: list[Entry], lang
     return {line.entry: quotation(line) if line.entry in further else opening(line.entry, lang) for line in lines}
 
 
+def _complete(request: Request, records: Catalogue, kinds: Sequence[str]) -> bool:
+    """Whether a count or "the latest" would be true of the site. The words that were taken out may hold the subject."""
+    return (records.lost.words if request.subjects else records.lost.records).isdisjoint(kinds)
+
+
 def count(request: Request, records: Catalogue, kind: str, lang: str, today: date) -> Reply | None:
     entries = _during(records.of(kinds_of(kind), lang), request, today)
     if request.subjects:
         entries = list(_on_subject(request, records, entries, lang))
     if not entries:
         return None if request.subjects else no_mention(records, lang)
+    if not _complete(request, records, kinds_of(kind)):
+        return listing(request, records, kind, lang, today)
     label = language(lang).phrase(*_COUNTED_AS.get(kind, ("records", kind)))
     if request.period:
         label += f" ({_period(request.period, lang)})"
@@ -87,7 +94,8 @@ def listing(request: Request, records: Catalogue, kind: str, lang: str, today: d
     if request.order and (dated := _dated(list(shown))):
         chosen = dated[-1:] if request.order == "first" else dated[: 1 + _ALSO_RECENT]
         said = fact(request.order, lang, chosen[:1], title=chosen[0].title(lang))
-        return Reply(topic, (said, *(shown[entry] for entry in chosen)))
+        claim = [said] if _complete(request, records, kinds) else []
+        return Reply(topic, (*claim, *(shown[entry] for entry in chosen)))
     listed = list(shown)[:MOST_LISTED]
     quotations = tuple(shown[entry] for entry in listed)
     if request.period:

@@ -20,7 +20,7 @@ def _profiles(records: Catalogue, lang: str) -> list[Link]:
         return []
     listed = [(link.get("network", ""), link.get("url", "")) for link in profile.record.links]
     addresses = [(name, url) for name, url in (*listed, ("", profile.record.url)) if url.startswith("http")]
-    return [Link(name or url.split("/")[2], url) for name, url in addresses if profile.sayable(f"{name} {url}")]
+    return [Link(name or url.split("/")[2], url) for name, url in addresses]
 
 
 def _cv_address(records: Catalogue, lang: str) -> str:
@@ -32,7 +32,7 @@ def _cv_address(records: Catalogue, lang: str) -> str:
 def contact(request: Request, records: Catalogue, lang: str) -> Reply:
     pages, profile = language(lang).table("site"), records.profile(lang)
     form, profiles = Link(pages["contact"], f"/{lang}/contact/"), _profiles(records, lang)
-    email = profile.record.email if profile and profile.sayable(profile.record.email) else ""
+    email = profile.record.email if profile else ""
     if request.intent == "cv":
         pdf = [Link(pages["download_cv"], profile.record.file.url)] if profile and profile.record.file else []
         said = replace(fact("cv", lang), links=(Link(pages["cv"], _cv_address(records, lang)), *pdf))
@@ -56,7 +56,7 @@ def about(request: Request, records: Catalogue, lang: str) -> Reply | None:
         return None
     if request.intent == "based":
         text = profile.having("location", lang)
-        if not text or not profile.sayable(text.location):
+        if not text:
             return None
         return Reply("about", (fact("based", lang, [profile], name=profile.title(lang), place=text.location),))
     shown: list[Quotation] = [opening(profile, lang)]

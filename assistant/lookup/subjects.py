@@ -1,7 +1,7 @@
 """Where the site mentions a subject: by its words, then by other spellings of them, then by meaning."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -15,9 +15,8 @@ from assistant.lookup.catalogue import Entry
 from assistant.lookup.concordance import BODY, NAME, TAG, Concordance, Line
 from assistant.lookup.meanings import SAME_MEANING, nearest_terms
 from assistant.questions.phrasing import Subject
-from assistant.questions.tech_names import ALSO_WORDS, WELL_KNOWN, in_latin, other_spellings, transcribed, with_signs
+from assistant.questions.tech_names import ALSO_WORDS, WELL_KNOWN, in_latin, other_spellings, transcribed
 from records.languages import FALLBACK
-from records.text.mentions import mentions
 from records.text.patterns import phrases
 from records.text.sounds import sound
 from records.text.words import stop_words
@@ -94,7 +93,7 @@ def _transcriptions(index: Concordance, word: str) -> Iterator[str]:
 
 def _respelled(index: Concordance, words: Words) -> Iterator[Words]:
     yield from other_spellings(words)
-    if (latin := tuple(map(in_latin, words))) != words and not hidden(index, latin):
+    if (latin := tuple(map(in_latin, words))) != words:
         yield from (latin, *other_spellings(latin))
     initials = "".join(word[0] for word in words)
     places = index.places(initials, inflected=False) if len(initials) >= _SHORTEST_ACRONYM else []
@@ -129,33 +128,25 @@ def _in_field(index: Concordance, field: str) -> list[Line]:
     return list(filter(shows, index.lines))
 
 
-def _sayable(lines: Iterable[Line], among: Callable[[Entry], bool]) -> tuple[Line, ...]:
+def _quotable(lines: Iterable[Line], among: Callable[[Entry], bool]) -> tuple[Line, ...]:
     return tuple(line for line in lines if among(line.entry) and line.evidence)
 
 
-def hidden(index: Concordance, words: Sequence[str]) -> bool:
-    """A never-say phrase is like a name that the site never had, in whatever spelling or sense it might be found."""
-    return mentions(" ".join(map(with_signs, words)), index.never_say)
-
-
 def by_words(index: Concordance, subject: Subject, among: Callable[[Entry], bool] = bool) -> Found:
-    if hidden(index, subject.words):
-        return Found()
     if subject.field:
-        return Found(_sayable(_in_field(index, subject.field), among))
-    if lines := _sayable(with_words(index, subject.words), among):
+        return Found(_quotable(_in_field(index, subject.field), among))
+    if lines := _quotable(with_words(index, subject.words), among):
         others = (line for words in other_spellings(subject.words) for line in with_words(index, words))
-        return Found((*lines, *_sayable(others, among)), subject.words)
+        return Found((*lines, *_quotable(others, among)), subject.words)
     for words in _respelled(index, subject.words):
-        if lines := _sayable(with_words(index, words), among):
+        if lines := _quotable(with_words(index, words), among):
             return Found(lines, words)
     return Found()
 
 
 def _near_terms(index: Concordance, subject: Subject) -> list[tuple[Words, float]]:
     """A well-known name has no other meaning: the embedder puts Java beside Python."""
-    literal = WELL_KNOWN.intersection(subject.words) or hidden(index, subject.words)
-    return [] if literal else nearest_terms(index, subject.as_typed)
+    return [] if WELL_KNOWN.intersection(subject.words) else nearest_terms(index, subject.as_typed)
 
 
 def by_meaning(
@@ -163,7 +154,7 @@ def by_meaning(
 ) -> Found:
     lines: list[Line] = []
     for term, cosine in _near_terms(index, subject):
-        if cosine >= least and (found := _sayable(with_words(index, term), among)):
+        if cosine >= least and (found := _quotable(with_words(index, term), among)):
             least, lines = max(least, cosine - _NEARLY_AS_CLOSE), [*lines, *found]
     return Found(tuple(lines))
 
@@ -173,7 +164,7 @@ def by_entailment(index: Concordance, subject: Subject, among: Callable[[Entry],
     closeness: Counter[Line] = Counter()
     for term, cosine in _near_terms(index, subject):
         if cosine >= _WORTH_JUDGING:
-            closeness.update(dict.fromkeys(_sayable(with_words(index, term), among), cosine))
+            closeness.update(dict.fromkeys(_quotable(with_words(index, term), among), cosine))
     likeliest = (line for line, _ in closeness.most_common(_MOST_JUDGED))
     entailing = (line for line in likeliest if (entailment(line.written, subject.as_typed) or 0) >= _ENTAILED)
     return Found(tuple(islice(entailing, 1)))

@@ -4,41 +4,48 @@ So the site is read again before anything is sent. A reply that cost nothing is 
 made of. A model's answer cannot be, and goes on only while all that the model was given still stands.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from django.db import DatabaseError
 
 from assistant.evidence.gather import gather
+from assistant.evidence.passages import Passage
 from assistant.sources import Source
 from assistant.turn import thread_pools
 from assistant.turn.events import RETRACTED, Event, Send
 from assistant.turn.site_state import SiteState, site_state
 from assistant.turn.trace import Trace
+from content.models import Chunk
+from content.redaction import as_redacted
 from records.cards import card
 from records.models import Translation
 from records.text.markdown_plain import visible
-from records.text.mentions import mentions
 
 
-def _missing(sources: Sequence[Source], site: SiteState) -> set[Source]:
-    """Those that are not, word for word, in a text that the assistant may use."""
-    texts = Translation.objects.for_assistant().filter(record__in=[source.record for source in sources])
-    standing = {(text.record_id, text.lang): text for text in texts.select_related("record")}
+def _missing(passages: Sequence[Passage]) -> set[Source]:
+    """Those that are not, sentence for sentence, in the assistant's view of a text."""
+    texts = Translation.objects.for_assistant().filter(record__in=[passage.source.record for passage in passages])
+    standing = {(text.record_id, text.lang): text for text in as_redacted(texts)}
+    chunks, indexed = Chunk.objects.for_assistant().filter(translation__in=texts), defaultdict[int, list[str]](list)
+    for text, *words in chunks.values_list("translation", "section", "header", "text"):
+        indexed[text] += words
 
-    def stands(source: Source) -> bool:
+    def stands(passage: Passage) -> bool:
+        source = passage.source
         text = standing.get((source.record or 0, source.lang))
         if not text or (source.title, source.url) != (text.heading, text.address(source.section)):
             return False
-        words = visible(f"{card(text)}\n\n{text.body}")
-        said = " | ".join([source.text, source.title, source.section, text.record.slug])
-        return source.text in words and not mentions(said, site.never_say)
+        words = "\n".join([visible(card(text)), *indexed[text.pk]])
+        said = [source.section, source.header, source.about, *(source.text[a:b] for a, b in passage.sentences)]
+        return all(part in words for part in said)
 
-    return {source for source in sources if not stands(source)}
+    return {passage.source for passage in passages if not stands(passage)}
 
 
 def _stand(trace: Trace, site: SiteState) -> bool:
-    missing = _missing(trace.sources, site)
+    missing = _missing(trace.passages)
     if missing and trace.reading:  # a computed fact is in no text, and stands if it comes out the same again
         missing -= set(gather(replace(trace.inquiry(), site=site), trace.reading).sources)
     return site.enabled and not missing
@@ -55,13 +62,13 @@ class Outbox:
         except DatabaseError:
             return self._vouched  # while the database is down, no editor can change anything either
 
-    async def retracted(self, texts: Sequence[str] = ()) -> bool:
-        """Whether any of the turn's sources has been changed or hidden, or any of the texts forbidden."""
+    async def retracted(self) -> bool:
+        """Whether any of the turn's sources has been changed or hidden."""
         while (site := await self._present()).revision != self._vouched.revision:
             if not await thread_pools.query(_stand, self._trace, site):
                 return True
             self._vouched = site
-        return any(mentions(text, site.never_say) for text in texts)
+        return False
 
     async def overtaken(self) -> bool:
         """Whether the site has changed since the turn read it. If so, the turn now has the new one."""
@@ -69,7 +76,7 @@ class Outbox:
         if site.revision == trace.site.revision:
             return False
         # The lab shows nothing until the turn is over, so what it was sent can still be taken back.
-        if trace.channel == "lab" and trace.written and await self.retracted([e["text"] for e in trace.events]):
+        if trace.channel == "lab" and trace.written and await self.retracted():
             trace.events.clear()
             trace.record(replace(trace.written, outcome="truncated", verdicts=(), cited=False, failure=RETRACTED))
         trace.site = self._vouched = site
@@ -78,7 +85,7 @@ class Outbox:
 
     async def offer(self, event: Event) -> bool:
         """Send a part of a model's answer. False if it may no longer be said."""
-        if await self.retracted([event["text"]]):
+        if await self.retracted():
             return False
         self.put(event)
         return True

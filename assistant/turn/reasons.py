@@ -2,7 +2,6 @@
 
 from assistant.gate import Unknown
 from assistant.turn.trace import Trace
-from records.text.mentions import mentions
 
 
 def reason(trace: Trace) -> str:
@@ -11,7 +10,7 @@ def reason(trace: Trace) -> str:
     if trace.failure:
         return trace.failure
     asked = [trace.question, trace.reading.query if trace.reading else ""]
-    if trace.route not in ("", "refusal") and any(mentions(text, trace.site.never_say) for text in asked):
+    if trace.route not in ("", "refusal") and any(map(trace.site.unsayable.found_in, asked)):
         return "never-say-asked: The question holds a phrase from the never-say list, or a private detail."
     if trace.written and trace.outcome == "unknown":
         if any(isinstance(verdict, Unknown) for _, verdict in trace.verdicts):

@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
 
-import regex
 from django.conf import settings
 from django.utils import timezone
 
@@ -18,13 +16,14 @@ from assistant.questions import Context, read
 from assistant.questions.owner_and_titles import names
 from assistant.questions.question import Question
 from assistant.questions.refusal import pattern_refusal
-from assistant.turn.other_spellings import other_spellings
+from assistant.turn.owner_lists import lines
+from content.indexing import catch_up
 from content.models import Space
+from content.redaction import ELIDED, Unsayable, as_redacted
 from content.vectors.embedder import embedder_name
 from records.languages import language
-from records.models import Kind, PrivateDetails, Translation
+from records.models import Kind, Translation
 from records.revision import revision
-from records.text.mentions import mentions
 
 # The default suggestions, each offered only where the site has records of its kind.
 _SUGGESTIONS = {"current": Kind.WORK, "projects": Kind.CASE_STUDY, "services": Kind.SERVICE, "writing": Kind.ARTICLE}
@@ -38,7 +37,7 @@ class SiteState:
     enabled: bool
     lab: bool
     support_check: bool
-    never_say: tuple[str, ...]
+    unsayable: Unsayable  # for the owner's own wordings, the gate and the log; never for reading a question
     context: Context
     names: Mapping[str, str]  # the owner's, by language
     spellings: tuple[tuple[str, ...], ...]
@@ -46,8 +45,10 @@ class SiteState:
     suggestions: Mapping[str, tuple[str, ...]]
     wordings: Mapping[tuple[str, str], str]
     calibration: Calibration | None
-    # For each listed name, the spellings that the site's translations give it. `never_say` holds these too.
-    other_spellings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def never_say(self) -> tuple[str, ...]:
+        return self.unsayable.phrases
 
     def wording(self, code: str, lang: str) -> str:
         return self.wordings.get((lang, code)) or default_wording(code, lang)
@@ -92,7 +93,7 @@ class SiteState:
 
 @lru_cache(maxsize=512)
 def _may_offer(site: SiteState, question: str, lang: str) -> bool:
-    if mentions(question, site.never_say):
+    if site.unsayable.found_in(question):
         return False
     if question in site.suggestions.get(lang, ()):
         return not read(question, lang, (), site.context, bool(settings.LOCAL_MODELS)).refusal
@@ -100,75 +101,46 @@ def _may_offer(site: SiteState, question: str, lang: str) -> bool:
     return not pattern_refusal(Question(question, lang, names(site.context)))
 
 
-def _lines(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.splitlines())))
-
-
-def _private_values() -> tuple[str, ...]:
-    """Only what cannot be innocent: an address that is just a town, or a postal code that could be a year, is left."""
-    values: list[str] = []
-    for details in PrivateDetails.objects.all():
-        values += [
-            line for line in _lines(details.address) if regex.search(r"\d", line) and regex.search(r"\p{L}", line)
-        ]
-        values += [value for value in (details.phone, details.birth_date) if len(regex.findall(r"\d", value)) > 6]
-        values += [details.postal_code] if regex.search(r"\p{L}", details.postal_code) else []
-    return tuple(dict.fromkeys(values))
-
-
-def _names(texts: list[Translation], never_say: tuple[str, ...], *fields: str) -> tuple[str, ...]:
+def _names(texts: list[Translation], *fields: str) -> tuple[str, ...]:
     found = dict.fromkeys(getattr(text, name) for name in fields for text in texts)
-    return tuple(name for name in found if name and not mentions(name, never_say))
+    return tuple(name for name in found if name not in ("", ELIDED))
 
 
 @lru_cache(maxsize=1)
 def _read(at: Hashable) -> SiteState:
     controls = Controls.objects.first() or Controls()
     by_language = list(LanguageControls.objects.order_by("lang"))
-    respelled = other_spellings(_lines(controls.never_say))
-    never_say = (*_lines(controls.never_say), *chain(*respelled.values()), *_private_values())
-    profiles = Translation.objects.public().filter(record__kind=Kind.PROFILE).order_by("pk")
-    owner = {lang: name for lang, name in profiles.values_list("lang", "title") if name}
-    owner_names = [*owner.values(), *(name for row in by_language for name in _lines(row.name_spellings))]
+    unsayable = catch_up()
+    profiles = as_redacted(Translation.objects.public().filter(record__kind=Kind.PROFILE).order_by("pk"))
+    owner = {text.lang: name for text in profiles for name in _names([text], "title")}
+    typed = (name for row in by_language for name in lines(row.name_spellings))
+    owner_names = [*owner.values(), *(name for name in typed if not unsayable.found_in(name))]
     records = defaultdict(list)
-    usable = (
-        Translation.objects.for_assistant()
-        .exclude(record__kind__in=[Kind.PROFILE, Kind.ANSWER])
-        .select_related("record")
-    )
-    for text in usable.defer("body", "summary", "extra").order_by("record_id", "pk"):
+    usable = Translation.objects.for_assistant().exclude(record__kind__in=[Kind.PROFILE, Kind.ANSWER])
+    for text in as_redacted(usable.defer("summary").order_by("record_id", "pk")):
         records[text.record].append(text)
-    groups = (
-        _names(texts, never_say, name) for texts in records.values() for name in ("title", "organisation", "location")
-    )
+    groups = (_names(texts, name) for texts in records.values() for name in ("title", "organisation", "location"))
     tags = dict.fromkeys(tag for texts in records.values() for text in texts for tag in text.tags)
-    wordings = (row for row in NoticeWording.objects.all() if not mentions(row.text, never_say))
+    wordings = (row for row in NoticeWording.objects.all() if not unsayable.found_in(row.text))
     return SiteState(
         revision=at,
         enabled=controls.enabled,
         lab=controls.lab,
         support_check=controls.support_check,
-        never_say=never_say,
+        unsayable=unsayable,
         context=Context(
             owner_names=tuple(dict.fromkeys(owner_names)),
-            titles=tuple(
-                filter(None, (_names(texts, never_say, "title", "organisation") for texts in records.values()))
-            ),
-            refused_phrases=_lines(controls.refused_phrases),
-            tags=tuple(tag for tag in tags if not mentions(tag, never_say)),
+            titles=tuple(filter(None, (_names(texts, "title", "organisation") for texts in records.values()))),
+            refused_phrases=lines(controls.refused_phrases),
+            tags=tuple(tags),
             today=timezone.localdate(),
         ),
         names=owner,
         spellings=tuple(dict.fromkeys(group for group in groups if len(group) > 1)),
-        kinds=frozenset(
-            record.kind
-            for record, texts in records.items()
-            if not any(mentions(f"{text.heading} | {record.slug}", never_say) for text in texts)
-        ),
-        suggestions={row.lang: _lines(row.suggested_questions) for row in by_language},
+        kinds=frozenset(record.kind for record in records),
+        suggestions={row.lang: lines(row.suggested_questions) for row in by_language},
         wordings={(row.lang, row.code): row.text for row in wordings},
         calibration=Calibration.objects.defer("corpus", "report").order_by("pk").last(),
-        other_spellings=respelled,
     )
 
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from config.postgres.schema_and_locks import exclusively
+from content.indexing import catch_up
 from content.models import Chunk
 from content.vectors.embedder import BadReply, current_space, embed
 from content.vectors.hnsw import build_vector_index
@@ -52,6 +53,7 @@ def _embed_batch(after: int) -> list[int]:
 
 def embed_pending(progress: Callable[[int], object] = lambda done: None) -> int:
     """Return how many chunks were embedded, once none is pending. Raises EmbedderDown."""
+    catch_up()  # so that no vector is made of words that the assistant may not use
     done = 0
     # If the embedder changed during the first pass, the second redoes what the old one embedded.
     for _ in range(2):

@@ -13,6 +13,7 @@ from records.text.words import languages_writing, normalise
 _RUN = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:\+\+|#)?")
 _GAP = r"[^\p{L}\p{M}\p{N}]{0,3}"
 _SHORTEST_HALF = 3  # letters; "lawsuit" may be typed as "law suit", but "met a" is not Meta
+_NO_LETTER = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 _SUBSCRIBER_DIGITS = 9  # a phone number is the same with a country code, a leading zero or neither
 
 
@@ -32,8 +33,12 @@ def _affixes_of(word: str, kind: str) -> list[str]:
     return [affix for lang in languages_writing(word) for affix in affixes(lang, kind)]
 
 
+def _replaced_ending(word: str) -> str:
+    return next((end for end in _affixes_of(word, "replaced") if word.endswith(end) and word[2 : -len(end)]), "")
+
+
 def _inflected(word: str) -> str:
-    replaced = next((end for end in _affixes_of(word, "replaced") if word.endswith(end) and word[2 : -len(end)]), "")
+    replaced = _replaced_ending(word)
     root = word.removesuffix(replaced)
     pattern = regex.escape(root[0])
     for position, pair in enumerate(map("".join, pairwise(root)), 1):
@@ -69,19 +74,27 @@ def _pattern(phrase: str) -> regex.Pattern[str] | None:
     return regex.compile(f"(?<!{_edge(joined[0])})(?:{prefixes})?{body}(?!{_edge(joined[-1])})")
 
 
-def mentions(text: str, phrases: Iterable[str]) -> bool:
-    """Whether any phrase stands in the text as whole words."""
-    patterns = [pattern for pattern in map(_pattern, phrases) if pattern]
-    if not patterns:
-        return False
+@lru_cache(maxsize=2048)
+def run_together(text: str) -> str:
+    """Its letters and digits alone, normalised."""
+    return _NO_LETTER.sub("", normalise(text))
+
+
+@lru_cache(maxsize=2048)
+def _core(phrase: str) -> str:
+    """Letters that every match holds. Looking for them is many times quicker than trying the pattern."""
+    roots = (run.removesuffix(_replaced_ending(run)) for run in _RUN.findall(normalise(phrase)))
+    return max((run_together(root) for root in roots if not root.isdigit()), key=len, default="")
+
+
+@lru_cache(maxsize=8)
+def _forms(text: str) -> tuple[set[str], str]:
     # A half-space may stand for a space or for nothing.
     forms = {normalise(form) for form in {text, text.replace("\u200c", "")}}
-    return any(pattern.search(form) for pattern in patterns for form in forms)
+    return forms, " ".join(_NO_LETTER.sub("", form) for form in forms)
 
 
-def without(text: str, phrases: Iterable[str], stand_in: str = " ") -> str:
-    """The normalised text with every phrase taken out, or replaced."""
-    text = normalise(text.replace("\u200c", ""))
-    for pattern in filter(None, map(_pattern, phrases)):
-        text = pattern.sub(stand_in, text)
-    return text
+def mentions(text: str, phrases: Iterable[str]) -> bool:
+    """Whether any phrase stands in the text as whole words."""
+    patterns = (_pattern(phrase) for phrase in phrases if _core(phrase) in _forms(text)[1])
+    return any(pattern.search(form) for pattern in patterns if pattern for form in _forms(text)[0])

@@ -67,3 +67,10 @@ def test_no_suggestion_or_notice_shows_a_listed_name_or_would_be_refused_and_the
     assert "so the standard wording is used" in page
     assert site_state().suggested("en") == offered
     assert "Corvane" not in client.get("/en/").text + said("How far away is the Moon?")
+
+
+def test_the_owner_is_shown_what_each_name_takes_away(owner, write):
+    write(Kind.WORK, title="Analyst", organisation="Corvane <b>", summary="I counted boxes. Corvane grew.")
+    page = owner.save(CONTROLS, never_say="Corvane\r\nCorvaen")
+    assert re.findall("<del><bdi[^>]*>(.*?)</bdi>", page) == ["Corvane &lt;b&gt;", "Corvane grew."]
+    assert page.count("No published text holds it") == 1

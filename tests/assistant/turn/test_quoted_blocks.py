@@ -3,7 +3,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.evidence.passages import Passage, passages_of
+from assistant.evidence.passages import Passage, chunk_passage
 from assistant.sources import Source
 from assistant.turn import events
 from assistant.turn.quoted_blocks import blocks
@@ -21,7 +21,7 @@ def whole(passage):
 
 
 def stored(chunk):
-    return passages_of(chunk.translation, chunk.part, chunk.start, chunk.section, chunk.text, chunk.sentences, ())
+    return [chunk_passage(chunk.translation, chunk)]
 
 
 def paragraph(text):

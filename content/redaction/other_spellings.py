@@ -34,7 +34,16 @@ def _sounding_like(name: str, text: str, fewest: int) -> Iterator[str]:
                 yield run
 
 
+def _in_tags(name: str, texts: Sequence[Translation]) -> Iterator[str]:
+    """A translation may order its tags differently, so only the sound tells which one is the name."""
+    holding = [text for text in texts if mentions(" | ".join(text.tags), [name])]
+    for text in texts if holding else ():
+        for tag in text.tags if text not in holding else ():
+            yield from _sounding_like(name, tag, _FEWEST_IN_A_NAME)
+
+
 def _in_record(name: str, texts: Sequence[Translation]) -> Iterator[str]:
+    yield from _in_tags(name, texts)
     for field in _NAME_FIELDS:
         values = [getattr(text, field) for text in texts]
         holding = [value for value in values if mentions(value, [name])]
