@@ -17,6 +17,7 @@ from benchmarks.synthetic import Library
 from config import services
 from config.postgres.migrating import migrate
 from config.postgres.schema_and_locks import disconnect
+from content.indexing import catch_up
 from content.search import EACH_LIST, assistant_scope, fuse, search
 from content.vectors.hnsw import build_vector_index, vector_index_name
 from records.models import Kind, Record, Translation
@@ -121,6 +122,7 @@ def pages() -> Iterator[Figure]:
             Translation.objects.bulk_create(
                 Translation(record=record, lang="en", title="A title") for record in records
             )
+            catch_up()  # or the first page would index them
             counts.append([_queries(path) for path in PAGES])
     ours = " and ".join(f"{min(each)} to {max(each)}" for each in counts)
     fixed = all(large <= small for small, large in zip(*counts, strict=True))

@@ -8,7 +8,8 @@ from django.db import connection, transaction
 from pgvector import Vector
 
 from content.local_models.runtime import unit
-from content.models import Space
+from content.models import Redaction, Space
+from content.redaction import current_unsayable
 from records.models import Kind, Record, Translation
 
 DIMENSIONS = 384
@@ -47,6 +48,8 @@ class Library:
             slugs = (f"text-{number}" for number in range(self.size, size, CHUNKS_A_TEXT))
             records = Record.objects.bulk_create(Record(kind=Kind.ARTICLE, slug=slug) for slug in slugs)
             texts = Translation.objects.bulk_create(Translation(record=record, lang="en") for record in records)
+            same = {"made_with": current_unsayable().digest, "changes": {"text": {}, "record": {}}, "taken": {}}
+            Redaction.objects.bulk_create(Redaction(translation=text, **same) for text in texts)
             cursor.execute("SELECT nextval('content_chunk_id_seq') FROM generate_series(1, %s)", [count])
             owners = [(pk, texts[n // CHUNKS_A_TEXT].pk) for n, (pk,) in enumerate(cursor.fetchall())]
             wordings = list(self.wordings(count, TERMS_A_CHUNK))

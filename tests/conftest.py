@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 import redis
+from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.utils.translation import deactivate
 
@@ -11,8 +12,9 @@ from config.errors import SetupError
 from config.launcher.stack import DEMO
 from config.services import servers
 from content.local_models.entailment import ENTAILER, entailment_model
+from content.models import Chunk
 from content.vectors.pending import embed_pending
-from records.models import Kind, Record, Translation
+from records.models import Kind, PrivateDetails, Record, Translation
 from records.transfer import import_site
 from tests.scripted import ScriptedServer
 from tests.web_servers import served
@@ -64,7 +66,7 @@ def write(db):
 
 DEMO_TABLES = (
     *("records_record", "records_translation", "records_privatedetails"),
-    *("content_space", "content_chunk", "content_posting"),
+    *("content_space", "content_chunk", "content_posting", "content_redaction"),
 )
 
 
@@ -88,6 +90,9 @@ def demo(db, demo_rows):
         for table, rows in demo_rows.items():
             with cursor.copy(f"COPY {table} FROM STDIN") as copy:
                 copy.write(rows)
+        # A restore in an earlier test may have set the counters back.
+        for statement in connection.ops.sequence_reset_sql(no_style(), [Record, Translation, PrivateDetails, Chunk]):
+            cursor.execute(statement)
 
 
 @pytest.fixture(scope="session")
