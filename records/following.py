@@ -44,3 +44,8 @@ def follow(original: Translation, texts: list[Translation]) -> None:
 def behind(original: Translation) -> list[Translation]:
     """The translations that are public, or will be, and were written against an earlier original."""
     return [text for text in _others(original) if text.superseded and not text.draft]
+
+
+def is_taken_to_follow(text: Translation, original: Translation) -> bool:
+    """Where a file does not say. A draft is not, or publishing the original could publish unfinished words."""
+    return not text.draft and status_of(text) == status_of(original)

@@ -272,7 +272,7 @@ def _joined(parts: Iterable[str]) -> str:
 
 
 class PrivateDetails(Importable):
-    """Kept for export alone. No page, chunk or prompt reads this table, and the assistant may never say its values."""
+    """No page, chunk or prompt holds these. They are kept for export, and so that the assistant never says them."""
 
     record = models.ForeignKey(Record, models.CASCADE, related_name="private_details")
     lang = models.CharField(_("language"), max_length=12, choices=language_choices, default=FALLBACK)

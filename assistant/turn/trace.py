@@ -116,10 +116,6 @@ class Trace:
     def doubts(self) -> list[dict[str, Any]]:
         return [asdict(doubt) for doubt in self.written.doubts] if self.written else []
 
-    @property
-    def has_cited(self) -> bool:
-        return any(event.get("citations") for event in self.events)
-
     def result(self) -> dict[str, Any]:
         """A line of `ask --batch`, without its id."""
         return {

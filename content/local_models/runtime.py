@@ -14,7 +14,6 @@ from typing import Any
 import numpy as np
 
 from content.local_models.model_cache import EMBEDDER, RERANKER, loaded
-from content.local_models.model_cache import model_folder as model_folder
 from records.text.words import storable
 
 EMBEDDER_TOKENS = 128

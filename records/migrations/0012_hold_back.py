@@ -8,7 +8,7 @@ from typing import Any
 from django.db import migrations
 
 from records.deletions import record_keys
-from records.following import status_of
+from records.following import is_taken_to_follow
 from records.models import Translation
 from records.superseded import is_superseded
 
@@ -21,7 +21,7 @@ def compare_with_originals(apps: Any, schema_editor: Any) -> None:
             record.translations.filter(pk=text.pk).update(
                 superseded=is_superseded(text, original),
                 original_digest=text.original_digest or Translation.digest(original),
-                follows=text.follows or bool(text.imported and status_of(text) == status_of(original)),
+                follows=text.follows or bool(text.imported and is_taken_to_follow(text, original)),
             )
 
 

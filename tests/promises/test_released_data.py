@@ -45,7 +45,7 @@ HERE = Path(__file__).parent
 RELEASES = pytest.mark.parametrize("release", ["39b54c1", "b31e24f"])
 # An upgrade may work these out again.
 DERIVED_TABLES = ("content_", "auth_permission", "auth_group_permissions", "django_content_type", "records_revision")
-DERIVED_COLUMNS = ("imported", "superseded")
+DERIVED_COLUMNS = ("imported", "superseded", "follows")
 # An upgrade may store these in another way. The checks below then find their contents where the site shows them.
 REPLACED_COLUMNS = {("assistant_turn", "follows")}
 EDIT = "The warden's hut has a yellow roof."

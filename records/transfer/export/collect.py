@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import transaction
 
 from config.postgres.schema_and_locks import exclusively
-from records.following import status_of
+from records.following import is_taken_to_follow
 from records.languages import FALLBACK, languages
 from records.models import DOCUMENT_FOLDERS, Kind, Look, MenuItem, Record, Redirect, Translation
 from records.text.markdown_plain import template_tags
@@ -131,8 +131,8 @@ class Export:
         fields = {keys[0]: held[name] for name, keys in names.items() if held[name] or name in lent}
         fields |= {key: value for key, value in self._settings(record, text).items() if value}
         original = _texts(record).get(record.original, text)
-        if text != original and not text.follows and status_of(text) == status_of(original):
-            fields["follows_original"] = False  # or an import would take it to follow
+        if text != original and text.follows != is_taken_to_follow(text, original):
+            fields["follows_original"] = text.follows
         # An imported `description` must not come back as the summary that the owner has since cleared.
         cleared = [keys for name, keys in names.items() if not held[name] and name not in UNSHOWN_IF_FAULTY]
         taken = {folded(key) for key in [*fields, PLACE, WHOLE_RESUME, *(key for keys in cleared for key in keys)]}

@@ -75,10 +75,6 @@ def _label_of(entry: Entry) -> str:
     return printable(record.doc if record.is_document else f"{SECTIONS[entry.kind]}: {heading}")
 
 
-def _status(text: Text) -> tuple[bool, Any]:
-    return following.status_of(Translation(draft=text.own.get("draft", False), publish_at=text.own.get("publish_at")))
-
-
 def _holds_own_work(record: Record) -> bool:
     return bool(edited(record)) or any(map(edited, record.translations.all()))
 
@@ -143,7 +139,9 @@ class Store:
                 continue
             given = {"draft": False} if HELD in row.imported else {}
             if lang != entry.original and entry.original in entry.texts:
-                given["follows"] = _status(text) == _status(entry.texts[entry.original])
+                given["follows"] = following.is_taken_to_follow(
+                    Translation(**text.own), Translation(**entry.texts[entry.original].own)
+                )
             changes[lang] = change = _change(row, given | text.own, entry.gathered)
             change.imported.update({HELD: ""} if text.held and text.own.get("draft") else {})
             # JSON Resume has no draft flag, so the stored one is kept, unless the profile now has another name.

@@ -144,3 +144,10 @@ def test_a_restored_page_has_its_old_addresses_again(load, admin, client):
     delete(admin, text().record, "article")
     restore(admin, "/admin/records/article/deleted/")
     assert client.get("/en/articles/old/")["Location"] == "/en/articles/a/"
+
+
+@pytest.mark.parametrize("front", ["", "follows_original: true"])
+def test_a_draft_translation_follows_only_if_its_file_says_so(load, admin, front):
+    load({"articles/a.md": page("title: A\ndraft: true"), "articles/a.de.md": page(f"title: B\ndraft: true\n{front}")})
+    admin.save(admin_url(Kind.ARTICLE, "change", text().record_id), status="published")
+    assert text("de").is_public == bool(front)
