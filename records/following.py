@@ -46,6 +46,12 @@ def behind(original: Translation) -> list[Translation]:
     return [text for text in _others(original) if text.superseded and not text.draft]
 
 
+def withdraw(texts: list[Translation]) -> None:
+    for text in texts:
+        text.draft, text.follows = True, False
+        text.save()
+
+
 def is_taken_to_follow(text: Translation, original: Translation) -> bool:
     """Where a file does not say. A draft is not, or publishing the original could publish unfinished words."""
     return not text.draft and status_of(text) == status_of(original)

@@ -1,5 +1,6 @@
 """The page where a translation is written beside its original, and the two helpers of the Markdown editor."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
@@ -169,40 +170,41 @@ class TranslationPages(HistoryPages):
         return redirect(admin_url(record.kind, "change", pk))
 
     @transaction.atomic
-    def hold_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+    def _hold_back(
+        self,
+        request: HttpRequest,
+        pk: int,
+        find: Callable[[Translation], list[Translation]],
+        hold: Callable[[Translation, list[Translation]], None],
+        question: str,
+        if_none: str,
+    ) -> HttpResponse:
+        """Asks, and then holds back the translations that `find` gives for the original."""
         record = self._record(request, pk)
         original, back = text_in(record, record.original), admin_url(record.kind, "change", pk)
-        if not (original and (ahead := following.ahead_of(original))):
-            messages.info(request, _("No translation is ahead of the original."))
+        if not (original and (texts := find(original))):
+            messages.info(request, if_none)
             return redirect(back)
-        names = names_of_languages(ahead)
+        names = names_of_languages(texts)
         if request.method != "POST":
-            question = _("Give the original’s status to: %s? They will follow it from now on.") % names
             context = {"opts": self.opts, "record": record, "back": back}
-            return site.page(request, "confirm.html", record, question=question, **context)
+            return site.page(request, "confirm.html", record, question=question % names, **context)
         history.remember_first_state(pk)
-        following.follow(original, ahead)
+        hold(original, texts)
         self._note(request, record, _("Held back: %s.") % names)
         return redirect(back)
 
-    @transaction.atomic
+    def hold_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        question = _("Give the original’s status to: %s? They will follow it from now on.")
+        if_none = _("No translation is ahead of the original.")
+        return self._hold_back(request, pk, following.ahead_of, following.follow, question, if_none)
+
     def withdraw_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        record = self._record(request, pk)
-        original, back = text_in(record, record.original), admin_url(record.kind, "change", pk)
-        if not (original and (behind := following.behind(original))):
-            messages.info(request, _("No public translation is behind the original."))
-            return redirect(back)
-        names = names_of_languages(behind)
-        if request.method != "POST":
-            question = _("Make drafts of these translations: %s? Their readers get the original meanwhile.") % names
-            context = {"opts": self.opts, "record": record, "back": back}
-            return site.page(request, "confirm.html", record, question=question, **context)
-        history.remember_first_state(pk)
-        for text in behind:
-            text.draft, text.follows = True, False
-            text.save()
-        self._note(request, record, _("Held back: %s.") % names)
-        return redirect(back)
+        question = _("Make drafts of these translations: %s? Their readers get the original meanwhile.")
+        if_none = _("No public translation is behind the original.")
+        return self._hold_back(
+            request, pk, following.behind, lambda _original, texts: following.withdraw(texts), question, if_none
+        )
 
     def _note(self, request: HttpRequest, record: Record, what: str) -> None:
         self.log_change(request, record, what)

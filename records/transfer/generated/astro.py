@@ -8,6 +8,7 @@ from typing import Any
 import regex
 
 from records.models import Kind
+from records.presentation.addresses import old_address
 from records.text.slugs import slugify
 from records.transfer.generated.astro_filters import Test, route_tests
 from records.transfer.generated.astro_plugins import plugin_in_doubt
@@ -89,6 +90,15 @@ def _collection(project: Project, file: str) -> Collection | None:
 
 def is_stray(project: Project, file: str) -> bool:
     return not (file.startswith(PAGES) or _collection(project, file))
+
+
+def paths_left_out(project: Project) -> Iterator[tuple[str, str]]:
+    """Those that the settings' code filters or removes, such as from the sitemap. Each comes with the file."""
+    for line in regex.findall(
+        r".*\b(?:filter|includes|startsWith|endsWith|exclude|rm\w*+|unlink\w*+)\b.*", project.source(project.file)
+    ):
+        paths = (old_address(found[2]).strip("/") for found in _STRING.finditer(line) if "/" in found[2])
+        yield from ((project.file, path) for path in paths if path)
 
 
 def _is_loaded(collection: Collection, file: str) -> bool | None:

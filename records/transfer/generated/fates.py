@@ -70,6 +70,7 @@ class Fates:
             CrawlRules(project.files, project.base),
             list(_hiding_settings(project.settings)),
         )
+        self.hiding += astro.paths_left_out(project) if project.generator == ASTRO else ()
         self.doubt = project.doubt or (jekyll.plugin_in_doubt(project) if project.generator == JEKYLL else "")
 
     def _readings(self, page: SourcePage) -> Iterator[SourcePage]:

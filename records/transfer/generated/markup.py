@@ -32,6 +32,7 @@ _VALUE = regex.compile(
     r"""\{\{-?\s*+(?:(?P<name>[\w.]++)|(["'])(?P<text>[^"'\n]*+)\2)\s*+(?P<filters>\|[^{}]{0,300}?)?-?\}\}"""
 )
 _ELSE = regex.compile(r"\{%-?\s*+(?:else|elsif|when)\b.{0,2000}?%\}", _FLAGS)
+_ALERT = regex.compile(r"^>[ \t]*+\[!(?P<name>[\w-]++)\][^\n]*+(?:\n[^\n]*?\S[^\n]*+)*+", regex.M)
 _SCRIPT = regex.compile(r"^(?:import|export)\s.*?(?=\n[ \t]*+\n(?![\s)\]}])|\Z)", _FLAGS)  # MDX's own code
 _EXPRESSION = regex.compile(
     r"(?:\$\$.*?\$\$|\$[^\s$][^$\n]*+(?<!\s)\$|\\\{|\{#[\w-]++\}"
@@ -194,6 +195,11 @@ class _Conversion:
                 text = text[:start] + self.give_up(block, block, encloses=True) + text[start + len(block) :]
         return text
 
+    def alert(self, found: regex.Match[str]) -> str:
+        """A quotation that opens with a name in brackets is drawn by a template of that name."""
+        known = found["name"].lower() in WRAPPERS or self.evidence.shows
+        return found[0] if known else self.give_up(found[0], f"> [!{found['name']}]", encloses=True)
+
     def without_script(self, text: str) -> str:
         """Only running an MDX expression could tell what it shows."""
 
@@ -224,7 +230,7 @@ class _Conversion:
         text = regex.sub(r"""^import [^\n]{1,300} from ['"][^\n]*+$""", "", text, flags=regex.M)
         text = self.without_unseen(self.without_script(text) if self.evidence.mdx else text)
         text = self.without_html(text) if self.evidence.omits_html and "<" in text else text
-        text = self.calls(_VALUE.sub(self.value, text))
+        text = self.calls(_VALUE.sub(self.value, _ALERT.sub(self.alert, text)))
         text = regex.sub(
             r"^(?:[-*]|1\.) [^\n]*+\n\{:toc\}|\{:[^{}\n]{0,500}\}", "", text, flags=regex.M
         )  # styling alone

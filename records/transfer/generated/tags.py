@@ -104,6 +104,7 @@ CODE_BLOCKS = {"highlight": None, "code": None, "mermaid": "mermaid", "goat": "t
 # Themes' usual names for what only frames the text inside it. What any other tag encloses is held back.
 WRAPPERS = {
     *("callout", "admonition", "alert", "notice", "note", "tip", "info", "warning", "caution", "important", "danger"),
+    *("question", "example", "faq", "tldr", "update"),
     *("hint", "success", "error", "aside", "sidenote", "marginnote", "footnote", "lead", "abstract", "summary"),
     *("quote", "blockquote", "pullquote", "epigraph", "caption", "mark", "badge", "kbd", "abbr", "small", "cite"),
     *("details", "detail", "collapse", "expand", "accordion", "spoiler", "tabs", "tab", "tabitem", "steps", "step"),

@@ -1,5 +1,6 @@
 """What the templates among the files show of a switch, a shortcode or a layout. They are searched, and never run."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ import regex
 from records.text.unseen import hiding_selectors, unseen_spans
 from records.transfer.generated.project import ASTRO, HUGO, JEKYLL, Project, at, listed
 from records.transfer.generated.source_page import Fate, SourcePage
+from records.transfer.generated.tag_pairs import SECONDS
 from records.transfer.read.switches import is_decoration, read_switches
 
 _TEMPLATES = {
@@ -23,7 +25,7 @@ _STEP = regex.compile(
     regex.S,
 )
 _CONTENT = regex.compile(r"\{\{-?\s*+(?:page\.)?content\b|\.(?:Content|RawContent|Plain)\b|=\s*+content\b")
-_HANDS_ON = regex.compile(r"\b(?:partial\w*+|include\w*+|template|block|render)\b|\bcontent\b", regex.I)
+_HANDS_ON = regex.compile(r"\b(?:partial\w*+|include\w*+|template|block|render)\b|\bcontent\b|<slot\b", regex.I)
 _LEADS_TO_A_PAGE = regex.compile(
     r"robots|noindex|refresh|\bcontinue\b|\.(?:title|url|summary|excerpt)\b|permalink", regex.I
 )
@@ -37,7 +39,11 @@ _LEFT_OUT = regex.compile(
     r"""Params\.(?P<field>\w++)"\s++"(?:ne|!=|<>|not in)"\s++(?:\(slice\s++)?"(?P<value>[^"]++)"""
     r"""|\b(?!page\.|site\.)\w++\.(?P<field>\w++)\s*+!=\s*+["'](?P<value>[^"']++)"""
     r"""|unless\s++(?!page\.|site\.)\w++\.(?P<field>\w++)\s*+(?:==|contains)\s*+["'](?P<value>[^"']++)"""
+    r"""|if\s++\w++\.(?P<field>\w++)\s*+(?:==|contains)\s*+["'](?P<value>[^"']++)["']\s*+-?%\}\s*+\{%-?\s*+continue"""
 )
+_ACTION = regex.compile(r"\{[{%].*?[%}]\}", regex.S)
+_CUTS = regex.compile(r"\b(?:split|substr|slicestr|truncate\w*+|remove\w*+)\b", regex.I)
+_EXPRESSION = regex.compile(r"(?<!=)(\{(?:[^{}]++|(?1))*+\})")  # in an Astro component
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,16 @@ def _always(template: str) -> str:
     for start, end in [*(branch.span for branch in _branches(template)), *unseen_spans(template)]:
         letters[start:end] = " " * (end - start)
     return "".join(letters)
+
+
+def _cuts(layout: str, body: str) -> bool:
+    """Whether the layout may print only a part of this text: up to a length, or up to words that it holds."""
+    actions = [action for action in _ACTION.findall(layout) if regex.search(r"\bcontent\b", action, regex.I)]
+    cutting = " ".join(filter(_CUTS.search, actions))
+    if not cutting or any(_CONTENT.search(action) and not _CUTS.search(action) for action in actions):
+        return False
+    marks = regex.findall(r"\p{L}{4,}+", " ".join(found[2] for found in regex.finditer(r"""(["'`])(.*?)\1""", cutting)))
+    return not marks or any(mark.lower() in body.lower() for mark in marks)
 
 
 class Theme:
@@ -114,7 +130,7 @@ class Theme:
         file, text = self._template(rf".*layouts/_?shortcodes/{name}\.\w+|src/(?!pages/).*\b{name}(?:/index)?\.astro")
         if file.endswith(".astro"):
             markup = text.rpartition("\n---")[2]
-            markup = regex.sub(r"(?<!=)(\{(?:[^{}]++|(?1))*+\})", "", _always(markup), timeout=5)
+            markup = _EXPRESSION.sub("", _always(markup), timeout=SECONDS)
             return bool(regex.search(r"<slot\s*+/?>", markup))
         return any(".Inner" in found[0] for found in _INNER.finditer(_always(text))) if file else None
 
@@ -122,6 +138,9 @@ class Theme:
         name = regex.escape(str(page.get("layout") or "\0"))
         if self.project.generator == JEKYLL:
             return self._template(rf"_layouts/{name}\.\w+")
+        if self.project.generator == ASTRO:
+            file, text = self._template(rf".*/{regex.escape(posixpath.basename(str(page.get('layout'))))}")
+            return file, _EXPRESSION.sub("", text.rpartition("\n---")[2], timeout=SECONDS)
         if self.project.generator != HUGO or page.location.below.endswith("_index"):
             return "", ""
         folder = regex.escape(
@@ -163,8 +182,11 @@ class Theme:
 
     def fate(self, page: SourcePage) -> Fate:
         file, layout = self._layout(page)
-        shows_no_text = file and page.body.strip() and not _HANDS_ON.search(layout)
-        doubt = file if shows_no_text else self._guard(layout, page) or self.leaves_out(page.front)
+        folders = {"categories": page.file.partition("_posts/")[0].split("/")[:-1]}  # Jekyll counts them as such
+        hides_text = file and page.body.strip() and (not _HANDS_ON.search(layout) or _cuts(layout, page.body))
+        doubt = (
+            file if hides_text else self._guard(layout, page) or self.leaves_out(page.front) or self.leaves_out(folders)
+        )
         unconditional = layout
         for branch in _branches(layout) if "noindex" in layout else ():
             unconditional = unconditional.replace(branch.inner, "")

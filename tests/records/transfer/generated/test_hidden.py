@@ -105,12 +105,25 @@ PAGES = {
     "a job's unknown switch": jekyll(**{"resume.json": {"work": [JOB | {"geheim": True}]}}),
     "a Markdown plugin": astro(**{IN_ASTRO: page("title: A", "%%Secret%%"), "cut.mjs": "text.replace(/%%.*?%%/g, '')"})
     | {"astro.config.mjs": "import cut from './cut.mjs';\nexport default {markdown: {remarkPlugins: [cut]}}"},
+    "a list that skips a folder's category": jekyll(
+        **{"index.html": '{% for p in site.posts %}{% if p.categories contains "home" %}{% continue %}'},
+        **entry(file="home/_posts/2020-01-02-a.md"),
+    ),
+    "a layout that cuts the text": hugo(
+        **{"layouts/_default/single.html": '{{ index (split .Content "Secret") 0 }}'}, **entry()
+    ),
+    "a filter among Astro's settings": astro(**entry(file=IN_ASTRO))
+    | {"astro.config.mjs": "sitemap({filter: page => !page.includes('/blog/a/')})"},
     "a loader's pattern": astro(loader="['**/*.md', '!private/**']", **entry(file="src/content/blog/private/a.md")),
     "a route's filter": astro(", ({data}) => data.shelf !== 'attic'", **entry("shelf: attic", IN_ASTRO)),
     "a schema's default": astro(schema="schema: z.object({draft: z.boolean().default(true)})", **entry(file=IN_ASTRO))
     | {"src/content/blog/ordinary.md": page("title: Ordinary\ndraft: false", "Shown.")},
 }
 UNLISTED = {
+    "Quiet.astro": astro(
+        **{"src/layouts/Quiet.astro": '<meta name="robots" content="noindex"><slot />'},
+        **entry("layout: ../layouts/Quiet.astro", "src/pages/a.md"),
+    ),
     "noindex": jekyll(**post("noindex: true")),
     "robots": jekyll(**post("robots: noindex, nofollow")),
     "sitemap": hugo(**entry("sitemap: {disable: true}")),
@@ -186,13 +199,14 @@ STRETCHES = [
     (hugo, "content/a.md", "{{< mine >}}Kept{{< /mine >}}\n\n<p class='aside-to-self'>Secret</p>"),
     (hugo, "content/a.md", "```\nKept {{< vault >}}Secret{{< /vault >}}\n```"),
     (hugo, "content/a.md", "Secret\n{.hidden}"),
+    (hugo, "content/a.md", "> [!TODO]\n> Secret\n\n> [!TIP]\n> Kept"),
     (hugo, "content/a.md", "<div>\nSecret\n</div>\n\n{{< rawhtml >}}\n<p>Kept</p>\n{{< /rawhtml >}}"),
     (hugo, "content/a.md", '{{< callout private="true" >}}Secret{{< /callout >}}'),
     (astro, "src/content/blog/a.mdx", '<Card>\n<p>Kept</p>\n<p slot="answer">Secret</p>\n</Card>'),
     (jekyll, "a.md", "{% members %}Secret{% endmembers %} {% if site.x %}Secret{% else %}Secret{% endif %}"),
     (jekyll, "a.md", "{::comment}\nSecret\n{:/comment}\n\n{% # Secret %}\n\n    {% comment %}Secret{% endcomment %}"),
     (jekyll, "a.md", '<div markdown="1" style="display: none">\n\nSecret\n\n</div>'),
-    (astro, "src/content/blog/a.mdx", "{/* <Note>Secret</Note> */}\n\n{false && <p>Secret</p>}\n\n<FAQ>Secret</FAQ>"),
+    (astro, "src/content/blog/a.mdx", "{/* <Note>Secret</Note> */}\n\n{false && <p>Secret</p>}\n\n<CTA>Secret</CTA>"),
     (astro, "src/content/blog/a.mdx", "export const notes = [\n  'Secret',\n\n  'Secret',\n]\n\n$a_{Kept}$"),
     (astro, "src/content/blog/a.md", ":::private\nSecret\n:::\n\n:::tip\nKept\n:::"),
 ]
