@@ -1,6 +1,7 @@
 """What each field is called in the files. Export writes the first name; import also reads the others."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from records.models import FOLDERS, Kind, Translation
@@ -193,6 +194,7 @@ def names_of(kind: str, document: bool = False) -> Names:
     return names | {field: (f"x-{field}",) for field in (*Translation.TEXT_FIELDS, *SHARED) if field not in names}
 
 
+@lru_cache(maxsize=4096)  # every page looks up the same few keys
 def folded(key: str) -> str:
     """`startDate`, `start_date` and `Start Date` are one key."""
     return "".join(letter for letter in key.lower() if letter not in "_- ")

@@ -60,7 +60,7 @@ class PageReader:
         own = "" if page.get("widget", "sections") else page.body
         found = self.converted(page, "\n\n".join(filter(None, [own, block_prose(page)])))
         warn_of_tags(found.unconverted, page.file, self.project.report)
-        if mark := sample_mark("", "", visible(found.markdown)):
+        if mark := sample_mark("", "", found.markdown):
             self.project.report.warn(page.file, "", _("Left out: %s is the theme's placeholder.") % quoted(mark))
             return ""
         return (
@@ -142,7 +142,7 @@ class PageReader:
     def _hold_back(self, page: SourcePage, text: Text) -> None:
         own, fate = text.own, page.fate
         mark = self.project.generator and sample_mark(
-            own.get("title"), own.get("tags"), f"{own.get('summary', '')}\n{visible(own['body'])}"
+            own.get("title"), own.get("tags"), f"{own.get('summary', '')}\n{own['body']}"
         )
         if fate.expires:
             text.shared["expires_at"] = min(fate.expires, text.shared.get("expires_at", fate.expires))

@@ -111,7 +111,7 @@ class Person:
             conventions.PERSON["name"]
         ):
             return name
-        titles = (str(at(self.tree, path) or "") for path in conventions.PERHAPS_NAMES)
+        titles = (" ".join(str(at(self.tree, path) or "").split()) for path in conventions.PERHAPS_NAMES)
         signed = Counter(author for page in pages if isinstance(author := page.get("author"), str))
         candidates = [
             *(title for title in titles if looks_like_a_name(title)),

@@ -43,7 +43,8 @@ def at(data: Any, path: str) -> Any:
         data = data[0] if isinstance(data, list) and data else data
         if not isinstance(data, dict):
             return None
-        data = next((value for name, value in data.items() if folded(name) == folded(key)), None)
+        wanted = folded(key)
+        data = next((value for name, value in data.items() if folded(name) == wanted), None)
     return data
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import regex
 
 from records.text.markdown_plain import CODE
+from records.text.markdown_visible import visible
 
 _PEOPLE = (
     r"your (?:sidebar )?name|you r\.? name|name, your|first ?name last ?name|(?:john|jane) doe"
@@ -57,8 +58,8 @@ def has_sample_entries(section: Any) -> bool:
     return bool(_ENTRIES.search(str(section)))
 
 
-def sample_mark(title: Any, tags: Any, prose: str) -> str:
+def sample_mark(title: Any, tags: Any, markdown: str) -> str:
     """The words that give a page away, if any do."""
     found = _TITLE.fullmatch(str(title).strip()) or regex.search("sample-posts", str(tags))
-    found = found or _PHRASE.search(_CODE.sub("", prose))
+    found = found or (_PHRASE.search(markdown) and _PHRASE.search(_CODE.sub("", visible(markdown))))
     return found[0] if found else ""

@@ -188,6 +188,11 @@ def test_a_site_that_names_nobody_says_so(load):
     assert report.opening()[0] == "The files name nobody as the site's owner."
 
 
+def test_a_title_with_a_no_break_space_still_names_the_owner(load):
+    load({"hugo.toml": 'title = "Nora\u00a0Lind"', "content/posts/a.md": page()})
+    assert Translation.objects.get(record__kind="profile").title == "Nora Lind"
+
+
 def test_a_talk_that_the_first_release_took_for_an_article_is_not_doubled(load, leads_to):
     load({"articles/quay.md": page("title: On quays")})
     load({"content/talk/quay.md": page("title: On quays")})
