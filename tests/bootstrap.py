@@ -27,6 +27,7 @@ PRODUCT_SETTINGS = (
 
 for name in [name for name in os.environ if name.startswith(PRODUCT_SETTINGS)]:
     del os.environ[name]
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles the project again
 HOME = tempfile.mkdtemp(prefix="vouchfolio-test-", dir="/tmp")
 os.environ |= {"VOUCHFOLIO_HOME": HOME, "VOUCHFOLIO_DOTENV": "off"}
 

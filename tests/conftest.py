@@ -1,8 +1,10 @@
+import gc
 from contextlib import ExitStack
 from decimal import Decimal
 
 import pytest
 import redis
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.utils.translation import deactivate
@@ -32,6 +34,11 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.quick)
         shared = item.path.parent.name == "faults"
         item.add_marker(pytest.mark.xdist_group("faults" if shared else f"{item.path.parent.name}-{item.path.stem}"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # every module is loaded by now, and no collection need walk them again
+    PBKDF2PasswordHasher.iterations = 1000  # in this process alone; a hash names its own count, so servers accept it
 
 
 @pytest.fixture(scope="session")
