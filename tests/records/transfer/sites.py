@@ -48,7 +48,7 @@ def read_files(root):
 def zipped(files):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
-            archive.writestr(name, encoded(content))
+            archive.writestr(zipfile.ZipInfo(name), encoded(content), zipfile.ZIP_DEFLATED)  # undated, so always alike
     return file.getvalue()
 
 
