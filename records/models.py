@@ -249,10 +249,6 @@ class Translation(Importable):
         return not any(all(meets(self, *lookup) for lookup in reason.items()) for reason in reasons)
 
     @property
-    def is_public(self) -> bool:
-        return self.is_reachable and not self.record.unlisted
-
-    @property
     def standing(self) -> str:
         """Published, unlisted, scheduled, expired or draft."""
         if self.is_reachable:

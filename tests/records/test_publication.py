@@ -21,4 +21,4 @@ def test_the_database_and_python_agree_on_what_is_public(db):
     public = set(Translation.objects.public())
     for text, (kind, date, draft, due) in zip(texts, cases, strict=True):
         withheld = draft or due == now + day or (kind == Kind.ARTICLE and date in (tomorrow, "2999"))
-        assert text.is_public == (text in public) == (not withheld), (kind, date, draft, due)
+        assert (text.standing == "published") == (text in public) == (not withheld), (kind, date, draft, due)

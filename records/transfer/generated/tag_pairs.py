@@ -1,7 +1,7 @@
 """Finds a generator's tags in a text, each with what it encloses, however they are nested."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -50,22 +50,12 @@ def outermost(text: str, families: tuple[str, ...] = tuple(_TAGS), mdx: bool = F
         place = next((at for at in places if family == DIRECTIVE or found[at].name == name), None)
         if place is not None:
             first = found[place]
-            found[place:] = [
-                Tag(
-                    family,
-                    first.name,
-                    first.arguments,
-                    first.start,
-                    step.end(),
-                    first.opening,
-                    text[first.end : step.start()],
-                )
-            ]
+            found[place:] = [replace(first, end=step.end(), inner=text[first.end : step.start()])]
         elif family in (SHORTCODE, LIQUID) and name != "raw":  # we missed its opening, which may be anywhere above
             found[:] = [Tag(family, "", "", 0, step.end(), step[0], text[: step.start()])]
     for tag in found:
         needs_closing = tag.family == DIRECTIVE or (tag.family == LIQUID and tag.name in BRANCHES + NEVER_PROSE)
         if tag.inner is None and needs_closing:
-            yield Tag(tag.family, tag.name, tag.arguments, tag.start, len(text), tag.opening, text[tag.end :])
+            yield replace(tag, end=len(text), inner=text[tag.end :])
             return
         yield tag

@@ -63,7 +63,7 @@ def test_hugo(db, folder, client):
             "Secret prize": "draft",
         }
     }
-    assert text(slug="plain").is_public and text(slug="copy").draft and "Secret" not in public_words()
+    assert text(slug="plain").standing == "published" and text(slug="copy").draft and "Secret" not in public_words()
     shown = render(text(slug="plain").body)
     assert all(words in shown for words in ("plain", "Kept words", "Risoy", "ebb", "The note"))
     assert "Secret Ltd" in text(slug="plain").body and "A client" in warned(report)

@@ -176,7 +176,7 @@ def test_what_we_do_not_understand_holds_back_all_that_it_may_govern(load, files
 def test_a_switch_that_the_templates_use_for_decoration_holds_nothing_back(load):
     layout = "{% if page.confetti %}<script src='c.js'></script>{% endif %}{{ content }}"
     load(jekyll(**{"_layouts/post.html": layout, "a.md": page("title: A\nconfetti: true\nunread: false\nzig: true")}))
-    assert text(slug="a").is_public
+    assert text(slug="a").standing == "published"
 
 
 @pytest.mark.parametrize(
@@ -232,17 +232,17 @@ def test_a_post_waits_for_its_hour(load, monkeypatch, site):
         "astro": (astro(**{"src/content/blog/late.md": late}), 22),
     }[site]
     report = load(files)
-    assert text(slug="late").publish_at == morning.replace(hour=hour) and not text(slug="late").is_public
+    assert text(slug="late").publish_at == morning.replace(hour=hour) and text(slug="late").standing == "scheduled"
     assert [item.standing for item in report.items if item.name == "Late"] == ["scheduled"]
 
 
 def test_an_expiry_date_is_kept(load):
     later = (timezone.now() + timedelta(days=9)).replace(microsecond=0)
     load(hugo(**entry(f"expiryDate: {later.isoformat()}")))
-    assert text(slug="a").is_public and text(slug="a").record.expires_at == later
+    assert text(slug="a").standing == "published" and text(slug="a").record.expires_at == later
 
 
 def test_a_resume_that_was_held_back_is_published_by_importing_it_alone(load, folder):
     assert "import the file by itself" in warned(load(hugo(**{"resume.json": SECRET_CV})))
     import_site(folder({"resume.json": SECRET_CV}) / "resume.json")
-    assert text(kind="work").is_public
+    assert text(kind="work").standing == "published"

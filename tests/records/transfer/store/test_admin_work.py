@@ -111,7 +111,7 @@ def test_the_report_calls_no_page_a_draft_that_the_admin_has_published(load):
     files = {"_config.yml": "exclude: [a.md]", "a.md": page()}
     assert "It is a draft" in warned(load(files))
     edit(text(), draft=False)
-    assert "draft" not in warned(load(files)) and text().is_public
+    assert "draft" not in warned(load(files)) and text().standing == "published"
 
 
 def test_a_kept_demo_is_not_called_removed(load):
@@ -150,4 +150,4 @@ def test_a_restored_page_has_its_old_addresses_again(load, admin, client):
 def test_a_draft_translation_follows_only_if_its_file_says_so(load, admin, front):
     load({"articles/a.md": page("title: A\ndraft: true"), "articles/a.de.md": page(f"title: B\ndraft: true\n{front}")})
     admin.save(admin_url(Kind.ARTICLE, "change", text().record_id), status="published")
-    assert text("de").is_public == bool(front)
+    assert (text("de").standing == "published") == bool(front)
