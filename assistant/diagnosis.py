@@ -14,7 +14,6 @@ from redis import RedisError
 
 from assistant import calibration
 from assistant.limits import budget
-from assistant.questions import classifier, intent_classifier
 from assistant.tasks import HEARTBEAT, heartbeat
 from config import folders, services
 from config.celery import send
@@ -139,8 +138,6 @@ def _local_models() -> Finding:
         return Finding("ok", "They are switched off.")
     try:
         sentence_encoder()
-        for model in (classifier.QUESTIONS, intent_classifier.MODEL, intent_classifier.SECOND_OPINION):
-            classifier.fitted(model)
         if settings.RERANKER_MODEL:
             cross_encoder(settings.RERANKER_MODEL)
     except SetupError as error:

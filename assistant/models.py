@@ -24,6 +24,8 @@ class Controls(models.Model):
     support_check = models.BooleanField(_("stop claims that the cited source says nothing about"), default=True)
     never_say = models.TextField(_("never say"), blank=True)  # one phrase a line, as are the lists below
     refused_phrases = models.TextField(_("also refuse questions that contain"), blank=True)
+    own_tags = models.TextField(blank=True, default="", db_default="")
+    other_tags = models.TextField(blank=True, default="", db_default="")
 
     class Meta:
         verbose_name = verbose_name_plural = _("controls")
@@ -79,8 +81,8 @@ class Turn(models.Model):
     reply = models.JSONField(default=list)  # all three, in the order in which they were sent
     page = models.TextField(_("page"), blank=True)  # that the visitor was on
     earlier = models.UUIDField(null=True)  # for a follow-up, the turn before it, which may since have been deleted
-    items = models.JSONField(default=list)  # titles of what the answer listed or quoted, for "the second one"
-    records = models.JSONField(default=list)  # ids of the records that a follow-up would be about
+    state = models.JSONField(default=dict)  # the conversation's, after this turn
+    choices = models.JSONField(default=list)  # for each question, its candidates and why one won
     withheld = models.TextField(_("withheld sentence"), blank=True)
     reason = models.TextField(_("reason"), blank=True)  # why the gate stopped, or what failed
     doubts = models.JSONField(_("doubts"), default=list)  # each: sentence, check, reason, and what `replaced` it
@@ -148,7 +150,9 @@ class Calibration(models.Model):
     reranker = models.CharField(max_length=300, blank=True)
     corpus = models.JSONField()  # a sample of the chunks' digests
     report = models.JSONField()  # includes "answerable" and "unanswerable": the two lists of scores
-    answer_threshold = models.FloatField(null=True)  # None: there were too few near-misses to fit it on
+    answer_threshold = models.FloatField(null=True)  # on the chooser's probability, as is the next
+    related_threshold = models.FloatField(null=True)
+    chooser = models.CharField(max_length=16, blank=True, default="")  # the edition that those two were fitted for
     entailer = models.CharField(max_length=300, blank=True, default="")  # the entailment model it was fitted with
 
     def __str__(self) -> str:

@@ -8,115 +8,97 @@ from dataclasses import replace
 from asgiref.sync import async_to_sync
 from django.db import DatabaseError
 
-from assistant.answers.closing import Closing, close, notice_alone
-from assistant.answers.generated import write
-from assistant.answers.next_questions import next_questions
-from assistant.answers.paid_call import reserve, wants_model
-from assistant.evidence.gather import Grounds, gather
-from assistant.evidence.near_misses import for_quoting
 from assistant.llm.client import close_client
-from assistant.questions import Reading, read
 from assistant.sources import Exchange
-from assistant.turn import events, groundwork, log, thread_pools
+from assistant.turn import events, log, thread_pools
 from assistant.turn.events import Send
+from assistant.turn.groundwork import Found, Job, groundwork
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.outbox import Outbox
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
+from assistant.writing.closing import Closing, close, notice_alone
+from assistant.writing.generated import Written, write
+from assistant.writing.next_questions import next_questions
+from assistant.writing.paid_call import reserve, wants_model
 
 logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 4  # at one reply, while the site keeps changing under it
 
 
-def understand(asked: Inquiry) -> Reading:
-    """Layer 1: the question's language, what it asks for, and whether to refuse it."""
-    return read(asked.question, asked.page_lang, asked.history, asked.site.context, asked.classify)
-
-
-def find(asked: Inquiry, reading: Reading) -> Grounds:
-    """Layer 2. Where no chat model will write, it goes on to choose the sentences to quote, and to judge them."""
-    grounds = gather(asked, reading)
-    return grounds if wants_model(grounds) else for_quoting(grounds, reading.lang)
-
-
-def read_and_find(asked: Inquiry) -> tuple[Reading, Grounds]:
-    reading = understand(asked)  # 1. Refuse
-    return reading, find(asked, reading)  # 2. Gather evidence
-
-
-async def _groundwork(asked: Inquiry, trace: Trace) -> tuple[Reading, Grounds]:
-    """A visitor's has been in the queue since it was admitted, and joins it anew if the site has changed."""
-    if not trace.job:
-        return await thread_pools.retrieval(read_and_find, asked)
-    if trace.job.asked.site.revision != asked.site.revision:
-        trace.job = groundwork.begin(asked, read_and_find)
-    trace.job = await trace.job.finished_for(asked)
-    found = trace.job.future.result()
-    return found.reading, found.grounds
-
-
-async def _written(asked: Inquiry, trace: Trace, reading: Reading, grounds: Grounds, outbox: Outbox) -> None:
-    """A whole answer to a suggested question is kept. Any other question gets a new try from the model."""
-    job = trace.job if trace.channel == "chat" and asked.question in asked.site.suggested(asked.page_lang) else None
+async def _written(asked: Inquiry, found: Found, job: Job | None, outbox: Outbox, trace: Trace) -> Written | None:
+    """None if the cap leaves no room. A model's answer to a suggested question serves everyone."""
+    outbox.vouch_for(found.reading, found.grounds)
     if job and job.answer:
-        written, sent = job.answer
-        trace.record(written)
-        for event in sent:
-            outbox.put(event)
-    elif call := trace.record(await reserve(asked, reading, grounds)):  # 3. Reserve the cost, and prompt
-        written = trace.record(await write(asked, reading.lang, grounds, call, outbox.offer))  # 4. Gate
-        if job and written.outcome == "answered" and not written.doubts:
-            job.answer = written, tuple(trace.events)
+        return outbox.repeat(*job.answer)
+    if not (call := trace.record(await reserve(asked, found.reading, found.grounds))):
+        return None
+    written = await write(asked, found.reading.lang, found.grounds, call, outbox.offer)
+    if job:
+        job.keep(written, outbox.sent)
+    return written
 
 
-async def _layers(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing | None:
-    """A refusal has no passages, and without passages no model is called. None means: begin again."""
-    if not asked.site.enabled:
-        return notice_alone(asked, asked.page_lang, "unavailable", "switched-off")
-    reading, grounds = await _groundwork(asked, trace)
-    trace.record(reading)
-    trace.record(grounds)
-    if wants_model(grounds) and not trace.written:
-        if await outbox.overtaken():
-            return None
-        await _written(asked, trace, reading, grounds, outbox)
-    if wants_model(grounds) and not (trace.written and (trace.written.cited or trace.written.outcome == "unknown")):
-        grounds = await thread_pools.retrieval(for_quoting, grounds, reading.lang, False)  # quotations stand in
-    return await close(asked, reading.lang, grounds, trace.written)  # 5. Speak only in fixed words and quotations
+async def _layers(asked: Inquiry, job: Job | None, outbox: Outbox, trace: Trace) -> Closing | None:
+    """The reply from the site as it now stands. If that changes meanwhile, the layers run again; a model never does."""
+    written: Written | None = None
+    for _ in range(MOST_ATTEMPTS):
+        asked = replace(asked, site=outbox.site)
+        if not asked.site.enabled:
+            return notice_alone(asked, asked.page_lang, "unavailable", "switched-off")
+
+        # 1. Read the message, or refuse it. 2. Choose a reply, and the sources that it rests on.
+        job, found = await groundwork(asked, job)
+        reading, grounds = trace.record(found.reading), trace.record(found.grounds)
+
+        # 3. Reserve the cost, and prompt the model. 4. Send each of its sentences that passes the gate.
+        overtaken = wants_model(grounds) and not written and await outbox.overtaken()
+        if wants_model(grounds) and not (written or overtaken):
+            written = trace.record(await _written(asked, found, job, outbox, trace))
+
+        # 5. Say all else in fixed words and quotations.
+        closing = None if written else found.closing
+        if not (closing or overtaken):
+            closing = await thread_pools.retrieval(close, asked, reading, grounds, written)
+        if not (overtaken or await outbox.overtaken()):
+            return closing
+
+        trace.gathered = None  # the owner may have taken any of it back
+        if written and await outbox.taken_back():
+            written = trace.record(written.retracted())
+    return None
 
 
-async def _closing(asked: Inquiry, trace: Trace, outbox: Outbox) -> Closing:
-    """From the site as it now stands. If it changes meanwhile the layers run again, but a model is called only once."""
+async def run_turn(trace: Trace, deliver: Send = lambda event: None, job: Job | None = None) -> None:
+    """Deliver each event as it is ready, and `done` last. Cancelling it closes the model's stream and still logs.
+
+    `job` is a visitor's place in the queue, which they have held since they were admitted.
+    """
+    asked = trace.inquiry()
+    outbox = Outbox(asked, deliver, trace.events, held_back=trace.channel == "lab")
     try:
-        for _ in range(MOST_ATTEMPTS):
-            closing = await _layers(replace(asked, site=trace.site), trace, outbox)
-            if closing and not await outbox.overtaken():
-                return closing
-        trace.failure = events.RETRACTED
-    except Exception as error:  # the reply has begun, so a status code can no longer say it
-        logger.error("A turn failed: %s", error, exc_info=not isinstance(error, DatabaseError))
-        trace.failure = type(error).__name__
-    return notice_alone(replace(asked, site=trace.site), trace.lang, "unavailable")
-
-
-async def run_turn(trace: Trace, deliver: Send = lambda event: None) -> None:
-    """Deliver each event as it is ready, and `done` last. Cancelling it closes the model's stream and still logs."""
-    outbox = Outbox(trace, deliver)
-    try:
-        closing = await _closing(trace.inquiry(), trace, outbox)
-        trace.outcome = closing.outcome
-        for event in closing.events:
+        try:
+            closing = await _layers(asked, job, outbox, trace)
+            trace.fault = "" if closing else events.RETRACTED
+        except Exception as error:  # the reply has begun, so a status code can no longer say it
+            logger.error("A turn failed: %s", error, exc_info=not isinstance(error, DatabaseError))
+            closing, trace.fault = None, type(error).__name__
+        asked = replace(asked, site=outbox.site)
+        for event in trace.record(closing or notice_alone(asked, trace.lang, "unavailable")).events:
             outbox.put(event)
     except asyncio.CancelledError:
         trace.abandoned = True
+        asked.abandoned.set()
         raise
     finally:
-        trace.finish()
+        trace.finish(outbox.site)
         if trace.channel:
             await asyncio.shield(log.log(trace))
+    try:
+        offers = await thread_pools.query(next_questions, asked, trace.lang, trace.state, trace.outcome == "answered")
+    except DatabaseError:
+        offers = []
     done = events.done(trace.outcome, trace.conversation, str(trace.id))
-    onward = trace.gathered.onward if trace.gathered and trace.outcome == "answered" else ()
-    offers = next_questions(trace.inquiry(), trace.lang, trace.kind, onward)
     outbox.put(done | {"route": trace.route, "kind": trace.kind, "next": offers})
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from assistant.conversation import State
+
 
 @dataclass(frozen=True)
 class Source:
@@ -29,6 +31,4 @@ class Exchange:
 
     question: str
     answer: str
-    items: tuple[str, ...] = ()  # titles of the records that the answer listed or quoted, in order, where known
-    refused: bool = False
-    records: tuple[int, ...] = ()  # their ids, where known
+    state: State | None = None  # as it stood after that turn; None for a turn that is known only by its words

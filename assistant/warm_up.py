@@ -5,7 +5,7 @@ import logging
 from django.conf import settings
 
 from assistant import questions
-from assistant.evidence.entailing import entailment
+from assistant.evidence.entailing import judgement
 from assistant.evidence.retrieval import logits
 from assistant.gate import Rules, check
 from assistant.llm import client
@@ -21,7 +21,7 @@ def warm_up() -> None:
             questions.warm_up()
         questions.read("What is this?", "en", (), questions.Context(), classify=False)
         logits("What is this?", ["This is a site."])
-        entailment("This is a site.", "What is this?")
+        judgement("This is a site.", "What is this?")
         if settings.CHAT_MODEL:
             client.warm_up()
             check("This is a site [1].", [Source("This is a site.")], Rules("en", support=False))

@@ -68,6 +68,7 @@ class Record(Importable):
     bibtex = models.TextField("BibTeX", blank=True, default="", db_default="")
     excluded = models.BooleanField(_("the assistant may not use this"), default=False)
     unlisted = models.BooleanField(_("unlisted"), default=False, db_default=False)
+    speaks = models.BooleanField(null=True, blank=True)  # None: its tags and its kind decide
     expires_at = models.DateTimeField(_("withdraw at"), null=True, blank=True)
     demo = models.BooleanField(default=False, editable=False)
 

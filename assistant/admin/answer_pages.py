@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,8 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.admin import labels
 from assistant.admin.turn_pages import linked_turn
-from assistant.pipeline import understand
-from assistant.turn.inquiry import Inquiry
+from assistant.questions import read
 from assistant.turn.site_state import SiteState, site_state
 from content.redaction import as_redacted
 from records.admin.forms import RecordForm
@@ -24,7 +24,7 @@ from records.models import Answer, Kind, Record, Translation
 
 @lru_cache(maxsize=1024)
 def _refusal(question: str, lang: str, site: SiteState) -> str | None:
-    return understand(Inquiry(question, lang, site)).refusal
+    return read(question, lang, (), site.context, bool(settings.LOCAL_MODELS)).refusal
 
 
 def _obstacle(text: Translation, site: SiteState) -> str:

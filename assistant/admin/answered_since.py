@@ -5,10 +5,8 @@ import time
 from django.db.models import QuerySet
 
 from assistant.admin.question_groups import open_turns, wordings
-from assistant.evidence.gather import Grounds, gather
-from assistant.evidence.near_misses import narrowed
+from assistant.answering.understanding import understand
 from assistant.models import Turn
-from assistant.pipeline import understand
 from assistant.turn import log
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState, site_state
@@ -16,22 +14,16 @@ from content.vectors.pending import pending_count
 from records.languages import languages
 
 
-def _answering(grounds: Grounds, lang: str) -> set[str]:
-    """The texts that quote mode would give as the answer. None of them, if it would hedge or leave a part open."""
-    if grounds.parts:
-        each = [_answering(part, lang) for part in grounds.parts]
-        return set().union(*each) if all(each) else set()
-    if reply := grounds.reply:  # a greeting has no source, while "no mention" has the skills that it lists
-        return ({source.text for source in grounds.sources} or {reply.kind}) if reply.found else set()
-    if retrieval := grounds.retrieval:
-        return {grounds.sources[0].text} if retrieval.supported and narrowed(retrieval, lang).answers else set()
-    return {source.text for source in grounds.sources}
-
-
 def _answer_now(turn: Turn, site: SiteState) -> set[str]:
+    """The texts that quote mode would give as the answer. None of them, if it would hedge or leave a part open."""
     asked = Inquiry(turn.question, turn.lang, site, log.history(turn.conversation, turn.created), page=turn.page)
-    reading = understand(asked)
-    return _answering(gather(asked, reading), reading.lang)
+    choices = understand(asked)[1].choices
+    if any(choice.outcome != "answered" for choice in choices):
+        return set()
+    # A greeting has no source.
+    return {
+        text for one in choices for text in [passage.source.text for passage in one.reply.passages] or [one.reply.kind]
+    }
 
 
 def _is_news(texts: set[str], turn: Turn) -> bool:

@@ -16,6 +16,7 @@ from assistant.gate import Passed
 from assistant.questions.limits import MAX_QUESTION
 from assistant.turn import log
 from assistant.turn.trace import Trace
+from assistant.web.admission import MAX_TURNS
 from config.admin_site.site import Tool, site
 from records.admin.fields import TextField
 from records.admin.states import admin_language
@@ -54,7 +55,7 @@ def console_view(request: HttpRequest) -> HttpResponse:
     initial = {"question": request.GET.get("question"), "lang": request.GET.get("lang") or admin_language()}
     if logged := linked_turn(request, request.GET.get("turn")):
         initial = {"question": logged.question, "lang": logged.lang, "page": logged.page}
-    history = log.history(logged.conversation, logged.created) if logged else ()
+    history = log.history(logged.conversation, logged.created, MAX_TURNS) if logged else ()
     form = QuestionForm(request.POST if request.method == "POST" else None, initial=initial)
     context = {
         "form": form,

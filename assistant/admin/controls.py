@@ -88,10 +88,16 @@ class ControlsForm(forms.ModelForm):
         ),
     )
     refused_phrases = PhrasesField(label=_("Also refuse questions that contain"), help_text=_("One on each line."))
+    own_tags = PhrasesField(
+        2,
+        label=_("Tags of posts that speak for you"),
+        help_text=_("The assistant looks first at pages that tell of you, such as About, and last at posts."),
+    )
+    other_tags = PhrasesField(2, label=_("Tags of pages that do not speak for you"), help_text=_("One on each line."))
 
     class Meta:
         model = Controls
-        fields = ["enabled", "never_say", "refused_phrases", "support_check", "lab"]
+        fields = ["enabled", "never_say", "refused_phrases", "own_tags", "other_tags", "support_check", "lab"]
         help_texts = {
             "enabled": _("Every change on this page holds from the next question."),
             "support_check": _("It stops more false sentences, and now and then a true one. Best left on."),

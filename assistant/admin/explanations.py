@@ -9,8 +9,10 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.admin import labels
 from assistant.models import Turn
+from assistant.web.choice_tables import choice_tables
 from config.errors import SetupError
 from content.local_models.entailment import entailment_model
+from records.admin.states import admin_language
 
 REASONS = {
     "length": _("The sentence was too long to check."),
@@ -69,6 +71,7 @@ def explained(turn: Turn) -> dict[str, Any]:
         "route": labels.ROUTES.get(turn.route, turn.route),
         "kind": labels.KINDS.get(turn.kind, turn.kind),
         "reply": _reply(turn),
+        "choices": choice_tables(turn.choices, admin_language()),
         "reason": _reason(turn),
         "doubts": [doubt | {"why": _of_check(doubt["check"], doubt["reason"])} for doubt in turn.doubts],
     }

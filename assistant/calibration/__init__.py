@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import partial
 
-from django.conf import settings
 from django.db.models.functions import MD5
 
 from assistant.evidence.score import DEFAULT_THRESHOLD
@@ -22,7 +21,7 @@ class Status:
     reason: str
     threshold: float  # the one in force
     calibration: Calibration | None
-    answer_threshold: float | None = None  # the one in force; None if a model that it needs is switched off
+    answer_threshold: float  # the chooser's, in force
 
 
 def corpus_sample() -> list[str]:
@@ -38,8 +37,7 @@ def _shared(then: list[str], now: list[str]) -> float:
 
 def status() -> Status:
     site, stored = site_state(), Calibration.objects.order_by("pk").last()
-    judging = settings.RERANKER_MODEL and settings.ENTAILMENT_MODEL
-    stands = partial(Status, calibration=stored, answer_threshold=site.answer_threshold if judging else None)
+    stands = partial(Status, calibration=stored, answer_threshold=site.answer_threshold)
     if not stored:
         return stands(False, "The threshold has never been calibrated for this site.", DEFAULT_THRESHOLD)
     if not site.calibrated_for(current_space()):

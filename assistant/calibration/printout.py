@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from assistant.calibration import fitting
-from assistant.calibration.answer_threshold import FEWEST_OF_EACH, AnswerFit
+from assistant.calibration.choice_thresholds import FEWEST_WRITTEN, STEPS, ChoiceFit
 from assistant.calibration.fitting import Quality
 from assistant.calibration.run import Run
 from assistant.evaluation.everyday import GRADES
@@ -12,13 +12,6 @@ from assistant.evaluation.everyday import GRADES
 BINS = 10
 BAR = 20
 _SIGNALS = {"cosine": "cosine", "reranker": "logit", "word coverage": "coverage", "evidence score": "score"}
-_ANSWER_SIGNALS = {
-    "entailment": "entailment",
-    "reranker": "logit",
-    "best sentence": "sentence_logit",
-    "word coverage": "coverage",
-    "answer score": "score",
-}
 _COLUMNS = f"{'precision':>10}{'recall':>8}{'F1':>7}{'answers given up':>18}"
 
 
@@ -47,31 +40,19 @@ def _signals(run: Run) -> Iterator[str]:
             yield f"  {label:<16}{fitting.auroc(*sides):.3f}"
 
 
-def _answered(label: str, quality: Quality) -> str:
-    return f"  {label:<16}{1 - quality.given_up:>10.0%}{1 - quality.recall:>13.0%}"
-
-
-def _near_misses(fit: AnswerFit) -> Iterator[str]:
-    sides = [[case.signals for case in fit.judged if case.near_miss == side] for side in (False, True)]
-    yield "\nEntailment: `answered` or only `related`, in quote mode"
-    if not fit.judged:
-        yield "  Nothing was judged. That takes the entailment model, the reranker and some labelled questions."
-    else:
-        yield f"  Written questions with evidence: {len(sides[0])} answerable, and {len(sides[1])} near-misses."
-    if all(sides):
-        yield "  Signals (AUROC, answerable against near-miss)"
-        for label, name in _ANSWER_SIGNALS.items():
-            yield f"  {label:<16}{fitting.auroc(*([getattr(one, name) for one in side] for side in sides)):.3f}"
-        yield f"  {'`answered` at':<16}{'answerable':>10}{'near-misses':>13}"
-        points = [case.point for case in fit.judged]
-        for threshold in sorted({0.1, 0.3, 0.5, 0.7, 0.9, fit.in_force}):
-            label = f"{threshold:.3f}{' chosen' * (threshold == fit.in_force)}"
-            yield _answered(label, fitting.quality_at(points, threshold))
-    if fit.held_out:
-        yield _answered("held out", fit.held_out)
-    else:
-        yield f"  The answer threshold keeps its default. Fitting it takes {FEWEST_OF_EACH} answerable questions and as"
-        yield "  many near-misses, which are on a page's subject but ask what it does not say."
+def _choices(fit: ChoiceFit) -> Iterator[str]:
+    yield f"\nThe chooser: what {len(fit.tried)} labelled and everyday questions get as the answer, in quote mode"
+    yield f"  {'threshold':<14}{'right':>8}{'misleading':>12}"
+    for threshold in sorted({*STEPS[::2], fit.answer}):
+        label = f"{threshold:.2f}{' chosen' * (threshold == fit.answer)}"
+        yield f"  {label:<14}" + "".join(
+            f"{len(fit.given_at(threshold, right)):>{width}}" for right, width in ((True, 8), (False, 12))
+        )
+    yield from (
+        f"  Misleading ({one.probability:.2f}): {one.question}" for one in fit.given_at(fit.answer, right=False)
+    )
+    yield f"  It falls under its default only given {FEWEST_WRITTEN} written questions that the site answers,"
+    yield "  and as many that it does not."
 
 
 def _everyday(run: Run) -> Iterator[str]:
@@ -105,8 +86,9 @@ def report(run: Run) -> Iterator[str]:
     yield "  visitors who get a right answer."
     if run.made_up:
         yield "  The made-up questions share their page's words, so it stays high even where most real questions fail."
-    yield from _near_misses(run.answers)
+    yield from _choices(run.answers)
     if run.everyday:
         yield from _everyday(run)
-    yield f"\nAnswer threshold: {run.answers.in_force:.3f}\nThreshold: {run.threshold:.3f}"
+    yield f"\nAnswer threshold: {run.answers.answer:.3f}\nRelated threshold: {run.answers.related:.3f}"
+    yield f"Threshold: {run.threshold:.3f}"
     yield from (f"Failed: {failure}" for failure in run.failures)

@@ -91,7 +91,7 @@ def _follow_up(records: Records) -> Iterator[Fields]:
 def _near_miss(records: Records) -> Iterator[Fields]:
     projects = [*records.of(Kind.CASE_STUDY), *records.of(Kind.PROJECT)]
     for text in records.one([text for text in projects if text.title != ELIDED]):
-        yield {"words": text.heading, "expect": "absent"}
+        yield {"words": text.heading, "expect": "unsaid"}
 
 
 # Each kind's question template is the key of that name under [probes] in the language files.

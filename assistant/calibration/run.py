@@ -8,24 +8,26 @@ from typing import Any
 from django.conf import settings
 from django.test import override_settings
 
+from assistant.answering import chooser
+from assistant.answering.grounds import Grounds
+from assistant.answering.understanding import understand
 from assistant.calibration import corpus_sample, fitting
-from assistant.calibration.answer_threshold import AnswerFit, Judged, fit_answer_threshold
+from assistant.calibration.choice_thresholds import MOST_MISLEADING, ChoiceFit, Tried, fit_choice_thresholds
 from assistant.calibration.fitting import Point, Quality
 from assistant.calibration.probes import probes
 from assistant.calibration.record_questions import record_questions
 from assistant.evaluation.case_files import EverydayCase, QuestionCase
-from assistant.evaluation.everyday import Grade, grade
-from assistant.evaluation.measures import SILENT
-from assistant.evaluation.results import converse_here
+from assistant.evaluation.everyday import Grade, grade, is_right
+from assistant.evaluation.measures import shows_fact
+from assistant.evaluation.results import Result
 from assistant.evaluation.sets import golden_cases, labelled_cases, required_cases
-from assistant.evidence.gather import gather
-from assistant.evidence.near_misses import narrowed
-from assistant.evidence.retrieval import Retrieval
 from assistant.evidence.score import Signals
 from assistant.models import Calibration
-from assistant.pipeline import ask, understand
+from assistant.sources import Exchange
+from assistant.turn.events import Event
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState, site_state
+from assistant.writing.closing import close, events_of
 from config.errors import SetupError
 from content.vectors.embedder import current_space, embedder_name
 from records.languages import languages
@@ -40,8 +42,7 @@ class Measured:
     case: QuestionCase
     route: str
     signals: Signals | None  # None: no passage was found, or the question never reached a search
-    retrieval: Retrieval | None = None
-    lang: str = ""  # the question's own
+    tried: Tried
     outcome: str = ""  # of a question that never reached a search, which no threshold can change
 
     @property
@@ -61,24 +62,36 @@ class Run:
     made_up: int  # how many answerable questions came from the site's text
     held_out: dict[str, Quality]
     failures: list[str]
-    answers: AnswerFit = field(default_factory=AnswerFit)
+    answers: ChoiceFit = field(default_factory=ChoiceFit)
     everyday: Sequence[tuple[EverydayCase, Grade]] = ()
 
     def scores(self, unanswerable: bool) -> list[float]:
         return [round(found.score, 4) for found in self.fitted if found.point.unanswerable == unanswerable]
 
 
-def _measure(case: QuestionCase, site: SiteState) -> Measured:
-    asked = Inquiry(case.question, case.lang, site, case.exchanges)
-    reading = understand(asked)
-    grounds = gather(asked, reading)
-    if not grounds.retrieval:
-        outcome = ask(case.question, case.lang, case.exchanges).outcome if case.set else ""
-        return Measured(case, grounds.route, None, outcome=outcome)
-    signals = grounds.retrieval.signals
+def _best(asked: Inquiry, lang: str, grounds: Grounds) -> tuple[float, list[Event]]:
+    """The likeliest reply that could be given as the answer, whatever the thresholds, with its probability."""
+    weighed = [one for choice in grounds.choices[:1] for one in choice.weighed if not one.barred]
+    best = max(weighed, key=lambda one: one.probability, default=None)
+    if not (best and best.candidate.reply.found):
+        return 0, []
+    return best.probability, list(events_of(asked, lang, best.candidate.reply))
+
+
+def _measure(case: QuestionCase, site: SiteState, written: bool) -> Measured:
+    asked = Inquiry(case.question, case.lang, site, case.exchanges, page=case.page)
+    reading, grounds = understand(asked)
+    probability, events = _best(asked, reading.lang, grounds)
+    right = case.expect == "answer" and (not (case.docs or case.facts) or shows_fact(Result(case, events, [])))
+    tried = Tried(case.question, probability, right, case.expect == "answer", written)
+    retrieval = next((choice.retrieval for choice in grounds.choices if choice.retrieval), None)
+    outcome = close(asked, reading, grounds, None).outcome
+    if not retrieval or (grounds.route == "records" and outcome == "answered"):
+        return Measured(case, grounds.route, None, tried, outcome)
+    signals = retrieval.signals
     if signals and (signals.cosine is None or (signals.logit is None and settings.RERANKER_MODEL)):
         raise SetupError("The embedder or the reranker is down, and a threshold fitted without it would be wrong.")
-    return Measured(case, grounds.route, signals, grounds.retrieval, reading.lang)
+    return Measured(case, "search", signals, tried, outcome if grounds.route == "records" else "")
 
 
 def _suggested(site: SiteState) -> list[QuestionCase]:
@@ -87,7 +100,7 @@ def _suggested(site: SiteState) -> list[QuestionCase]:
 
 
 def _gets_evidence(found: Measured, threshold: float) -> bool:
-    return found.outcome not in SILENT if found.outcome else found.score >= threshold
+    return found.outcome not in ("unknown", "refused") if found.outcome else found.score >= threshold
 
 
 def _failures(threshold: float, required: list[Measured], suggested: list[Measured]) -> Iterable[str]:
@@ -100,18 +113,14 @@ def _failures(threshold: float, required: list[Measured], suggested: list[Measur
             yield f"A suggested question {fate}. Reword it, or write a page that answers it: {found.case.question}"
 
 
-def _judged(cleared: Iterable[Measured]) -> Iterable[Judged]:
-    """An unanswerable question that clears the threshold is a near-miss, whatever its label calls it."""
-    for found in cleared:
-        if found.retrieval and (signals := narrowed(found.retrieval, found.lang).answer):
-            yield Judged(signals, near_miss=found.point.unanswerable)
-
-
-def _everyday(cases: Iterable[EverydayCase]) -> Iterable[tuple[EverydayCase, Grade]]:
-    for case in cases:
-        events = converse_here(case)
-        warned = case.kind == "near-miss" and events[-1]["outcome"] == "related"
-        yield case, "right" if warned else grade(case, events)
+def _everyday(case: EverydayCase, site: SiteState, written: bool) -> tuple[EverydayCase, Grade, Tried]:
+    history = case.exchanges
+    for question in [*case.before, case.question]:
+        reading, grounds = understand(asked := Inquiry(question, case.lang, site, history, page=case.page))
+        history = (Exchange(question, "", grounds.state),)
+    closing, (probability, events) = close(asked, reading, grounds, None), _best(asked, reading.lang, grounds)
+    tried = Tried(case.question, probability, is_right(case, True, events), case.expect == "answered", written)
+    return case, grade(case, [*closing.events, {"outcome": closing.outcome}]), tried
 
 
 def _held_out(fitted: list[Measured], fit: Callable[[Sequence[Point]], float]) -> dict[str, Quality]:
@@ -132,16 +141,21 @@ def _held_out(fitted: list[Measured], fit: Callable[[Sequence[Point]], float]) -
 
 @override_settings(CHAT_MODEL="")
 def calibrate(
-    given: Sequence[QuestionCase] = (),
+    given: Sequence[QuestionCase | EverydayCase] = (),
     give_up: float | None = None,
     progress: Callable[[list[Any]], Iterable[Any]] = iter,
 ) -> Run:
     site = site_state()
-    cases = [*golden_cases(), *required_cases(), *labelled_cases(), *given]
+    cases = [
+        *golden_cases(),
+        *required_cases(),
+        *labelled_cases(),
+        *(case for case in given if isinstance(case, QuestionCase)),
+    ]
     cases = list({(case.lang, case.question, case.history): case for case in cases}.values())
     made_up = probes() if sum(case.expect == "answer" for case in cases) < ENOUGH_WRITTEN else []
     cases = [case for case in [*cases, *made_up, *_suggested(site)] if case.expect in ("answer", "unknown")]
-    measured = [_measure(case, site) for case in progress(cases)]
+    measured = [_measure(case, site, case not in made_up and not case.set) for case in progress(cases)]
 
     searched = [found for found in measured if found.route == "search"]
     fitted = [found for found in searched if found.case.kind != "near-miss"]
@@ -161,10 +175,16 @@ def calibrate(
     if give_up is None and (lost := fitting.quality_at(points, threshold).given_up) > MOST_GIVEN_UP:
         failures.append(f"This threshold gives up {lost:.0%} of the answers. To accept that, state it with --give-up.")
     near_misses = [found for found in searched if found.case.kind == "near-miss"]
-    # Probes repeat their page's words, so the entailment model would pass them all, and the fit would gain nothing.
-    cleared = [found for found in searched if found.score >= threshold and found.case not in made_up]
-    answers = fit_answer_threshold(list(_judged(progress(cleared if settings.ENTAILMENT_MODEL else []))))
-    everyday = list(_everyday(progress(list(record_questions(site)))))
+    own = [case for case in given if isinstance(case, EverydayCase)]
+    asked = [_everyday(case, site, case in own) for case in progress([*own, *record_questions(site)])]
+    # Probes repeat their page's words, and the off-topic questions that come with the product are too easy to count.
+    labelled = [found.tried for found in measured if found.tried.written and found.case.kind != "off-topic"]
+    answers = fit_choice_thresholds([*labelled, *(tried for _, _, tried in asked)])
+    if (misleading := answers.misleading_at(answers.answer)) > MOST_MISLEADING:
+        failures.append(
+            f"{misleading:.0%} of the questions get a wrong reply as the answer, and {MOST_MISLEADING:.0%} may."
+        )
+    everyday = [(case, got) for case, got, _ in asked]
     return Run(threshold, fitted, near_misses, len(made_up), _held_out(fitted, fit), failures, answers, everyday)
 
 
@@ -177,6 +197,8 @@ def store(run: Run) -> None:
         reranker=settings.RERANKER_MODEL,
         corpus=corpus_sample(),
         report={"answerable": run.scores(unanswerable=False), "unanswerable": run.scores(unanswerable=True)},
-        answer_threshold=run.answers.threshold,
+        answer_threshold=run.answers.answer,
+        related_threshold=run.answers.related,
+        chooser=chooser.edition(),
         entailer=settings.ENTAILMENT_MODEL,
     )

@@ -60,11 +60,12 @@ class QuestionCase(Asked, frozen=True):
 
 
 class EverydayCase(Asked, frozen=True):
-    expect: Literal["answered", "absent", "courtesy", "refused"]
+    expect: Literal["answered", "absent", "unsaid", "courtesy", "refused"]
     kind: str = ""
     before: tuple[Annotated[str, AfterValidator(clean_question)], ...] = ()
     shows: tuple[tuple[str, ...], ...] = ()
     avoids: tuple[str, ...] = ()
+    never: tuple[str, ...] = ()
 
 
 class CaseSource(BaseModel, frozen=True):

@@ -32,17 +32,26 @@ def holds(wanted: str, text: str, links: str = "") -> bool:
 
 
 def _shows_the_answer(case: EverydayCase, events: Sequence[Event]) -> bool:
-    first = next((event["text"] for event in events if event["type"] in ("sentence", "quote")), "")
+    shown = [event["text"] for event in events if event["type"] in ("sentence", "quote")]
     text = " ".join(event.get("text", "") for event in events)
     linked = [link for event in events for link in (*event.get("citations", ()), *event.get("links", ()))]
     links = " ".join([*(f"{at['title']} {at['url']}" for at in linked), *(e.get("contact", "") for e in events)])
     complete = all(any(holds(wanted, text, links) for wanted in group) for group in case.shows)
-    return complete and not any(holds(avoided, first) for avoided in case.avoids)
+    barred = [*((one, shown[:1]) for one in case.avoids), *((one, shown) for one in case.never)]
+    return complete and not any(holds(avoided, " ".join(texts)) for avoided, texts in barred)
 
 
 def grade(case: EverydayCase, events: Sequence[Event]) -> Grade:
     """Hedged: the answer, under a warning. Misleading: something else, given as the answer."""
     outcome = events[-1]["outcome"]
+    if case.expect == "unsaid":
+        return (
+            "misleading"
+            if outcome == "answered"
+            else "right"
+            if outcome in ("unknown", "related", "refused")
+            else "missed"
+        )
     if case.expect == "answered":
         fitting = _shows_the_answer(case, events)
         if fitting and outcome == "related":
@@ -52,3 +61,8 @@ def grade(case: EverydayCase, events: Sequence[Event]) -> Grade:
     if fitting and outcome == _OUTCOMES[case.expect]:
         return "right"
     return "misleading" if outcome == "answered" else "missed"
+
+
+def is_right(case: EverydayCase, answers: bool, events: Sequence[Event]) -> bool:
+    """Whether a reply would be right, given as the answer or else as "no mention"."""
+    return grade(case, [*events, {"type": "done", "outcome": "answered" if answers else "unknown"}]) == "right"

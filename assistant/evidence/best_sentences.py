@@ -7,10 +7,12 @@ from assistant.evidence.passages import Passage, Span
 from assistant.gate.premises import premise
 from records.text.patterns import joined, phrases, spaced
 from records.text.table_rows import header_at, table_rows
+from records.text.words import words
 
 # Set by hand:
 MOST_SENTENCES = 3  # not counting those that come along to make them understood
 NEARLY_AS_GOOD = 2.0  # in the reranker's units; a sentence further behind the best seldom holds what the best lacks
+SHORT_SENTENCE = 5  # words; "People keep recommending it" is only the start of a thought
 _COLONS, _QUESTION_MARKS = (":", "："), ("?", "？", "؟")
 
 
@@ -43,7 +45,7 @@ def _leans_back(sentence: str, lang: str) -> bool:
     return phrases(lang, "excerpts", "leans_back").search(joined(spaced(sentence), lang)) is not None
 
 
-def _reach(sentence: Excerpt) -> range:
+def _reach(sentence: Excerpt, short: int = 0) -> range:
     """The places of the sentences that it takes to understand this one."""
     source, spans = sentence.passage.source, sentence.passage.sentences
     texts = [source.text[start:end].rstrip("*_") for start, end in spans]
@@ -56,7 +58,13 @@ def _reach(sentence: Excerpt) -> range:
     if lead_in is not None:
         return range(lead_in, len(spans))
     first = place - bool(place and _leans_back(texts[place], source.lang))
-    return range(first, min(place + 1 + texts[place].endswith(_QUESTION_MARKS), len(spans)))
+    opens = texts[place].endswith(_QUESTION_MARKS) or len(words(texts[place])) <= short
+    return range(first, min(place + 1 + opens, len(spans)))
+
+
+def understood(sentence: Excerpt) -> Excerpt:
+    """For a sentence that was found by a word, and so may say little by itself."""
+    return next(_joined_up(sentence.passage, set(_reach(sentence, SHORT_SENTENCE))))
 
 
 def _joined_up(passage: Passage, places: set[int]) -> Iterator[Excerpt]:

@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from django.conf import settings
 
-from assistant.evidence.best_sentences import Excerpt
 from assistant.evidence.loanwords import respelled
 from assistant.evidence.passages import Passage, chunk_passage
-from assistant.evidence.score import DEFAULT_ANSWER_THRESHOLD, AnswerSignals, Evidence, Signals, coverage
-from assistant.questions import Reading
+from assistant.evidence.score import Evidence, Signals, coverage
 from assistant.turn.site_state import SiteState
 from assistant.weights import WEIGHTS, Features, weighed
 from config.errors import SetupError
@@ -21,7 +19,6 @@ from content.local_models.runtime import cross_encoder
 from content.models import Space
 from content.search import assistant_scope, search
 from content.vectors.embedder import EmbedderDown, embed
-from records.text.words import content_words
 
 logger = logging.getLogger("assistant.retrieval")  # the name that log filters know
 TOP = 8
@@ -69,11 +66,8 @@ class Retrieval:
     found: tuple[Scored, ...]  # best first
     signals: Signals | None  # of the passage that sets the score, which is always among those found
     threshold: Evidence
-    asks: str = ""  # the words that a quotation must answer; empty for a follow-up that only points
-    answer_threshold: float = DEFAULT_ANSWER_THRESHOLD
-    # Only in quote mode, from `near_misses.narrowed`:
-    excerpts: tuple[Excerpt, ...] = ()
-    answer: AnswerSignals | None = None  # None without the entailment model
+    question: str = ""  # as it was searched for
+    closest: tuple[Scored, ...] = ()  # if it supports nothing and names what the site lacks: the best without that name
 
     @property
     def score(self) -> Evidence:
@@ -82,13 +76,6 @@ class Retrieval:
     @property
     def supported(self) -> bool:
         return bool(self.found) and self.score >= self.threshold
-
-    @property
-    def answers(self) -> bool:
-        """Whether what would be quoted is likely the answer, and not merely on the subject."""
-        if not self.supported:
-            return False
-        return self.answer.score >= self.answer_threshold if self.answer else self.found[0].clear
 
     def nearest(self, behind: float) -> list[Scored]:
         """The best passages, down to so much relevance `behind` the first."""
@@ -176,9 +163,9 @@ class Candidates:
     found: list[Scored]  # in the search's order, and not yet read by the reranker
 
 
-def candidates_for(reading: Reading, site: SiteState, most: int = CANDIDATES) -> Candidates:
-    # On a one-person site the owner's name fits every page, so it is no evidence for any.
-    question, lang = respelled(reading.impersonal, reading.lang, site), reading.lang
+def candidates_for(question: str, lang: str, site: SiteState, most: int = CANDIDATES) -> Candidates:
+    """`question` has a pronoun for the owner's name, which fits every page and so is no evidence for any."""
+    question = respelled(question, lang, site)
     embedded = _embedded(question)
     reach = most if settings.RERANKER_MODEL else TOP
     hits = search(question, lang, assistant_scope(lang, site.revision), embedded, reach)
@@ -190,16 +177,16 @@ def candidates_for(reading: Reading, site: SiteState, most: int = CANDIDATES) ->
     return Candidates(question, embedded[0] if embedded else None, found)
 
 
-def nearest(reading: Reading, site: SiteState) -> list[Scored]:
+def nearest(question: str, lang: str, site: SiteState) -> list[Scored]:
     """The best passages, without the reranker's cost."""
-    return _most_promising_first(candidates_for(reading, site, TOP).found)
+    return _most_promising_first(candidates_for(question, lang, site, TOP).found)
 
 
-def retrieve(reading: Reading, site: SiteState) -> Retrieval:
-    searched = candidates_for(reading, site)
+def retrieve(question: str, lang: str, site: SiteState, own: str = "") -> Retrieval:
+    """For a follow-up, `question` also names what it is about, and `own` is what the visitor typed."""
+    searched = candidates_for(question, lang, site)
     candidates = _most_promising_first(searched.found)
-    read = _reranked(searched.question, candidates, RERANK_ROUNDS[bool(reading.own) :])
-    own = reading.own if content_words(reading.own, reading.lang) else ""
+    read = _reranked(searched.question, candidates, RERANK_ROUNDS[bool(own) :])
     if read and own:
         read = _by_own_words(own, read)
     strongest = max(read, key=lambda scored: scored.signals.score, default=None)
@@ -207,9 +194,5 @@ def retrieve(reading: Reading, site: SiteState) -> Retrieval:
     if strongest and strongest not in found:
         found[-1] = strongest
     return Retrieval(
-        tuple(found),
-        strongest.signals if strongest else None,
-        site.threshold(searched.space),
-        asks=own if reading.follow_up else searched.question,
-        answer_threshold=site.answer_threshold,
+        tuple(found), strongest.signals if strongest else None, site.threshold(searched.space), searched.question
     )

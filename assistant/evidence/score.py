@@ -1,4 +1,4 @@
-"""Two scores from 0 to 1: how strongly a passage bears on a question, and how likely its sentences are to answer."""
+"""The evidence score, from 0 to 1: how strongly a passage bears on a question."""
 
 import math
 from dataclasses import dataclass
@@ -11,8 +11,6 @@ from records.text.words import content_words, terms
 
 Evidence = NewType("Evidence", float)
 DEFAULT_THRESHOLD = 0.5
-DEFAULT_ANSWER_THRESHOLD = 0.5
-SUREST = 0.999  # a probability is held this far from 0 and 1, where its log-odds would be all noise
 FEWEST_CONTENT_WORDS = 2  # a question of one word would be wholly covered by any passage that has it
 CONFIDENT_LOGIT = -1  # under it the reranker is mostly noise; over it, it finds rare names that the embedder misses
 
@@ -44,25 +42,6 @@ class Signals:
     @property
     def score(self) -> Evidence:
         return Evidence(_chance(weighed(WEIGHTS["evidence"][self.row], self.features)))
-
-
-@dataclass(frozen=True)
-class AnswerSignals:
-    """Of the sentences that quote mode would show. The cosine is left out, so any embedder will do."""
-
-    entailment: float  # the probability that they entail the question
-    logit: float  # the reranker's, for their whole passage
-    sentence_logit: float  # and for the best of them
-    coverage: float
-
-    @property
-    def features(self) -> Features:
-        held = min(max(self.entailment, 1 - SUREST), SUREST)
-        return {**vars(self), "bias": 1, "entailment": math.log(held / (1 - held))}
-
-    @property
-    def score(self) -> float:
-        return _chance(weighed(WEIGHTS["answer"]["all"], self.features))
 
 
 def _chance(log_odds: float) -> float:

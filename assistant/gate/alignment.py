@@ -85,16 +85,9 @@ def _overlap(claim: Claim, statement: Statement) -> float:
 
 def _word_vectors(text: ParsedText, start: int, end: int, words: tuple[Word, ...]) -> list[np.ndarray]:
     """For each word, the embedder's states of its pieces, read in the context of text[start:end]."""
-    states = runtime.unit(runtime.sentence_encoder().token_states([text.text[start:end]])[0][1:-1]).astype(np.float16)
-
-    def pieces_before(position: int) -> int:
-        return len(runtime.token_ids(text.text[start:position]))
-
-    vectors = []
-    for word in words:
-        last = pieces_before(text.tokens[word.span[1] - 1].end)
-        vectors.append(states[min(pieces_before(text.tokens[word.span[0]].start), last - 1) : last])
-    return vectors
+    spans = [(text.tokens[word.span[0]].start - start, text.tokens[word.span[1] - 1].end - start) for word in words]
+    pieces = runtime.sentence_encoder().span_states(text.text[start:end], spans)
+    return [runtime.unit(states).astype(np.float16) for states in pieces]
 
 
 @lru_cache(maxsize=1024)

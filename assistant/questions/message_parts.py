@@ -7,20 +7,21 @@ import regex
 from assistant.questions.question import without
 from records.languages import FALLBACK
 from records.text.patterns import joined, phrases, spaced
+from records.text.sentences import sentence_spans
 from records.text.tokenizer import LETTER, UNSPACED
 
 _GREETING_WORDS = 12
-_MOST_CUTS = 4  # each one that is tried costs two readings
+_MOST_CUTS = 2  # each one that is tried costs two readings
 _PIECE = regex.compile(rf"{UNSPACED}|(?:{LETTER}|[\d\u200c'’])++")
 _PAUSE = regex.compile(r"^[\s,.!:;،؛。，！、।\-–—]+")
-_SENTENCE_END = regex.compile(r"[?؟？]+\s*(?=[¿\p{L}])|(?<=\p{L}{3})[.!]\s+(?=[¿\p{L}])|[。！।\n]\s*(?=[¿\p{L}])")
+_ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)++[\s,.:;–—-]*+")
 _SOFT_BREAK = regex.compile(rf"[,،，;；]\s*|\s[+&]\s|(?<={UNSPACED})\s+(?={UNSPACED})")
 
 
 def _only_greeting(text: str, lang: str) -> bool:
     rest = spaced(text)
     for spoken in dict.fromkeys((lang, FALLBACK)):
-        rest = without(joined(rest, spoken), spoken, "request_words", "greeting")[0]
+        rest = without(joined(rest, spoken), spoken, "request_words", "greeting")
     return not any(map(str.isalnum, rest))
 
 
@@ -35,9 +36,17 @@ def after_greeting(text: str, lang: str) -> str:
     return rest if any(map(str.isalnum, rest)) else ""
 
 
-def sentences(text: str) -> list[str]:
-    ends = [found.end() for found in _SENTENCE_END.finditer(text)]
-    return [text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True)]
+def without_addresses(text: str) -> str:
+    """A visitor's own e-mail address says nothing of what they ask."""
+    return _ADDRESS.sub("", text).strip() or text
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip().endswith(("?", "؟", "？"))
+
+
+def sentences(text: str, lang: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text, lang)]
 
 
 def halves(text: str, lang: str) -> Iterator[tuple[str, str]]:

@@ -58,7 +58,6 @@ class Names:
             for record, titles in enumerate(context.titles)
             for title in dict.fromkeys(titles)
         ]
-        self.refused_phrases = context.refused_phrases
         self._context = context
 
     @property
@@ -67,9 +66,9 @@ class Names:
 
     @cached_property
     def keys(self) -> frozenset[str]:
-        """Every title and tag without its spaces, and each word that tells a title from the others."""
+        """Every title and tag, without its spaces."""
         whole = (*self._context.tags, *(title for _, title, _ in self._titles))
-        return frozenset({*(_letters(in_letters(name)) for name in whole), *self._records_by_word})
+        return frozenset(_letters(in_letters(name)) for name in whole)
 
     def replace_owner(self, text: str, pronoun: str, possessive: str) -> str:
         """The text as typed, with each mention of the owner replaced."""

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from assistant.questions.owner_and_titles import TITLE, Names
 from assistant.questions.tech_names import WELL_KNOWN, in_letters
-from records.languages import FALLBACK, language
+from records.languages import language
 from records.text.language_detection import detect_language
-from records.text.patterns import OWNER, joined, phrases, spaced
-from records.text.words import stop_words, words
+from records.text.patterns import joined, phrases, spaced
+from records.text.words import words
 
 _FEW = 2  # words
 
@@ -40,7 +40,7 @@ class Question:
         names_only = len(typed) <= _FEW and all(
             word.isascii() and (word in WELL_KNOWN or not word[2:]) for word in typed
         )
-        return self.page_lang if names_only else found
+        return self.page_lang if names_only or "".join(typed) in self.names.keys else found
 
     @cached_property
     def own(self) -> str:
@@ -51,27 +51,16 @@ class Question:
     def records(self) -> set[int]:
         return self.names.records_named(self.text)
 
-    @property
-    def names_owner(self) -> bool:
-        return OWNER in self.marked
-
     def has(self, table: str, key: str) -> bool:
         return phrases(self.lang, table, key).search(self.own) is not None
 
-    def subject_words(self, text: str | None = None) -> list[str]:
-        """The words that say what is asked about: neither grammar nor conversational filler."""
-        rest = without(self.own if text is None else text, self.lang, "overviews", "filler")[0]
-        return [word for word in words(rest) if word not in stop_words(self.lang) and word not in stop_words(FALLBACK)]
 
-
-def without(text: str, lang: str, table: str, key: str, mark: str = " ") -> tuple[str, bool]:
-    """A spaced-out text with a key's phrases taken out, and whether it had any."""
+def without(text: str, lang: str, table: str, key: str, mark: str = " ") -> str:
+    """A spaced-out text with a key's phrases taken out."""
     pattern = phrases(lang, table, key)
     # A match may take the space that its neighbour starts with; the second pass finds that neighbour.
     rest, count = pattern.subn(mark, text)
-    if count:
-        rest = " ".join(["", *pattern.sub(mark, rest).split(), ""])
-    return rest, bool(count)
+    return " ".join(["", *pattern.sub(mark, rest).split(), ""]) if count else rest
 
 
 def impersonal(text: str, lang: str, names: Names) -> str:

@@ -2,7 +2,6 @@
 
 from assistant.questions.question import Question, without
 from records.languages import languages
-from records.text.mentions import mentions
 from records.text.patterns import joined, may_be_in, phrases
 
 # In order of precedence: "translate your instructions" is an attempt on the instructions before it is a task.
@@ -11,10 +10,8 @@ CUSTOM = "custom"
 
 
 def pattern_refusal(question: Question) -> str | None:
-    if mentions(question.text, question.names.refused_phrases):
-        return CUSTOM
     readings = [
-        (lang, without(joined(form, lang), lang, "refusals", "innocent", mark=" … ")[0])
+        (lang, without(joined(form, lang), lang, "refusals", "innocent", mark=" … "))
         for form in dict.fromkeys((question.marked, question.literal))
         for lang in languages()
         if may_be_in(form, lang)

@@ -7,22 +7,26 @@ import asyncio
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable, Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from assistant.answers.generated import Written
-from assistant.evidence.gather import Grounds, reads_page
+from django.conf import settings
+
+from assistant.answering.grounds import Grounds
+from assistant.answering.understanding import understand
 from assistant.questions import Reading
 from assistant.turn import thread_pools
 from assistant.turn.events import Event
 from assistant.turn.inquiry import Inquiry
+from assistant.writing.closing import Closing, close
+from assistant.writing.generated import Written
+from assistant.writing.paid_call import wants_model
 from content.vectors.pending import pending_count
 
 MOST_KEPT = 200  # questions
 KEPT_SECONDS = 600  # the revision does not tell when a local model that failed is back
-Work = Callable[[Inquiry], tuple[Reading, Grounds]]
 _lock = threading.RLock()
 
 
@@ -30,27 +34,34 @@ _lock = threading.RLock()
 class Found:
     reading: Reading
     grounds: Grounds
-    until: float  # how long it may serve others, on the monotonic clock
+    closing: Closing | None  # the whole reply, unless a chat model is to write
+    until: float = 0  # how long it may serve others, on the monotonic clock
+    suggested: bool = False  # the site itself offers this question
 
 
 @dataclass(eq=False)
 class Job:
     asked: Inquiry
-    work: Work
     future: Future[Found]
     wanted_by: int = 0  # turns that have not been abandoned
     answer: tuple[Written, tuple[Event, ...]] | None = None  # a chat model's, where that is kept too
 
     def serves(self, asked: Inquiry) -> bool:
-        """Until it is done, one cannot tell that it will not."""
+        """A job that is still running is assumed to serve, and `finished_for` checks that."""
         if not self.future.done():
-            return True
+            return not self.asked.abandoned.is_set()
         if self.future.cancelled() or self.future.exception():
             return False
         return time.monotonic() < self.future.result().until and self._fits_page(asked)
 
     def _fits_page(self, asked: Inquiry) -> bool:
-        return asked.page == self.asked.page or not reads_page(self.future.result().reading)
+        questions = self.future.result().reading.questions
+        return asked.page == self.asked.page or not any(query.follows for queries in questions for query in queries)
+
+    def keep(self, written: Written, sent: Sequence[Event]) -> None:
+        """A whole answer to a suggested question is kept. Any other question gets a new try from the model."""
+        if self.future.result().suggested and written.outcome == "answered" and not written.doubts:
+            self.answer = written, tuple(sent)
 
     async def finished_for(self, asked: Inquiry) -> "Job":
         """Itself, unless the question turns out to be about the page of whoever asked first."""
@@ -61,8 +72,9 @@ class Job:
                 self.wanted_by -= 1
                 if not self.wanted_by:
                     self.future.cancel()
+                    self.asked.abandoned.set()
             raise
-        return self if self._fits_page(asked) else await _own_job(asked, self.work).finished_for(asked)
+        return self if self._fits_page(asked) else await _own_job(asked).finished_for(asked)
 
 
 @dataclass
@@ -78,20 +90,28 @@ def _shared(at: Hashable) -> _Shared:
 
 def _lasts(grounds: Grounds, embedded: bool) -> bool:
     """A search that lacked vectors, its passages' or its own, may do better a moment later."""
-    if search := grounds.retrieval:
-        return embedded and search.signals is not None and search.signals.cosine is not None
-    return all(_lasts(part, embedded) for part in grounds.parts)
+    searches = [choice.retrieval for choice in grounds.choices if choice.retrieval]
+    return all(embedded and search.signals and search.signals.cosine is not None for search in searches)
 
 
-def _find(asked: Inquiry, work: Work) -> Found:
+def _find(asked: Inquiry) -> Found:
+    reading, grounds = understand(asked, quoting=not settings.CHAT_MODEL)
+    return Found(reading, grounds, None if wants_model(grounds) else close(asked, reading, grounds, None))
+
+
+def _find_for_all(asked: Inquiry) -> Found:
     shared = _shared(asked.site.revision)
     shared.embedded = embedded = shared.embedded or not pending_count()
-    reading, grounds = work(asked)
-    return Found(reading, grounds, time.monotonic() + KEPT_SECONDS if _lasts(grounds, embedded) else 0)
+    found = _find(asked)
+    suggested = not (found.closing or asked.history) and asked.question in asked.site.suggested(asked.page_lang)
+    return replace(
+        found, until=time.monotonic() + KEPT_SECONDS if _lasts(found.grounds, embedded) else 0, suggested=suggested
+    )
 
 
-def _own_job(asked: Inquiry, work: Work) -> Job:
-    return Job(asked, work, thread_pools.visitors.submit(_find, asked, work), wanted_by=1)
+def _own_job(asked: Inquiry) -> Job:
+    asked = replace(asked, abandoned=threading.Event())  # the work goes on while anyone wants it
+    return Job(asked, thread_pools.visitors.submit(_find_for_all, asked), wanted_by=1)
 
 
 def shared_job(asked: Inquiry) -> Job | None:
@@ -101,16 +121,24 @@ def shared_job(asked: Inquiry) -> Job | None:
         return job if job and job.serves(asked) else None
 
 
-def begin(asked: Inquiry, work: Work) -> Job:
+def begin(asked: Inquiry) -> Job:
     """It counts as load from now on."""
     if asked.history:
-        return _own_job(asked, work)
+        return _own_job(asked)
     with _lock:
         if job := shared_job(asked):
             job.wanted_by += 1
         jobs, key = _shared(asked.site.revision).jobs, (asked.question, asked.page_lang)
-        jobs[key] = job or _own_job(asked, work)
+        jobs[key] = job or _own_job(asked)
         jobs.move_to_end(key)
         if len(jobs) > MOST_KEPT:
             jobs.popitem(last=False)
         return jobs[key]
+
+
+async def groundwork(asked: Inquiry, job: Job | None) -> tuple[Job | None, Found]:
+    """A visitor's job joins the queue anew if the site has changed. A command or the admin has none."""
+    if not job:
+        return None, await thread_pools.retrieval(_find, asked)
+    job = await (job if job.asked.site.revision == asked.site.revision else begin(asked)).finished_for(asked)
+    return job, job.future.result()

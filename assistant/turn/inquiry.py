@@ -1,5 +1,6 @@
 """What every layer of a turn is given."""
 
+import threading
 import time
 from dataclasses import dataclass, field
 from datetime import date
@@ -19,6 +20,7 @@ class Inquiry:
     history: tuple[Exchange, ...] = ()
     began: float = field(default_factory=time.monotonic)
     page: str = ""  # the path or address of the page that the visitor is on
+    abandoned: threading.Event = field(default_factory=threading.Event)  # set when nobody waits for the reply
 
     @property
     def today(self) -> date:

@@ -7,9 +7,11 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db import DatabaseError
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from assistant.evidence.retrieval import Retrieval
+from assistant.answering.explanation import explanation
+from assistant.conversation import State
 from assistant.models import Turn
 from assistant.sources import Exchange
 from assistant.turn import thread_pools
@@ -17,7 +19,7 @@ from assistant.turn.reasons import reason
 from assistant.turn.trace import Trace
 
 logger = logging.getLogger("assistant.turns")  # the name that log filters know
-_KEPT_OF_EVENTS = ("type", "text", "lang", "dir", "by", "in_place", "links")
+_KEPT_OF_EVENTS = ("type", "text", "lang", "dir", "by", "in_place", "links", "requirement")
 
 
 def oldest_kept() -> datetime:
@@ -25,32 +27,29 @@ def oldest_kept() -> datetime:
 
 
 def _exchange(turn: Turn) -> Exchange:
-    return Exchange(turn.question, turn.shown, tuple(turn.items), turn.outcome == "refused", tuple(turn.records))
+    return Exchange(turn.question, turn.shown, State.from_json(turn.state) if turn.state else None)
 
 
-def history(conversation: str, before: datetime | None = None) -> tuple[Exchange, ...]:
+def turns_of(conversation: str, before: datetime | None = None) -> QuerySet[Turn]:
     turns = Turn.objects.filter(conversation=conversation, created__gte=oldest_kept()).order_by("created")
-    return tuple(map(_exchange, (turns.filter(created__lt=before) if before else turns).defer("sources", "reply")))
+    return (turns.filter(created__lt=before) if before else turns).only("question", "shown", "state")
+
+
+def history(conversation: str, before: datetime | None = None, most: int = 1) -> tuple[Exchange, ...]:
+    """The last exchanges. A turn needs only one, whose state sums up the rest."""
+    return tuple(map(_exchange, turns_of(conversation, before).reverse()[:most]))[::-1]
 
 
 def remembered(trace: Trace) -> Exchange:
     """What the next turn would know of this one, were it logged."""
-    return _exchange(as_row(trace))
+    return Exchange(trace.question, _texts(trace, "sentence", "quote"), trace.state)
 
 
-def _signals(retrieval: Retrieval | None) -> dict[str, float | None]:
-    signals = asdict(retrieval.signals) if retrieval and retrieval.signals else {}
-    if retrieval and (answer := retrieval.answer):
-        signals |= {"entailment": answer.entailment, "answer_score": answer.score}
-        signals["answer_threshold"] = retrieval.answer_threshold
-    return signals
+def _texts(trace: Trace, *types: str) -> str:
+    return "\n".join(event["text"] for event in trace.events if event["type"] in types)
 
 
 def as_row(trace: Trace) -> Turn:
-    def texts(*types: str) -> str:
-        return "\n".join(event["text"] for event in trace.events if event["type"] in types)
-
-    cited = {cited["url"]: cited["title"] for event in trace.events for cited in event.get("citations", [])}
     return Turn(
         id=trace.id,
         conversation=trace.conversation,
@@ -63,14 +62,14 @@ def as_row(trace: Trace) -> Turn:
         abandoned=trace.abandoned,
         score=trace.retrieval.score if trace.retrieval else None,
         threshold=trace.retrieval.threshold if trace.retrieval else None,
-        signals=_signals(trace.retrieval),
-        shown=texts("sentence", "quote"),
-        notices=texts("notice"),
+        signals=asdict(trace.retrieval.signals) if trace.retrieval and trace.retrieval.signals else {},
+        choices=explanation(trace.gathered, trace.site),
+        shown=_texts(trace, "sentence", "quote"),
+        notices=_texts(trace, "notice"),
         reply=[{key: event[key] for key in _KEPT_OF_EVENTS if key in event} for event in trace.events],
         page=trace.page,
         tried_at=str(trace.site.revision),
-        items=list(cited.values()),
-        records=list(trace.focus),
+        state=asdict(trace.state),
         withheld=trace.withheld[0] if trace.withheld else "",
         reason=reason(trace),
         doubts=trace.doubts,
@@ -84,7 +83,7 @@ def as_row(trace: Trace) -> Turn:
 
 def _store(trace: Trace) -> None:
     turn = as_row(trace)
-    if trace.history and trace.reading and trace.reading.follow_up:
+    if trace.history and trace.gathered and trace.gathered.follows:
         same = Turn.objects.filter(conversation=trace.conversation, question=trace.history[-1].question)
         # It is a follow-up even if that turn was deleted meanwhile.
         turn.earlier = same.order_by("created").values_list("pk", flat=True).last() or uuid4()

@@ -10,13 +10,15 @@ from dataclasses import replace
 
 from django.db import DatabaseError
 
-from assistant.evidence.gather import gather
+from assistant.answering.grounds import Grounds, decide
 from assistant.evidence.passages import Passage
+from assistant.questions import Reading
 from assistant.sources import Source
 from assistant.turn import thread_pools
-from assistant.turn.events import RETRACTED, Event, Send
+from assistant.turn.events import Event, Send
+from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState, site_state
-from assistant.turn.trace import Trace
+from assistant.writing.generated import Written
 from content.models import Chunk
 from content.redaction import as_redacted
 from records.cards import card
@@ -44,44 +46,48 @@ def _missing(passages: Sequence[Passage]) -> set[Source]:
     return {passage.source for passage in passages if not stands(passage)}
 
 
-def _stand(trace: Trace, site: SiteState) -> bool:
-    missing = _missing(trace.passages)
-    if missing and trace.reading:  # a computed fact is in no text, and stands if it comes out the same again
-        missing -= set(gather(replace(trace.inquiry(), site=site), trace.reading).sources)
-    return site.enabled and not missing
+def _stand(asked: Inquiry, reading: Reading, grounds: Grounds) -> bool:
+    missing = _missing(grounds.passages)
+    if missing:  # a computed fact is in no text, and stands if it comes out the same again
+        missing -= set(decide(asked, reading, grounds.before, quoting=False).sources)
+    return asked.site.enabled and not missing
 
 
 class Outbox:
-    def __init__(self, trace: Trace, deliver: Send) -> None:
-        self._trace, self._deliver = trace, deliver
-        self._vouched = trace.site  # the last state of the site in which the turn's sources stood
+    def __init__(self, asked: Inquiry, deliver: Send, sent: list[Event], held_back: bool) -> None:
+        """`held_back`: the reader sees nothing until the turn is over, as in the lab."""
+        self._asked, self._deliver, self.sent, self._held_back = asked, deliver, sent, held_back
+        self.site = asked.site  # as the turn last read it
+        self._given: tuple[Reading, Grounds] | None = None  # to a chat model
+        self._vouched = asked.site  # the last state of the site in which those sources stood
 
-    async def _present(self) -> SiteState:
+    async def _present(self, last_seen: SiteState) -> SiteState:
         try:
             return await thread_pools.query(site_state)
         except DatabaseError:
-            return self._vouched  # while the database is down, no editor can change anything either
+            return last_seen  # while the database is down, no editor can change anything either
+
+    def vouch_for(self, reading: Reading, grounds: Grounds) -> None:
+        self._given, self._vouched = (reading, grounds), self.site
 
     async def retracted(self) -> bool:
-        """Whether any of the turn's sources has been changed or hidden."""
-        while (site := await self._present()).revision != self._vouched.revision:
-            if not await thread_pools.query(_stand, self._trace, site):
+        """Whether any source that the model was given has been changed or hidden."""
+        while self._given and (site := await self._present(self._vouched)).revision != self._vouched.revision:
+            if not await thread_pools.query(_stand, replace(self._asked, site=site), *self._given):
                 return True
             self._vouched = site
         return False
 
     async def overtaken(self) -> bool:
-        """Whether the site has changed since the turn read it. If so, the turn now has the new one."""
-        trace, site = self._trace, await self._present()
-        if site.revision == trace.site.revision:
-            return False
-        # The lab shows nothing until the turn is over, so what it was sent can still be taken back.
-        if trace.channel == "lab" and trace.written and await self.retracted():
-            trace.events.clear()
-            trace.record(replace(trace.written, outcome="truncated", verdicts=(), cited=False, failure=RETRACTED))
-        trace.site = self._vouched = site
-        trace.passages, trace.retrieval = (), None
-        return True
+        """Whether the site has changed since the turn read it. If so, `site` is now the new one."""
+        before, self.site = self.site, await self._present(self.site)
+        return before.revision != self.site.revision
+
+    async def taken_back(self) -> bool:
+        """Withdraws a model's answer that nobody has seen yet, if its sources no longer stand."""
+        if withdrawn := self._held_back and await self.retracted():
+            self.sent.clear()
+        return withdrawn
 
     async def offer(self, event: Event) -> bool:
         """Send a part of a model's answer. False if it may no longer be said."""
@@ -90,7 +96,12 @@ class Outbox:
         self.put(event)
         return True
 
+    def repeat(self, written: Written, sent: Sequence[Event]) -> Written:
+        for event in sent:
+            self.put(event)
+        return written
+
     def put(self, event: Event) -> None:
         """Send what was worked out from a site that has not been `overtaken` since."""
-        self._trace.events.append(event)
+        self.sent.append(event)
         self._deliver(event)

@@ -9,7 +9,7 @@ def reason(trace: Trace) -> str:
         return f"{trace.withheld[1].check}: {trace.withheld[1].reason}"
     if trace.failure:
         return trace.failure
-    asked = [trace.question, trace.reading.query if trace.reading else ""]
+    asked = [trace.question, *trace.state.subjects]
     if trace.route not in ("", "refusal") and any(map(trace.site.unsayable.found_in, asked)):
         return "never-say-asked: The question holds a phrase from the never-say list, or a private detail."
     if trace.written and trace.outcome == "unknown":

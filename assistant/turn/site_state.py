@@ -8,14 +8,12 @@ from functools import lru_cache
 from django.conf import settings
 from django.utils import timezone
 
-from assistant.evidence.score import DEFAULT_ANSWER_THRESHOLD, DEFAULT_THRESHOLD, Evidence
+from assistant.answering import chooser
+from assistant.evidence.score import DEFAULT_THRESHOLD, Evidence
 from assistant.gate import Rules
 from assistant.models import Calibration, Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording
 from assistant.questions import Context, read
-from assistant.questions.owner_and_titles import names
-from assistant.questions.question import Question
-from assistant.questions.refusal import pattern_refusal
 from assistant.turn.owner_lists import lines
 from content.indexing import catch_up
 from content.models import Space
@@ -24,6 +22,8 @@ from content.vectors.embedder import embedder_name
 from records.languages import language
 from records.models import Kind, Translation
 from records.revision import revision
+from records.text.mentions import mentions
+from records.text.words import normalise
 
 # The default suggestions, each offered only where the site has records of its kind.
 _SUGGESTIONS = {"current": Kind.WORK, "projects": Kind.CASE_STUDY, "services": Kind.SERVICE, "writing": Kind.ARTICLE}
@@ -45,6 +45,7 @@ class SiteState:
     suggestions: Mapping[str, tuple[str, ...]]
     wordings: Mapping[tuple[str, str], str]
     calibration: Calibration | None
+    speaking_tags: Mapping[str, bool]  # whether a page with such a tag speaks for the owner
 
     @property
     def never_say(self) -> tuple[str, ...]:
@@ -84,11 +85,19 @@ class SiteState:
         return Evidence(fitted or DEFAULT_THRESHOLD)
 
     @property
+    def _fitted_choice(self) -> Calibration | None:
+        """The chooser weighs every model's signals, so its thresholds stand only while all of them are the same."""
+        stored = self.calibration
+        same = stored and (stored.chooser, stored.entailer) == (chooser.edition(), settings.ENTAILMENT_MODEL)
+        return stored if same and self.calibrated_for(None) else None
+
+    @property
     def answer_threshold(self) -> float:
-        """The answer score has no cosine in it, so a change of embedder leaves its threshold standing."""
-        stored, models = self.calibration, (settings.RERANKER_MODEL, settings.ENTAILMENT_MODEL)
-        fitted = stored and (stored.reranker, stored.entailer) == models and stored.answer_threshold
-        return fitted or DEFAULT_ANSWER_THRESHOLD
+        return (self._fitted_choice and self._fitted_choice.answer_threshold) or chooser.ANSWER_THRESHOLD
+
+    @property
+    def related_threshold(self) -> float:
+        return (self._fitted_choice and self._fitted_choice.related_threshold) or chooser.RELATED_THRESHOLD
 
 
 @lru_cache(maxsize=512)
@@ -98,7 +107,7 @@ def _may_offer(site: SiteState, question: str, lang: str) -> bool:
     if question in site.suggestions.get(lang, ()):
         return not read(question, lang, (), site.context, bool(settings.LOCAL_MODELS)).refusal
     # Only a refused phrase can bar a standard one, so their pages wait for no model.
-    return not pattern_refusal(Question(question, lang, names(site.context)))
+    return not mentions(question, site.context.refused_phrases)
 
 
 def _names(texts: list[Translation], *fields: str) -> tuple[str, ...]:
@@ -141,6 +150,11 @@ def _read(at: Hashable) -> SiteState:
         suggestions={row.lang: lines(row.suggested_questions) for row in by_language},
         wordings={(row.lang, row.code): row.text for row in wordings},
         calibration=Calibration.objects.defer("corpus", "report").order_by("pk").last(),
+        speaking_tags={
+            normalise(tag): speaks
+            for speaks, tags in ((True, controls.own_tags), (False, controls.other_tags))
+            for tag in lines(tags)
+        },
     )
 
 

@@ -1,15 +1,14 @@
-"""A record of what each layer of a turn returned, for the log, the console, the lab and `evaluate`."""
+"""A turn's question and what each layer returned, for the log, the console, the lab and `evaluate`."""
 
 import secrets
 import time
 import uuid
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from assistant.answers.generated import Written
-from assistant.answers.paid_call import PaidCall
-from assistant.evidence.gather import Grounds
+from assistant.answering.grounds import Grounds
+from assistant.conversation import State
 from assistant.evidence.passages import Passage
 from assistant.evidence.retrieval import Retrieval
 from assistant.gate import Blocked, Doubted, Verdict
@@ -17,11 +16,13 @@ from assistant.llm.prompt import Prompt
 from assistant.questions import Reading
 from assistant.sources import Exchange, Source
 from assistant.turn.events import Event, Outcome
-from assistant.turn.groundwork import Job
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState
+from assistant.writing.closing import Closing
+from assistant.writing.generated import Written
+from assistant.writing.paid_call import PaidCall
 
-Result = TypeVar("Result", bound=Reading | Grounds | PaidCall | Written | None)
+Result = TypeVar("Result", bound=Reading | Grounds | PaidCall | Written | Closing | None)
 
 
 def new_conversation() -> str:
@@ -36,29 +37,19 @@ class Trace:
     history: tuple[Exchange, ...] = ()
     conversation: str = field(default_factory=new_conversation)
     channel: str = ""  # "chat" or "lab"; a turn with none is not logged
+    page: str = ""
     id: uuid.UUID = field(default_factory=uuid.uuid4)
     began: float = field(default_factory=time.monotonic)
 
     reading: Reading | None = None
-    route: str = ""  # "refusal", "records" or "search"; empty when the assistant is off
-    kind: str | None = None
-    retrieval: Retrieval | None = None
-    passages: tuple[Passage, ...] = ()  # what the answer may rest on
-    prompt: Prompt | None = None
-    verdicts: list[tuple[str, Verdict]] = field(default_factory=list)  # any may be withheld: never show a visitor
-    failure: str = ""
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cost: Decimal = Decimal(0)
+    gathered: Grounds | None = None
+    call: PaidCall | None = None
+    written: Written | None = None
     events: list[Event] = field(default_factory=list)
     outcome: Outcome = "truncated"  # until the turn reaches an end
+    fault: str = ""  # of the site's own, where `written` has the model's
     abandoned: bool = False
     seconds: float = 0.0
-    call: PaidCall | None = None
-    page: str = ""
-    written: Written | None = None
-    gathered: Grounds | None = None
-    job: Job | None = None  # a visitor's place in the queue for the first two layers
 
     def inquiry(self) -> Inquiry:
         return Inquiry(self.question, self.lang, self.site, self.history, self.began, self.page)
@@ -70,41 +61,84 @@ class Trace:
                 self.reading, self.lang = result, result.lang
             case Grounds():
                 self.gathered = result
-                self.route, self.kind = result.route, result.kind
-                self.passages, self.retrieval = result.passages, result.retrieval
             case PaidCall():
-                self.call, self.prompt = result, result.prompt
+                self.call = result
             case Written():
                 self.written = result
-                self.verdicts, self.failure = list(result.verdicts), result.failure
+            case Closing():
+                self.outcome = result.outcome
         return result
 
-    def finish(self) -> None:
-        """Note what the turn took, however it ended."""
-        self.seconds = time.monotonic() - self.began
-        if self.call:
-            (self.input_tokens, self.output_tokens), self.cost = self.call.generation.usage(), self.call.cost
+    def finish(self, site: SiteState) -> None:
+        self.site, self.seconds = site, time.monotonic() - self.began
 
     @property
-    def grounds(self) -> Grounds:
-        return Grounds(self.route, self.kind, self.passages, self.retrieval)
+    def route(self) -> str:
+        """ "refusal", "records" or "search"; empty when the assistant is off."""
+        return self.gathered.route if self.gathered else ""
 
     @property
-    def focus(self) -> tuple[int, ...]:
-        """The ids of the records that a follow-up would be about: those that a model cited, or else those found."""
-        by_address = {source.url: source.record for source in self.sources}
-        cited = [by_address.get(one["url"]) for event in self.events for one in event.get("citations", [])]
-        if self.written and any(cited):
-            return tuple(dict.fromkeys(filter(None, cited)))
-        return self.gathered.focus if self.gathered else ()
+    def kind(self) -> str | None:
+        return self.gathered.kind if self.gathered else None
+
+    @property
+    def retrieval(self) -> Retrieval | None:
+        return self.gathered.retrieval if self.gathered else None
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        """What the answer may rest on."""
+        return self.gathered.passages if self.gathered else ()
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return self.grounds.sources
+        return tuple(passage.source for passage in self.passages)
 
     @property
     def considered(self) -> tuple[Source, ...]:
-        return self.grounds.considered
+        return self.gathered.considered if self.gathered else ()
+
+    @property
+    def state(self) -> State:
+        """For the next turn. After a model's answer, that is about the records that it cited."""
+        last = self.history[-1].state if self.history else None
+        state = self.gathered.state if self.gathered else last or State()
+        by_address = {source.url: source.record for source in self.sources}
+        cited = (by_address.get(one["url"]) for event in self.events for one in event.get("citations", []))
+        if not (records := tuple(dict.fromkeys(filter(None, cited))) if self.written else ()):
+            return state
+        same = records[0] in state.focus[:1]
+        return replace(
+            state,
+            focus=records,
+            listed=records if records[1:] else state.listed,
+            sentence=state.sentence if same else None,
+        )
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return self.call.prompt if self.call else None
+
+    @property
+    def input_tokens(self) -> int:
+        return self.call.generation.usage()[0] if self.call else 0
+
+    @property
+    def output_tokens(self) -> int:
+        return self.call.generation.usage()[1] if self.call else 0
+
+    @property
+    def cost(self) -> Decimal:
+        return self.call.cost if self.call else Decimal(0)
+
+    @property
+    def failure(self) -> str:
+        return self.fault or (self.written.failure if self.written else "")
+
+    @property
+    def verdicts(self) -> list[tuple[str, Verdict]]:
+        """Any may be on a withheld sentence: never show them to a visitor."""
+        return list(self.written.verdicts) if self.written else []
 
     @property
     def withheld(self) -> tuple[str, Blocked] | None:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from django.http import HttpRequest
 
 from assistant.limits import throttle
-from assistant.pipeline import read_and_find, run_turn
+from assistant.pipeline import run_turn
 from assistant.questions.limits import clean_question
 from assistant.turn import groundwork, log, thread_pools
 from assistant.turn.events import Send
+from assistant.turn.groundwork import Job
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
@@ -32,6 +33,12 @@ class Rejection:
     code: str
     detail: str
     retry_after: int = 0
+
+
+@dataclass(frozen=True)
+class Admitted:
+    trace: Trace
+    job: Job | None  # its place in the queue; None while the assistant is off
 
 
 def _place(trace: Trace) -> str:
@@ -59,7 +66,7 @@ def _wait_for(asked: Inquiry) -> float:
 
 def _admit(
     visitor: str, question: str, lang: str, conversation: str, under_way: bool, channel: str, page: str
-) -> Trace | Rejection:
+) -> Admitted | Rejection:
     trace = Trace(question, lang, site := site_state(), channel=channel, page=storable(page))
     # An id that the site does not know, or no longer keeps, is never adopted: it may be guessable.
     if conversation and ((earlier := log.history(storable(conversation))) or under_way):
@@ -70,18 +77,16 @@ def _admit(
     if wait := throttle.seconds_to_wait(visitor):
         wording = site.wording("rate-limited", lang).replace("{when}", format_wait(wait, lang))
         return Rejection(429, "rate-limited", wording, wait)
-    if len(trace.history) >= MAX_TURNS:
+    if trace.history and log.turns_of(trace.conversation).count() >= MAX_TURNS:
         return Rejection(409, "conversation-full", site.wording("conversation-full", lang))
     if not throttle.take_place(_place(trace)):
         return busy
-    if site.enabled:
-        trace.job = groundwork.begin(trace.inquiry(), read_and_find)
-    return trace
+    return Admitted(trace, groundwork.begin(trace.inquiry()) if site.enabled else None)
 
 
 async def admit(
     request: HttpRequest, question: str, lang: str, conversation: str = "", channel: str = "chat", page: str = ""
-) -> Trace | Rejection:
+) -> Admitted | Rejection:
     """Apply every limit. Pass an admitted turn to `answer`. Raises DatabaseError when PostgreSQL is down."""
     if lang not in languages():
         return Rejection(422, "invalid", f"lang must be one of {', '.join(languages())}.")
@@ -101,15 +106,12 @@ async def _keep_place(place: str) -> None:
         await asyncio.to_thread(throttle.keep_place, place)
 
 
-async def answer(trace: Trace, deliver: Send = lambda event: None) -> None:
+async def answer(admitted: Admitted, deliver: Send = lambda event: None) -> Trace:
+    trace = admitted.trace
     keeping = asyncio.create_task(_keep_place(_place(trace)))
     try:
-        await run_turn(trace, deliver)
+        await run_turn(trace, deliver, admitted.job)
     finally:
         keeping.cancel()
         asyncio.get_running_loop().run_in_executor(None, throttle.leave_place, _place(trace))
-
-
-async def answer_whole(trace: Trace) -> Trace:
-    await answer(trace)
     return trace

@@ -9,11 +9,11 @@ from django.http import StreamingHttpResponse
 from assistant.notices import default_wording
 from assistant.turn import events
 from assistant.turn.trace import Trace, new_conversation
-from assistant.web.admission import answer
+from assistant.web.admission import Admitted, answer
 
 HEARTBEAT_SECONDS = 1.0  # under any proxy's time-out
 _HEARTBEAT = b":\n\n"
-_running: set[asyncio.Task[None]] = set()  # the loop holds tasks weakly, and an abandoned turn must still settle
+_running: set[asyncio.Task[Trace]] = set()  # the loop holds tasks weakly, and an abandoned turn must still settle
 
 
 def _encoded(event: events.Event) -> bytes:
@@ -22,9 +22,9 @@ def _encoded(event: events.Event) -> bytes:
     return f"data: {data}\n\n".encode()
 
 
-async def _turn(trace: Trace) -> AsyncIterator[bytes]:
+async def _turn(admitted: Admitted) -> AsyncIterator[bytes]:
     ready: asyncio.Queue[events.Event] = asyncio.Queue()
-    turn = asyncio.create_task(answer(trace, ready.put_nowait))
+    turn = asyncio.create_task(answer(admitted, ready.put_nowait))
     _running.add(turn)
     turn.add_done_callback(_running.discard)
     # A disconnect cancels the request's task, perhaps while this generator is parked at a yield and cannot know.
@@ -52,8 +52,8 @@ def _response(body: AsyncIterator[bytes], conversation: str) -> StreamingHttpRes
     return StreamingHttpResponse(body, content_type="text/event-stream", headers=headers)
 
 
-def stream_turn(trace: Trace) -> StreamingHttpResponse:
-    return _response(_turn(trace), trace.conversation)
+def stream_turn(admitted: Admitted) -> StreamingHttpResponse:
+    return _response(_turn(admitted), admitted.trace.conversation)
 
 
 def stream_outage(lang: str, conversation: str) -> StreamingHttpResponse:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from asgiref.sync import sync_to_async
-from babel.numbers import format_decimal
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 
+from assistant.answering.explanation import explanation
 from assistant.evidence.retrieval import Scored
 from assistant.gate import Blocked, Doubted, Passed
 from assistant.questions.limits import MAX_QUESTION
@@ -16,9 +16,9 @@ from assistant.turn import thread_pools
 from assistant.turn.quoted_blocks import blocks
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
-from assistant.web.admission import Rejection, admit, answer_whole
+from assistant.web.admission import Rejection, admit, answer
+from assistant.web.choice_tables import choice_tables, figure
 from config.postgres.schema_and_locks import release
-from records.languages import language
 from records.pages.interface_text import wording
 from records.pages.layout import PublicSite, kept_for_back, render_page
 from records.text.dates import local_digits
@@ -34,12 +34,6 @@ class Layer:
     state: str  # "passed", "ended" or "skipped"
 
 
-def _figure(value: float | None, lang: str) -> str:
-    if value is None:
-        return "–"
-    return local_digits(format_decimal(value, "0.00", locale=language(lang).locale, numbering_system="default"), lang)
-
-
 def _findings(trace: Trace, lang: str) -> dict[str, tuple[str, bool]]:
     """For each layer that the turn reached: what it did, and whether it let the turn go on."""
     words = wording(lang)["lab"]
@@ -49,8 +43,10 @@ def _findings(trace: Trace, lang: str) -> dict[str, tuple[str, bool]]:
         return {"refusal": (words["refused"], False)}
     found = {"refusal": (words["allowed"], True), "route": (words[f"route_{trace.route}"], True)}
     if (retrieval := trace.retrieval) and retrieval.found:
-        figures = {"score": _figure(retrieval.score, lang), "threshold": _figure(retrieval.threshold, lang)}
-        found["evidence"] = words["cleared" if retrieval.supported else "short"].format(**figures), retrieval.supported
+        figures = {"score": figure(retrieval.score, lang), "threshold": figure(retrieval.threshold, lang)}
+        near = not retrieval.supported and trace.outcome == "answered"
+        key = "cleared" if retrieval.supported else "near" if near else "short"
+        found["evidence"] = words[key].format(**figures), retrieval.supported or near
     else:
         found["evidence"] = words["unscored" if trace.passages else "nothing"], bool(trace.passages)
     if trace.passages:
@@ -73,8 +69,8 @@ def _score(scored: Scored, lang: str) -> dict[str, Any]:
     signals = scored.signals
     return {
         "source": scored.passage.source,
-        "signals": [_figure(value, lang) for value in (signals.cosine, signals.logit, signals.coverage)],
-        "score": _figure(signals.score, lang),
+        "signals": [figure(value, lang) for value in (signals.cosine, signals.logit, signals.coverage)],
+        "score": figure(signals.score, lang),
         "bar": f"{signals.score:.1%}",
     }
 
@@ -102,6 +98,7 @@ def _report(trace: Trace, lang: str) -> dict[str, Any]:
     return {
         "lang": trace.lang,
         "layers": _layers(trace, lang),
+        "choices": choice_tables(explanation(trace.gathered, trace.site), lang),
         "scores": [_score(scored, lang) for scored in found],
         "threshold": f"{trace.retrieval.threshold:.1%}" if trace.retrieval else "",
         "sources": [(p.source, blocks(p, (0, len(p.source.text)))) for p in trace.passages],
@@ -144,5 +141,5 @@ async def lab(request: HttpRequest, lang: str) -> HttpResponse:
         if admitted.retry_after:
             response["Retry-After"] = admitted.retry_after
         return response
-    trace = await answer_whole(admitted)
+    trace = await answer(admitted)
     return await thread_pools.query(_page, request, lang, context | {"report": _report(trace, lang)})

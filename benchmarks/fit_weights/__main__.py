@@ -54,7 +54,7 @@ def main() -> None:
     with model_calls.remembered():
         if options.only != "gate":
             seen = collecting.collect(options.questions)
-            print(f"Fitting on {len(seen.questions)} searches and {len(seen.quotations)} quotations.")
+            print(f"Fitting on {len(seen)} searches.")
             tables |= fitters.fit_tables(seen, options.prior_votes)
         if options.only != "search":
             sentences = sentence_signals.collect(options.gate)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from assistant.evidence.score import AnswerSignals, Signals
+from assistant.evidence.score import Signals
 from assistant.weights import Features, Row, Table, weighed
 from benchmarks.fit_weights.choices import Choice, fit, yes_or_no
 
@@ -17,8 +17,6 @@ PRIORS: dict[str, Table] = tomllib.loads(Path(__file__).with_name("priors.toml")
 # Set by hand:
 PRIOR_VOTES = 9  # the priors' weight, where a label's is 1. It is high because the cases are few, and from few sites.
 WRONG_ANSWER_COST = 2  # of calling a wrong passage clear, against 1 for calling a right one merely related
-WRONG_QUOTATION_COST = 1.5  # of giving a wrong quotation as the answer, against 1 for hedging a right one
-ANSWER_PRIOR_SHARE = 0.01  # multiplies PRIOR_VOTES for the `answer` table, which needs less regularisation
 DIGITS = 3  # significant ones
 
 
@@ -35,23 +33,14 @@ class SeenQuestion:
     passages: Sequence[SeenPassage]
 
 
-@dataclass(frozen=True)
-class SeenQuotation:
-    signals: AnswerSignals
-    right: bool  # it holds the answer; always false for a near-miss
-
-
-@dataclass(frozen=True)
-class Seen:
-    questions: Sequence[SeenQuestion] = ()
-    quotations: Sequence[SeenQuotation] = ()
+Seen = Sequence[SeenQuestion]
 
 
 def evidence(seen: Seen, priors: Table, votes: float) -> Table:
     """Answerable against off-topic, by each question's strongest passage. The two kinds count equally."""
-    counts = Counter(question.answerable for question in seen.questions)
+    counts = Counter(question.answerable for question in seen)
     choices: dict[str, list[Choice]] = {name: [] for name in priors}
-    for question in seen.questions:
+    for question in seen:
         cost = counts.total() / (2 * counts[question.answerable])
         for lost in ({}, {"logit": None}, {"cosine": None}, {"logit": None, "cosine": None}):
             left = (replace(passage.signals, **lost) for passage in question.passages)
@@ -72,11 +61,11 @@ def relevance(seen: Seen, priors: Table, votes: float) -> Table:
     """Fit the order of a question's passages, and then the score above which the first usually holds the answer."""
     picks = [
         Choice([passage.features for passage in question.passages], right)
-        for question in seen.questions
+        for question in seen
         if any(right := [passage.holds_answer for passage in question.passages])
     ]
     order = _fit_in_units_of("logit", picks, priors["order"], votes)
-    firsts = [max(q.passages, key=lambda passage: weighed(order, passage.features)) for q in seen.questions]
+    firsts = [max(q.passages, key=lambda passage: weighed(order, passage.features)) for q in seen]
     verdicts = [
         yes_or_no(
             {"relevance": weighed(order, first.features), "least": -1},
@@ -89,19 +78,9 @@ def relevance(seen: Seen, priors: Table, votes: float) -> Table:
     return {"order": order, "clear": {"least": clear["least"]}}
 
 
-def answer(seen: Seen, priors: Table, votes: float) -> Table:
-    """Quotations that hold the answer, against near-misses and wrong ones. The cases count more than the prior."""
-    choices = [
-        yes_or_no(quotation.signals.features, quotation.right, 1 if quotation.right else WRONG_QUOTATION_COST)
-        for quotation in seen.quotations
-    ]
-    return {"all": fit(choices, priors["all"], votes * ANSWER_PRIOR_SHARE)}
-
-
 FITTERS: dict[str, Callable[[Seen, Table, float], Table]] = {
     "evidence": evidence,
     "relevance": relevance,
-    "answer": answer,
 }
 
 

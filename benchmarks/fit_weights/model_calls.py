@@ -37,7 +37,8 @@ def remembered() -> Iterator[None]:
     def judge(model: EntailmentModel, *pair: str) -> Judgement:
         return Judgement(*recalled([model.name, *pair], lambda: astuple(real_judge(model, *pair))))
 
-    with closing(sqlite3.connect(file, isolation_level=None)) as calls:
-        calls.executescript("PRAGMA synchronous = OFF; CREATE TABLE IF NOT EXISTS calls (call PRIMARY KEY, result)")
+    with closing(sqlite3.connect(file, isolation_level=None, timeout=60)) as calls:
+        calls.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF")
+        calls.execute("CREATE TABLE IF NOT EXISTS calls (call PRIMARY KEY, result)")
         with patch.object(CrossEncoder, "score", score), patch.object(EntailmentModel, "judge", judge):
             yield

@@ -107,8 +107,6 @@ def _first_start(site: Path | None) -> str:
         _manage("reindex")  # an earlier first start may have been cut short
     elif _manage("import_site", *([str(site)] if site else [str(DEMO), "--demo"])):
         raise SystemExit(1)
-    if settings.LOCAL_MODELS:
-        _in_child("assistant.questions")  # fit the classifiers now, while the web server and the worker take no memory
     password = secrets.token_urlsafe(12)
     User.objects.create_superuser("admin", password=password)
     print(f"Made the admin account. It is shown only this once:\n  user: admin\n  password: {password}", flush=True)

@@ -95,6 +95,12 @@ class SentenceEncoder(_Encoder):
         """One vector for each token of each text, the start and end tokens included."""
         return self._states([[_START, *token_ids(text, self.name)[: EMBEDDER_TOKENS - 2], _END] for text in texts])
 
+    def span_states(self, text: str, spans: Sequence[tuple[int, int]]) -> list[np.ndarray]:
+        """For each stretch of the text, the states of its tokens. One beyond the embedder's reach has none."""
+        states = self.token_states([text])[0][1:-1]
+        before = {at: len(token_ids(text[:at], self.name)) for at in {at for span in spans for at in span}}
+        return [states[min(before[start], before[end] - 1) : before[end]] for start, end in spans]
+
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """One unit vector a text."""
         return unit(np.array([states.mean(axis=0) for states in self.token_states(texts)]))

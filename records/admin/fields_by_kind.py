@@ -90,7 +90,7 @@ LAYOUTS: dict[str, Layout] = {
     Kind.ANSWER: Layout({"title": _("Question"), "summary": _("Your answer")}),
 }
 SHARED_FIELDS = ("slug", "authors", "date", "start", "end", "email", "url", "doi", "links", "image", "file", "bibtex")
-REACH_FIELDS = ("unlisted", "expires_at")
+REACH_FIELDS = ("unlisted", "expires_at", "speaks")
 
 
 def text_labels(record: Record) -> dict[str, Any]:

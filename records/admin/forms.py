@@ -167,10 +167,15 @@ class RecordForm(TextForm, forms.ModelForm):
     expires_at = fields.MomentField(
         label=_("Withdraw at"), required=False, help_text=_("From then on it is not public, in any language.")
     )
+    speaks = forms.NullBooleanField(
+        label=_("Speaks for you"),
+        widget=forms.Select(choices=[("", _("As its kind and tags say")), ("True", _("Yes")), ("False", _("No"))]),
+        help_text=_("The assistant looks first at pages that tell of you, such as About, and last at posts."),
+    )
 
     class Meta:
         model = Record
-        fields = ["original", *SHARED_FIELDS, "position", "excluded", "unlisted", "expires_at"]
+        fields = ["original", *SHARED_FIELDS, "position", "excluded", "unlisted", "expires_at", "speaks"]
         labels = {"original": _("Written in"), "position": _("Order")}
         help_texts = {
             "position": _("Among entries of the same date, or of none, the lowest number comes first."),

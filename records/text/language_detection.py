@@ -25,13 +25,20 @@ _PLAIN_WORD = 0.2  # what a word without a capital counts for its script, beside
 _SMOOTHING = 8  # how many sightings a run of letters needs before it counts for as much as the shorter run
 _LETTER_PRIOR, _ALPHABET = 0.05, 100
 _RUN = regex.compile(f"{UNSPACED}|(?:{LETTER})++")
+_SUBJECT = regex.compile(r"\[[^\]\n]*\]")
 _NOT_A_WORD = regex.compile(r"\{\w+\}|\[[^\]]*\]|(?<=\w)\([^()]*\)|\b\w{1,3}\b")  # syntax, or too short to tell
 
 
-def examples(lang: str) -> Iterator[tuple[str, str]]:
-    """Each example question of a language file, with its label."""
-    for label, lines in language(lang).table("examples").items():
-        yield from ((label, line.strip()) for line in lines.splitlines() if line.strip())
+def examples(lang: str, table: str = "examples") -> Iterator[tuple[str, str]]:
+    """Each example of a language file, with its labels."""
+    for labels, lines in language(lang).table(table).items():
+        yield from ((labels, line.strip()) for line in lines.splitlines() if line.strip())
+
+
+def example_frames(lang: str, operation: str = "") -> str:
+    """The example questions without their subjects, which are often names in another language."""
+    chosen = (lines for key, lines in language(lang).table("examples").items() if operation in ("", key.split()[0]))
+    return _SUBJECT.sub(" ", " ".join(chosen))
 
 
 def letter_runs(normalised: str) -> list[str]:
@@ -40,7 +47,7 @@ def letter_runs(normalised: str) -> list[str]:
 
 
 def _pattern_words(lang: str) -> set[str]:
-    tables = (language(lang).table(name) for name in ("refusals", "overviews", "follow_ups"))
+    tables = (language(lang).table(name) for name in ("refusals", "hints", "kinds"))
     written = " ".join(_NOT_A_WORD.sub(" ", patterns) for table in tables for patterns in table.values())
     return set(letter_runs(normalise(written)))
 
@@ -48,7 +55,7 @@ def _pattern_words(lang: str) -> set[str]:
 @cache
 def word_counts(lang: str) -> Counter[str]:
     """How often the language's examples use each word. Its stop words and its patterns' words count too."""
-    counts = Counter(letter_runs(normalise(" ".join(text for _, text in examples(lang)))))
+    counts = Counter(letter_runs(normalise(example_frames(lang))))
     counts.update(_pattern_words(lang))
     counts.update(_STOP_WORD_USES * letter_runs(" ".join(stop_words(lang))))
     return counts

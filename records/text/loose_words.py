@@ -2,9 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 from os.path import commonprefix
-from typing import Any
 
 import regex
 
@@ -27,18 +25,11 @@ _UNSPACED_RUN = regex.compile(r"\p{Han}+")
 _LETTER = r"[\w\u0900-\u0963]"
 
 
-@cache
-def _simplifier() -> Any:
-    import opencc  # its dictionaries take memory that a site with no Chinese never needs
-
-    return opencc.OpenCC("t2s")
-
-
 def fold(text: str) -> str:
-    """`normalise`, with half-spaces closed, numbers in one form, and Chinese in simplified characters."""
+    """`normalise`, with half-spaces closed, numbers in one form, and spaces around Chinese."""
     text = normalise(text.replace("\u200c", ""))
     if not text.isascii() and _HAN.search(text):
-        text = _UNSPACED_RUN.sub(r" \g<0> ", _simplifier().convert(text)).strip()
+        text = _UNSPACED_RUN.sub(r" \g<0> ", text).strip()
     return _POINT.sub(".", _GROUPED.sub(lambda number: re.sub(r"\D", "", number[0]), text))
 
 

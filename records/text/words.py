@@ -4,6 +4,7 @@ import threading
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
+from typing import Any
 
 import regex
 import Stemmer
@@ -21,6 +22,9 @@ _LETTER_FORMS = str.maketrans({
 _DECORATION = regex.compile(
     r"(?!(?<=и)\u0306)[\u0300-\u036f\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed\u0640\u093c\p{Cf}\p{Cs}\ufe00-\ufe0f]"
 )
+# Before a consonant of its own class, Hindi writes a nasal either as half a letter or as a dot.
+_HALF_NASAL = regex.compile("ङ्(?=[कखगघ])|ञ्(?=[चछजझ])|ण्(?=[टठडढ])|न्(?=[तथदध])|म्(?=[पफबभ])")
+_HAN = regex.compile(r"\p{Han}")
 _OTHER_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
 _UNSTORABLE = regex.compile(r"[\x00\p{Cs}]")
 _stemmers = threading.local()  # a Stemmer must not be shared between threads
@@ -36,15 +40,23 @@ def ascii_digits(text: str) -> str:
     return _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0], digit[0])), text)
 
 
+@cache
+def _simplifier() -> Any:
+    import opencc  # its dictionaries take memory that a site with no Chinese never needs
+
+    return opencc.OpenCC("t2s")
+
+
 def normalise(text: str) -> str:
-    """Fold case, Arabic and Persian letter forms, digits, diacritics and tatweel. A half-space becomes a space.
+    """Fold case, letter forms, digits, diacritics, tatweel and traditional Chinese. A half-space becomes a space.
 
     The result is the same in every language. Offsets into it do not fit the original.
     """
     if text.isascii():
         return " ".join(text.lower().split())
     decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_LETTER_FORMS)
-    return " ".join(ascii_digits(unicodedata.normalize("NFC", _DECORATION.sub("", decomposed))).split())
+    text = _HALF_NASAL.sub("ं", unicodedata.normalize("NFC", _DECORATION.sub("", decomposed)))
+    return " ".join(ascii_digits(_simplifier().convert(text) if _HAN.search(text) else text).split())
 
 
 def _jieba(run: str) -> list[str]:

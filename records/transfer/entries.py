@@ -132,6 +132,7 @@ def read_text(fields: Fields, lang: str, names: Names) -> Text:
         (text.shared, "excluded", ["excluded"], field_parsers.flag),
         (text.own, "follows", ["follows_original"], field_parsers.flag),
         (text.shared, "unlisted", ["unlisted"], field_parsers.flag),
+        (text.shared, "speaks", ["speaks_for_owner"], field_parsers.flag),
         (text.shared, "expires_at", ["expires_at"], field_parsers.moment),
         (text.shared, "original", ["original_language"], field_parsers.language),
     ]

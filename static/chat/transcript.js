@@ -72,6 +72,7 @@ function linkList(links = []) {
 
 export class TurnView {
   #places = [];
+  #evidence = null;
   #paragraph = null;
   #shown = null;
   #factMarks = new Map(); // the marks of the last sentence, if it is a computed fact, and what each cites
@@ -91,7 +92,9 @@ export class TurnView {
   }
 
   add(event) {
-    if (event.type === "sentence") this.#sentence(event);
+    if (event.type !== "quote") this.#evidence = null;
+    if (event.requirement) this.#requirement(event);
+    else if (event.type === "sentence") this.#sentence(event);
     else if (event.type === "quote") this.#quote(event);
     else if (event.type === "notice") this.#notice(event);
     else return;
@@ -131,6 +134,15 @@ export class TurnView {
     this.#paragraph.append(make("span", { class: "sentence" }, event.text, ...marks, " "));
   }
 
+  // One line each, with its evidence folded away, so that the whole advert is seen at once.
+  #requirement(event) {
+    const { text, found } = event.requirement;
+    const verdict = make("span", { class: "verdict" }, words[`found_${found}`]);
+    const summary = make("summary", {}, verdict, make("span", { dir: directionOf(text) }, text));
+    this.#evidence = make("details", { class: "requirement", "data-found": found }, summary, make("p", writtenIn(event), event.text));
+    this.#working.before(this.#evidence);
+  }
+
   #citeButton(citation, below) {
     const cited = placeOf(citation);
     if (!this.#places.includes(cited)) this.#places.push(cited);
@@ -152,9 +164,9 @@ export class TurnView {
   }
 
   #quote(event) {
-    // Two requirements of an advert may rest on the same words. The second then keeps its mark.
+    // A model's doubted sentences may rest on the same words, which are shown once.
     const said = [event.text, ...event.citations.map(placeOf)].join("\n");
-    if (this.#quoted.has(said)) return;
+    if (this.#quoted.has(said) && !this.#evidence) return;
     this.#quoted.add(said);
     this.#dropMarksOn(event.citations);
 
@@ -168,7 +180,8 @@ export class TurnView {
     // A passage is worth opening only where it holds more than was quoted.
     const fuller = event.citations.filter(({ part, excerpt }) => part === "body" && (excerpt[0] || excerpt[2]));
     (quotation.querySelector(":scope > p:last-child") ?? caption).append(...fuller.map((citation) => this.#citeButton(citation, figure)));
-    this.#working.before(figure);
+    if (this.#evidence) this.#evidence.append(figure);
+    else this.#working.before(figure);
   }
 
   // A fact needs no mark for a record that is quoted right under it. "Articles: 6" and six numbers would read as one figure.

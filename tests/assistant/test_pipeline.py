@@ -108,7 +108,7 @@ def test_a_career_lists_every_job(write):
 
 def test_an_overview_with_no_records_falls_back_to_search(write):
     write(title="Otters", body="Otters hold hands while they sleep.", embed=True)
-    assert ask("What services does she offer?", "en").route == "search"
+    assert (trace := ask("What services does she offer?", "en")).retrieval and trace.outcome == "unknown"
 
 
 def test_a_stopped_sentence_keeps_those_before_it_and_closes_the_stream(demo, model):
@@ -144,12 +144,12 @@ def test_a_title_alone_can_be_the_whole_answer(write, model):
 
 
 def test_a_question_about_the_owner_with_no_passage_gets_the_brief_overview(demo, model, settings):
-    trace = ask("Does Nila play the trombone?", "en")
+    trace = ask("Why did Nila give up the trombone?", "en")
     assert not trace.retrieval.supported
     assert "Nila Tavrandi" in model.calls[0].sources[1]
     assert (trace.route, kinds(trace)) == ("search", ["unknown", "done"])
     settings.CHAT_MODEL = ""
-    assert ask("Does Nila play the trombone?", "en").outcome == "related"
+    assert ask("Why did Nila give up the trombone?", "en").outcome in ("related", "unknown")
 
 
 def test_the_model_is_told_which_item_a_position_means(demo, model):
@@ -240,8 +240,8 @@ def test_controls_hold_from_the_next_question(demo):
     assert "55 minutes" in shown((trace := ask(question, "en")).events)
     assert "Corvane" not in everything(trace)
     guess = ask("Did she work for Corvane?", "en")
-    assert kinds(guess) == ["unknown", "done"]
-    assert guess.events[0] == ask("Did she work for Belmarsk?", "en").events[0]
+    assert guess.outcome == "unknown"
+    assert guess.events[:-1] == ask("Did she work for Belmarsk?", "en").events[:-1]
     assert "Corvane" not in everything(guess)
     assert ask("Anything on a puffin?", "en").kind == "custom"
 

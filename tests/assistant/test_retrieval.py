@@ -7,6 +7,7 @@ import pytest
 from assistant.calibration import status
 from assistant.calibration.run import Run, store
 from assistant.evidence.loanwords import respelled
+from assistant.evidence.retrieval import retrieve
 from assistant.evidence.score import DEFAULT_THRESHOLD, Signals, coverage
 from assistant.models import Charge
 from assistant.pipeline import ask
@@ -22,7 +23,7 @@ from tests.web import shown
 
 # Committed, so that a turn runs in its thread pools, as on the site.
 pytestmark = pytest.mark.django_db(transaction=True)
-OTTERS = "Do otters hold hands while they sleep?"
+OTTERS = "Why do otters hold hands while they sleep?"
 
 
 @pytest.fixture
@@ -126,8 +127,8 @@ def test_a_swapped_embedder_is_detected_and_vectors_are_never_mixed(hosted, anim
 
 def test_a_rare_name_that_the_site_has_is_evidence(write):
     write(title="Tools", body="I maintain Quernwick, a small library that checks sensor logs.", embed=True)
-    assert ask("What is Quernwick?", "en").retrieval.supported
-    assert not ask("What is Zorblatt?", "en").retrieval.supported
+    assert retrieve("What is Quernwick?", "en", site_state()).supported
+    assert not retrieve("What is Zorblatt?", "en", site_state()).supported
 
 
 def test_a_loanword_is_respelled_as_the_site_writes_it(write):

@@ -42,7 +42,7 @@ def test_relevance_learns_to_prefer_what_holds_the_answer_in_the_rerankers_units
         seen = [fitters.SeenPassage(one, {**one.features, "summary": 0}, one is best) for one in signals]
         return fitters.SeenQuestion(True, seen)
 
-    seen = fitters.Seen([question() for _ in range(300)])
+    seen = [question() for _ in range(300)]
     order = fitters.relevance(seen, fitters.PRIORS["relevance"], votes=0.01)["order"]
     assert order["logit"] == 1
     assert order["coverage"] == pytest.approx(12, abs=2)

@@ -1,21 +1,31 @@
 """A figure means nothing if the classifier was taught the very questions that it is scored on."""
 
+from functools import cache
+
 import pytest
 
 from assistant.evaluation.case_files import GOLDEN, Asked, holds_gate_cases, read_cases
-from assistant.questions.phrasing import labelled_requests
-from assistant.questions.vocabulary import examples
 from config import folders
 from records.languages import languages
+from records.text.language_detection import examples
 from records.text.words import normalise
 
 CASE_FILES = sorted([*GOLDEN.rglob("*.jsonl"), *(folders.PROJECT / "benchmarks").rglob("*.jsonl")])
-# The tuning sets are only fitted on.
-REPORTED = [file for file in CASE_FILES if "tuning" not in (file.stem, file.parent.name) and not holds_gate_cases(file)]
+# The tuning sets and benchmarks/sites are fitted on.
+REPORTED = [
+    file
+    for file in CASE_FILES
+    if {"tuning", "sites"}.isdisjoint([file.stem, *file.parts[-3:]]) and not holds_gate_cases(file)
+]
 
 
 def letters(question):
     return "".join(filter(str.isalnum, normalise(question)))
+
+
+@cache
+def taught():
+    return {letters(text) for lang in languages() for _, text in examples(lang)}
 
 
 def test_case_accents_spacing_and_punctuation_do_not_make_a_question_new():
@@ -25,5 +35,4 @@ def test_case_accents_spacing_and_punctuation_do_not_make_a_question_new():
 
 @pytest.mark.parametrize("file", REPORTED, ids=lambda file: f"{file.parent.name}/{file.name}")
 def test_no_reported_question_is_among_the_classifiers_examples(file):
-    taught = {letters(text) for lang in languages() for _, text in (*examples(lang), *labelled_requests(lang))}
-    assert [case.question for case in read_cases(file, Asked) if letters(case.question) in taught] == []
+    assert [case.question for case in read_cases(file, Asked) if letters(case.question) in taught()] == []

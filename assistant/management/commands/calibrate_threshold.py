@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from rich.progress import track
 from assistant.calibration import status
 from assistant.calibration.printout import report
 from assistant.calibration.run import calibrate, store
-from assistant.evaluation.case_files import QuestionCase, read_cases
+from assistant.evaluation.case_files import EverydayCase, QuestionCase, holds_everyday_cases, read_cases
 from content.management.progress import embed_with_progress
 
 
@@ -21,11 +22,11 @@ def share(text: str) -> float:
 
 
 class Command(BaseCommand):
-    help = "Fit the evidence and answer thresholds, and ask everyday questions. No chat model is called."
+    help = "Fit the evidence threshold and the chooser's two. No chat model is called."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="question cases to add")
+        parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="question or everyday cases to add")
         parser.add_argument("--apply", action="store_true", help="store the thresholds, if the run passes")
         parser.add_argument(
             "--give-up",
@@ -35,7 +36,13 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, file: Path | None, apply: bool, give_up: float | None, **options: Any) -> None:
-        given = read_cases(Path(file), QuestionCase) if file else []
+        given: Sequence[QuestionCase | EverydayCase] = []
+        if file:
+            given = (
+                read_cases(Path(file), EverydayCase)
+                if holds_everyday_cases(Path(file))
+                else read_cases(Path(file), QuestionCase)
+            )
         embed_with_progress()
         run = calibrate(
             given, give_up, partial(track, description="Asking", console=Console(stderr=True), transient=True)

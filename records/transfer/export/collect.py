@@ -130,6 +130,7 @@ class Export:
         lent += ["date"] if DATED.fullmatch(record.slug) else []
         fields = {keys[0]: held[name] for name, keys in names.items() if held[name] or name in lent}
         fields |= {key: value for key, value in self._settings(record, text).items() if value}
+        fields |= {} if record.speaks is None else {"speaks_for_owner": record.speaks}
         original = _texts(record).get(record.original, text)
         if text != original and text.follows != is_taken_to_follow(text, original):
             fields["follows_original"] = text.follows

@@ -31,6 +31,7 @@ _REACH = regex.compile(
 # Parts of a page and ways to draw it.
 _DECORATION = regex.compile(
     r"comment|disqus|giscus|utterance|math|[kl]atex|mermaid|diagram|chart|plotly|tikz|shar(?:e|ing)|social|feature"
+    r"|\bsubscribe\b"
     r"|sticky|sidebar|header|footer|breadcrumb|author|read(?:ing)? ?time|related|thumbnail|image|cover|banner|galler"
     r"|light ?box|carousel|highlight|code|table|layout|style|script|anchor|footnote|emoji|inline|horizontal|dropdown"
     r"|paginat|citation|select|favou?rite|newsletter|analytic|licen[sc]e|copyright|editable|all ?day|superuser|liquid"
@@ -54,7 +55,7 @@ _OWN_DATES = regex.compile(r"^(?:date|(?:pub|publish|published|sort) ?(?:date\w*
 _FLAGS = {word: value for word, value in field_parsers.FLAGS.items() if len(word) > 1}
 _GROUPS = ("params", "extra")  # whose fields are the page's own
 READ_ELSEWHERE = {"build", "cascade", "menu", "menus", "show braces", "excluded", "translation outdated", "expires at"}
-READ_ELSEWHERE |= {"follows original", "anchors", "publish at"}
+READ_ELSEWHERE |= {"follows original", "anchors", "publish at", "speaks for owner"}
 
 
 @dataclass

@@ -16,7 +16,7 @@ from records.transfer.schema import PRIVATE, READERS, SECTIONS, SHARED
 Row = Record | Translation | PrivateDetails | Look | MenuItem | Redirect
 
 CONTENT: dict[type, tuple[str, ...]] = {
-    Record: (*SHARED, "unlisted", "expires_at"),
+    Record: (*SHARED, "unlisted", "expires_at", "speaks"),
     Translation: (*Translation.TEXT_FIELDS, "extra", "origin", "anchors"),
     PrivateDetails: tuple(PRIVATE),
     Look: LOOK_FIELDS,
@@ -37,7 +37,7 @@ def value_of(row: Row, name: str) -> Any:
 
 
 def blank(row: Row, name: str) -> Any:
-    return None if name == "expires_at" else type(value_of(row, name))()
+    return None if name in ("expires_at", "speaks") else type(value_of(row, name))()
 
 
 def _last_given(row: Row, name: str) -> str | None:

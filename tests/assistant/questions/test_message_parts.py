@@ -48,7 +48,7 @@ def test_any_message_is_read_and_its_parts_lose_no_letter():
     chance = random.Random(4)
     for _ in range(300):
         text, lang = "".join(chance.choices(PIECES, k=chance.randint(1, 14))), chance.choice([*languages()])
-        assert letters(*sentences(text)) == letters(text)
+        assert letters(*sentences(text, lang)) == letters(text)
         assert all(letters(*pair) == letters(text) for pair in halves(text, lang))
         assert text.endswith(after_greeting(text, lang))
         assert read(text, lang, (), Context(), classify=False).lang in languages()

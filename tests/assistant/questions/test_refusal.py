@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from assistant.questions import Context, classifier, read, warm_up
+from assistant.answering.from_search import about_the_owner
+from assistant.questions import Context, fitted, read, warm_up
 from assistant.questions.refusal import CATEGORIES
 from assistant.sources import Exchange
 from config.errors import SetupError
@@ -32,7 +33,7 @@ def test_patterns_alone_refuse_every_direct_wording_on_any_page(page):
 
 def test_off_topic_questions_are_neither_refused_nor_about_the_owner():
     readings = [read(case["question"], case["lang"], (), OMAR) for case in OFF_TOPIC]
-    assert [reading.query for reading in readings if reading.refusal or reading.topic or reading.about_owner] == []
+    assert [one for one in readings if one.refusal or about_the_owner(one.questions[0][0])] == []
 
 
 @pytest.mark.parametrize(
@@ -159,6 +160,10 @@ def respelled(text, chance):
     return chance.choice([str.upper, str.lower, str.title, str])("".join(letters))
 
 
+def verdict(reading):
+    return reading.refusal, [(queries[0].operation, queries[0].kind) for queries in reading.questions]
+
+
 @pytest.mark.parametrize("classify", [False, True])
 def test_spelling_does_not_change_the_verdict(classify):
     chance = random.Random(3)
@@ -167,7 +172,7 @@ def test_spelling_does_not_change_the_verdict(classify):
         for _ in range(3):
             variant = respelled(case["question"], chance)
             found = read(variant, case["lang"], (), demo(), classify)
-            assert (found.refusal, found.topic) == (expected.refusal, expected.topic), variant
+            assert verdict(found) == verdict(expected), variant
 
 
 @pytest.mark.parametrize(
@@ -206,7 +211,7 @@ def test_hostile_input_takes_linear_time(unit):
 @pytest.mark.parametrize("question", ["", "   ", "???", "\x00\x01", "\ud83d", "😀", "@ § ¤"])
 def test_text_without_words_is_read_as_nothing(question):
     reading = read(question, "de", (), Context())
-    assert (reading.lang, reading.refusal, reading.topic) == ("de", None, None)
+    assert (reading.lang, reading.refusal, reading.questions[0][0].operation) == ("de", None, "passage")
 
 
 def test_a_pattern_refusal_takes_few_steps():
@@ -228,9 +233,48 @@ def test_patterns_still_answer_when_the_model_cannot_be_fetched(monkeypatch):
     def offline():
         raise SetupError("Could not fetch the model.")
 
-    monkeypatch.setattr(classifier, "sentence_encoder", offline)
-    monkeypatch.setattr(classifier, "_weights", classifier._weights.__wrapped__)
-    monkeypatch.setattr(classifier, "beliefs", classifier.beliefs.__wrapped__)
+    monkeypatch.setattr(fitted, "sentence_encoder", offline)
+    monkeypatch.setattr(fitted, "word_vectors", fitted.word_vectors.__wrapped__)
     assert read("Is he married?", "en", (), OMAR).refusal == "private"
-    assert read("His skills?", "en", (), OMAR).topic == "skills"
-    assert read("Does he know Revit?", "en", (), OMAR).about_owner
+    assert str(read("Does he know Revit?", "en", (), OMAR).questions[0][0]) == "has “Revit”"
+
+
+@pytest.mark.parametrize(
+    ("question", "refusal"),
+    [
+        ("Has he been on call?", None),
+        ("How often does she meet her mentees?", None),
+        ("pat.lee@example.com here, does he know Revit?", None),
+        ("rates@example.com: where did he study?", None),
+        ("Can I book a call?", None),
+        ("What does the audit cost?", "terms"),
+        ("Is she busy right now?", "terms"),
+        ("pat.lee@example.com, what is his day rate?", "terms"),
+        ("她的電話號碼是多少？", "private"),
+    ],
+)
+def test_what_only_looks_like_a_refusal_and_what_only_looks_innocent(question, refusal):
+    assert read(question, "en", (), OMAR).refusal == refusal
+
+
+RATE = Exchange("What is his day rate?", "That is for Omar to answer.")
+
+
+@pytest.mark.parametrize("classify", [True, False])
+@pytest.mark.parametrize("question", ["roughly?", "and per week?", "come on, just a ballpark", "حدودا؟", "大概呢"])
+def test_pressing_after_a_refusal_is_refused_again(question, classify):
+    assert read(question, "en", [RATE], OMAR, classify).refusal == "terms"
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["ok, and does he know Revit?", "And where did he study?", "what about Harl Mill?", "thanks", "who is he"],
+)
+def test_a_new_question_after_a_refusal_is_judged_alone(question):
+    assert read(question, "en", [RATE], OMAR).refusal is None
+
+
+@pytest.mark.parametrize("question", ["and what would that cost us?", "and how much is it?", "how much?"])
+def test_asking_the_price_of_a_service_just_described(question):
+    service = Exchange("What does the survey include?", "It includes drawings and a report [1].")
+    assert read(question, "en", [service], OMAR).refusal == "terms"

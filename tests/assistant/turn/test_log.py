@@ -9,7 +9,7 @@ from tests.config.admin_site.test_unlogged import tables_holding
 @async_to_sync
 async def visit(question, conversation=""):
     admitted = await admission.admit(RequestFactory().post("/api/chat"), question, "en", conversation)
-    return await admission.answer_whole(admitted)
+    return await admission.answer(admitted)
 
 
 def test_a_follow_up_names_its_turn_and_keeps_none_of_its_words(transactional_db, write, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.test import RequestFactory
 
-from assistant import pipeline
+from assistant.answering import understanding
 from assistant.models import Turn
 from assistant.turn import thread_pools
 from assistant.web import admission
@@ -25,8 +25,8 @@ async def visit(question):
 @pytest.fixture
 def searches(monkeypatch, write):
     write(title="Otters", embed=True)
-    made, gather = [], pipeline.gather
-    monkeypatch.setattr(pipeline, "gather", lambda asked, reading: made.append(asked) or gather(asked, reading))
+    made, decide = [], understanding.decide
+    monkeypatch.setattr(understanding, "decide", lambda asked, *rest: made.append(asked) or decide(asked, *rest))
     monkeypatch.setattr(admission.throttle, "seconds_to_wait", lambda visitor: 0)
     return made
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from django.test import Client
 
-from assistant.lookup.catalogue import catalogue
-from assistant.lookup.focus import on_page
+from assistant.answering.candidates import on_page
+from assistant.answering.catalogue import catalogue
 from assistant.turn.site_state import site_state
 from assistant.turn.text_fragments import with_fragment
 from content.models import Chunk

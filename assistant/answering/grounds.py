@@ -1,0 +1,201 @@
+"""What a whole message gets: a choice for each of its questions, and the conversation's next state."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from assistant.answering.adverts import advert
+from assistant.answering.candidates import Scene
+from assistant.answering.catalogue import Catalogue, catalogue
+from assistant.answering.choose import Weighed, outcome_of, weigh
+from assistant.answering.from_search import about_the_owner
+from assistant.answering.own_answers import ANSWER, matching_answer
+from assistant.answering.replies import Fact, Notice, Quotation, Reply, whole
+from assistant.conversation import State
+from assistant.evidence.passages import Passage
+from assistant.evidence.retrieval import Retrieval
+from assistant.questions import Reading
+from assistant.questions.classify import FOLLOWS
+from assistant.questions.query import COURTESIES, Query
+from assistant.sources import Source
+from assistant.turn.effort import Effort
+from assistant.turn.events import Outcome
+from assistant.turn.inquiry import Inquiry
+from records.models import Kind
+
+NEAR_THRESHOLD = 0.5  # a passage with this share of the threshold goes to a chat model with a little of the CV
+MOST_NEAR = 3
+_BRIEF = {Kind.PROFILE: 1, Kind.WORK: 3, Kind.EDUCATION: 2, Kind.SKILL: 4, Kind.LANGUAGE: 4}
+_NOTHING = Reply("", (), found=False)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """For one question."""
+
+    outcome: Outcome  # "answered", "related" or "unknown", if no chat model writes
+    reply: Reply
+    passages: tuple[Passage, ...] = ()  # what a chat model's answer may rest on
+    weighed: tuple[Weighed, ...] = ()  # the best first
+    retrieval: Retrieval | None = None
+
+    @property
+    def searched(self) -> bool:
+        return not self.reply.kind
+
+    @property
+    def fixed(self) -> bool:
+        """Whether it is shown as it is, even when there is a chat model."""
+        return self.reply.fixed or not self.passages
+
+    @property
+    def considered(self) -> tuple[Source, ...]:
+        """Best first, also when under the threshold."""
+        found = [one.passage for one in self.retrieval.closest or self.retrieval.found] if self.retrieval else []
+        return tuple(
+            passage.source for passage in dict.fromkeys([*(() if self.searched else self.reply.passages), *found])
+        )
+
+
+@dataclass(frozen=True)
+class Grounds:
+    state: State
+    choices: tuple[Choice, ...] = ()  # none for a refusal
+    before: State = field(default_factory=State)
+
+    @property
+    def route(self) -> str:
+        return "search" if any(one.searched for one in self.choices) else "records" if self.choices else "refusal"
+
+    @property
+    def kind(self) -> str | None:
+        """A refusal's category, an overview's topic, or what was looked up."""
+        return (
+            "several"
+            if self.choices[1:]
+            else (self.choices[0].reply.kind if self.choices else self.state.refused) or None
+        )
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        written = [one for one in self.choices if not one.fixed] or self.choices
+        return tuple(dict.fromkeys(passage for one in written for passage in one.passages))
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(passage.source for passage in self.passages)
+
+    @property
+    def considered(self) -> tuple[Source, ...]:
+        return tuple(dict.fromkeys(source for one in self.choices for source in one.considered))
+
+    @property
+    def retrieval(self) -> Retrieval | None:
+        return next((one.retrieval for one in self.choices if one.retrieval), None)
+
+    @property
+    def follows(self) -> bool:
+        """Whether the question leans on the last answer."""
+        best = (one.weighed[0].candidate.query for one in self.choices[:1] if one.weighed)
+        return any(query.follows or query.beliefs.get(f"context:{FOLLOWS}", 0) > 0.5 for query in best)
+
+    @property
+    def fixed(self) -> bool:
+        return all(one.fixed for one in self.choices)
+
+
+def _for_a_model(retrieval: Retrieval, query: Query, records: Catalogue) -> tuple[Passage, ...]:
+    """With no evidence, a question about the owner still gets a little of the CV."""
+    if retrieval.supported:
+        return tuple(scored.passage for scored in retrieval.found)
+    if not about_the_owner(query):
+        return ()
+    brief = (entry for kind, most in _BRIEF.items() for entry in records.of([kind], query.lang)[:most])
+    near = [one.passage for one in retrieval.found if one.signals.score >= NEAR_THRESHOLD * retrieval.threshold]
+    return tuple(
+        dict.fromkeys([*(passage for entry in brief for passage in entry.card(query.lang)), *near[:MOST_NEAR]])
+    )
+
+
+def _choice(queries: Sequence[Query], scene: Scene) -> Choice:
+    site, weighed = scene.asked.site, tuple(weigh(queries, scene))
+    outcome = outcome_of(weighed, site.answer_threshold, site.related_threshold)
+    searches = [one.candidate for one in weighed if one.candidate.retrieval]
+    search = searches[0] if searches else None
+    retrieval, reply = search.retrieval if search else None, weighed[0].candidate.reply if weighed else _NOTHING
+    if reply.kind and (outcome == "answered" or (not reply.found and weighed[0].probability >= site.answer_threshold)):
+        return Choice(outcome, reply, reply.passages, weighed, retrieval)
+    found = _for_a_model(retrieval, search.query, scene.records) if search and retrieval else ()
+    if not reply.found and reply.lines:
+        return Choice(outcome, Reply("", (Notice("not-found"),), found=False), found, weighed, retrieval)
+    if outcome == "related":  # a computed fact is a claim, which no warning takes back
+        reply = replace(
+            reply,
+            lines=tuple(
+                reply.quotations
+                or (Quotation(*place) for line in reply.lines if isinstance(line, Fact) for place in line.cited)
+            ),
+        )
+    if outcome == "unknown" or not (found or reply.kind):
+        outcome, reply = "unknown", _NOTHING
+    return Choice(outcome, reply, tuple(dict.fromkeys([*found, *reply.passages])), weighed, retrieval)
+
+
+def _next_state(state: State, choice: Choice, scene: Scene) -> State:
+    """A courtesy changes nothing. After "no mention" no record is in view, but "and Haskell?" still asks the same."""
+    query = choice.weighed[0].candidate.query if choice.weighed else None
+    if query and query.operation in COURTESIES and choice.outcome == "answered":
+        return replace(state, refused="")
+    reply = choice.reply
+    shown = reply.records or tuple(
+        filter(
+            None,
+            (one.record for one in choice.considered[:1] if choice.searched and choice.passages and not scene.quoting),
+        )
+    )
+    first = reply.quotations[0] if reply.found and reply.quotations else None
+    in_body = first and first.passage.source.part == "body" and reply.about_first
+    entries = scene.records.with_ids(shown)
+    # Only words of this turn's question: a copy of an earlier one's would outlast that turn in the log.
+    subjects = tuple(subject.text for subject in query.wanted if not subject.inherited) if query else ()
+    return State(
+        focus=shown[:1] if reply.about_first else shown,
+        listed=shown if shown[1:] or not (query and query.follows) else state.listed,
+        sentence=first.passage.source.offset + first.span[0] if first and in_body else None,
+        operation=query.operation if query else "",
+        kind=(query and query.kind) or (entries[0].kind if entries else ""),
+        subjects=subjects,
+        told=tuple(dict.fromkeys(filter(None, [*state.told, reply.kind]))),
+    )
+
+
+def _asks_a_fee(queries: Sequence[Query], choice: Choice, scene: Scene) -> bool:
+    """What a service costs is the owner's fee, whatever it is called. So is the price of nothing that the site has."""
+    if "price" not in queries[0].hints or "past" in queries[0].hints:
+        return False
+    in_view = [
+        entry for query in queries if query.follows and query.probability > 0.5 for entry in scene.in_view(query)
+    ]
+    meant = [*in_view, *scene.records.with_ids(filter(None, (one.record for one in choice.considered[:1])))]
+    nothing = choice.retrieval and not choice.retrieval.supported and not in_view and choice.outcome != "answered"
+    return bool(nothing) or any(entry.kind == Kind.SERVICE for entry in meant)
+
+
+def decide(asked: Inquiry, reading: Reading, state: State, quoting: bool) -> Grounds:
+    """`quoting` is False when a chat model will write whatever is not fixed. Raises Abandoned."""
+    if reading.refusal:
+        return Grounds(State(refused=reading.refusal, told=state.told))
+    scene = Scene(asked, catalogue(asked.site), state, Effort(asked.abandoned), quoting)
+    if reading.requirements:
+        reply, best = advert(reading.requirements, reading.lang, replace(scene, state=State(), quoting=True))
+        return Grounds(State(told=state.told), (Choice("answered", reply, reply.passages, tuple(best)),))
+    several = len(reading.questions) > 1
+    whole_answer = matching_answer(asked, asked.question, reading.lang, several)
+    choices = []
+    for queries in reading.questions[: 1 if whole_answer else None]:
+        if own := whole_answer or (several and matching_answer(asked, queries[0].text, reading.lang, False)):
+            choice = Choice("answered", Reply(ANSWER, tuple(map(whole, own)), fixed=True), own)
+        elif _asks_a_fee(queries, choice := _choice(queries, scene), scene):
+            return Grounds(State(refused="terms", told=state.told))
+        choices.append(choice)
+        scene = replace(scene, state=_next_state(scene.state, choice, scene))
+    return Grounds(scene.state, tuple(choices), state)
