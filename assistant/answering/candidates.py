@@ -92,7 +92,8 @@ class Scene:
             narrows = bool(query.order or query.period)
             lists = query.excluded or (not query.wanted and (last.operation == "has" or not narrows))
             operation, subjects = "list" if lists else last.operation, query.subjects or earlier * narrows
-            return replace(query, operation=operation, kind=query.kind or last.kind, subjects=subjects, follows=False)
+            kind = query.kind or last.kind * (operation != "has")
+            return replace(query, operation=operation, kind=kind, subjects=subjects, follows=False)
         if not query.follows or self.in_view(query):
             return query
         # With nothing in view, "how big was the team?" can still be asked of all records.

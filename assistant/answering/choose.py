@@ -16,9 +16,11 @@ from assistant.turn.events import Outcome
 
 # Set by hand:
 SURE_ENOUGH_TO_STOP = 0.85  # the chooser's probability at which no dearer candidate is made
+LIKELY_WITHOUT_EVIDENCE = 0.45  # the same, from which a quotation under the evidence threshold is shown as related
 WORTH_A_SEARCH = 0.15  # the probability that a question follows on, or that it stands alone
 WORTH_READING = 0.15  # the probability of a query whose candidates need the local models
 PLAINLY_A_SUBJECT = 0.75  # the tagger's probability from which a word that is left over bars an answer
+UNRELATED = 0.25  # the mean cosine under which a quotation has nothing like the subjects' words
 _GROUPS = {"courtesy": COURTESIES, "contact": CONTACTS, "profile": PROFILE, "detail": DETAILS}
 _BELIEFS = ("passage", "reason", "rank", "world", "has", "need", "confirm", "list", "compare")
 
@@ -37,6 +39,10 @@ class Weighed:
         if one.source == "prose" and one.query.operation == "count":
             return "uncounted"
         if one.source in ("fixed", "records") and "except" in one.query.hints and not one.query.excluded:
+            return "left-over"
+        if one.source == "search" and one.query.follows and one.query.beliefs.get("order:", 1) < 0.5:
+            return "left-over"
+        if one.signals.get("lacking_share") == 1 and one.signals.get("mean_word", 1) < UNRELATED:
             return "left-over"
         courtesy = one.query.operation in COURTESIES and one.query.operation not in one.query.hints
         if courtesy and foreign_words(one.query.frame, one.query.lang, one.query.operation):
@@ -94,6 +100,7 @@ def candidates(queries: Sequence[Query], scene: Scene) -> Iterator[Candidate]:
     """Lazily, so that whoever stops at a sure one pays for no more."""
     usable = list(dict.fromkeys(filter(None, map(scene.completed, queries))))
     lookups = [query for query in usable if query.operation != SEARCH]
+    lookups = [query for query in lookups if query.position is not None] or lookups
     likely = [query for query in lookups if query.probability >= WORTH_READING or query is lookups[0]]
     searches = [query for query in usable if query.operation == SEARCH]
     searches = [query for query in searches if query.probability >= WORTH_A_SEARCH or not searches[1:]]
@@ -136,8 +143,7 @@ def outcome_of(weighed: Sequence[Weighed], sure: float, related: float) -> Outco
         return "unknown"
     if best.probability >= sure and not best.barred:
         return "answered"
-    return (
-        "related"
-        if best.probability >= related and best.candidate.reply.passages and best.candidate.source != "fixed"
-        else "unknown"
-    )
+    one = best.candidate
+    # Under the evidence threshold most questions are on other subjects, and the nearest page is no help.
+    least = max(related, LIKELY_WITHOUT_EVIDENCE) if one.retrieval and not one.retrieval.supported else related
+    return "related" if best.probability >= least and one.reply.passages and one.source != "fixed" else "unknown"

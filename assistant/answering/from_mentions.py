@@ -93,12 +93,9 @@ def _each_item(query: Query, scene: Scene) -> Iterator[Candidate]:
 
 
 def from_mentions(query: Query, scene: Scene) -> Iterator[Candidate]:
-    if (
-        query.operation not in _OF_A_SUBJECT
-        or not query.wanted
-        or query.excluded
-        or (query.follows and query.operation != "has")
-    ):
+    unexplained = query.excluded or (query.order and query.operation == "list")
+    follows = query.follows and query.operation != "has"
+    if query.operation not in _OF_A_SUBJECT or not query.wanted or unexplained or follows:
         return
     if query.operation == "has" and items(query.wanted)[1:]:
         yield from _each_item(query, scene)

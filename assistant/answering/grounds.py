@@ -48,6 +48,12 @@ class Choice:
         return self.reply.fixed or not self.passages
 
     @property
+    def groundless(self) -> bool:
+        """Search found no evidence, and no other reply is sure."""
+        sure = self.outcome == "answered" or self.reply.fixed
+        return bool(self.retrieval and not self.retrieval.supported and not sure)
+
+    @property
     def considered(self) -> tuple[Source, ...]:
         """Best first, also when under the threshold."""
         found = [one.passage for one in self.retrieval.closest or self.retrieval.found] if self.retrieval else []
@@ -116,6 +122,12 @@ def _for_a_model(retrieval: Retrieval, query: Query, records: Catalogue) -> tupl
     )
 
 
+def _of_an_unknown_name(weighed: Sequence[Weighed]) -> Reply | None:
+    """What merely sounds like a name that the site lacks is not related to it."""
+    lacking = (one.candidate for one in weighed if one.candidate.signals.get("missing") == 1)
+    return next((one.reply for one in lacking if all(subject.named for subject in one.query.wanted)), None)
+
+
 def _choice(queries: Sequence[Query], scene: Scene) -> Choice:
     site, weighed = scene.asked.site, tuple(weigh(queries, scene))
     outcome = outcome_of(weighed, site.answer_threshold, site.related_threshold)
@@ -124,9 +136,13 @@ def _choice(queries: Sequence[Query], scene: Scene) -> Choice:
     retrieval, reply = search.retrieval if search else None, weighed[0].candidate.reply if weighed else _NOTHING
     if reply.kind and (outcome == "answered" or (not reply.found and weighed[0].probability >= site.answer_threshold)):
         return Choice(outcome, reply, reply.passages, weighed, retrieval)
+    if (lacking := _of_an_unknown_name(weighed)) and not (retrieval and retrieval.supported):
+        reply = replace(lacking, lines=(Notice("not-found"), *lacking.lines[1:]))
+        return Choice("unknown", reply, reply.passages, weighed, retrieval)
     found = _for_a_model(retrieval, search.query, scene.records) if search and retrieval else ()
     if not reply.found and reply.lines:
-        return Choice(outcome, Reply("", (Notice("not-found"),), found=False), found, weighed, retrieval)
+        doubted = Reply(reply.kind if scene.quoting else "", (Notice("not-found"),), found=False)
+        return Choice(outcome, doubted, found, weighed, retrieval)
     if outcome == "related":  # a computed fact is a claim, which no warning takes back
         reply = replace(
             reply,
@@ -196,6 +212,8 @@ def decide(asked: Inquiry, reading: Reading, state: State, quoting: bool) -> Gro
             choice = Choice("answered", Reply(ANSWER, tuple(map(whole, own)), fixed=True), own)
         elif _asks_a_fee(queries, choice := _choice(queries, scene), scene):
             return Grounds(State(refused="terms", told=state.told))
+        elif reading.suspected and choice.groundless:
+            return Grounds(State(refused=reading.suspected, told=state.told))
         choices.append(choice)
         scene = replace(scene, state=_next_state(scene.state, choice, scene))
     return Grounds(scene.state, tuple(choices), state)

@@ -23,6 +23,7 @@ MOST_STATEMENTS = 500  # of either sort; each is read once by the embedder, by t
 _SHORT = 8  # words, of a line that only gives its heading's dates
 _LONGEST_HEADING, _FEWEST_WORDS = 5, 3  # words, of a heading that names a topic, and of a sentence that tells one
 _OPEN_END = regex.compile(r"\d{4} ?[-–—] ?(?:[:)|,]|$)")
+_PARAGRAPH_END = regex.compile(r"\p{Sentence_Terminal}\s*\n\s*\n")
 # Set by hand:
 HEADING_WEIGHT = 0.8  # how surely a heading such as "Awards" tells what the sentences under it are
 _DATABLE = ("work", "education", "project", "award", "talk", "publication", "teaching", "volunteer", "certificate")
@@ -71,6 +72,14 @@ def _topics(line: Line, period: Period | None, above: Mapping[str, float]) -> di
     return told
 
 
+def _goes_on(line: Line, later: Line) -> bool:
+    """A new paragraph goes on only from a line that leads into it, as a title does."""
+    if not line.chunk or later.chunk is not line.chunk:
+        return False
+    between = line.chunk.text[line.start - line.chunk.start : later.start - line.chunk.start]
+    return not _PARAGRAPH_END.search(between)
+
+
 def _section(lines: Sequence[Line], above: Mapping[str, float], entry: bool) -> Iterator[Statement]:
     """`entry`: its heading may name one job or project, whose dates then stand in it or just below."""
     periods = [*map(_period, lines)]
@@ -83,7 +92,7 @@ def _section(lines: Sequence[Line], above: Mapping[str, float], entry: bool) -> 
         if at and entry and (own_dates or above):
             told |= {topic: told[topic] / 10 for topic in _OF_ITS_HEADING}
         end = next((n for n in range(at + 1, len(lines)) if periods[n] and not own_dates), len(lines))
-        following = tuple(one for one in lines[at + 1 : end] if line.heading or one.chunk is line.chunk)
+        following = tuple(one for one in lines[at + 1 : end] if line.heading or _goes_on(line, one))
         yield Statement(line, told, period, following, frozenset(above))
 
 

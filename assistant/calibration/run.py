@@ -120,7 +120,7 @@ def _everyday(case: EverydayCase, site: SiteState, written: bool) -> tuple[Every
         history = (Exchange(question, "", grounds.state),)
     closing, (probability, events) = close(asked, reading, grounds, None), _best(asked, reading.lang, grounds)
     tried = Tried(case.question, probability, is_right(case, True, events), case.expect == "answered", written)
-    return case, grade(case, [*closing.events, {"outcome": closing.outcome}]), tried
+    return case, grade(case, [*closing.events, {"type": "done", "outcome": closing.outcome}]), tried
 
 
 def _held_out(fitted: list[Measured], fit: Callable[[Sequence[Point]], float]) -> dict[str, Quality]:

@@ -55,7 +55,8 @@ def classifier_inputs(parsed: Parsed) -> tuple[list[str], np.ndarray | None]:
 
 def beliefs(parsed: Parsed) -> Beliefs:
     """The probability of each label."""
-    if not parsed.words:
+    letters = "".join(word.text for word in parsed.words)
+    if not letters or (letters[2:] and len(set(letters)) == 1):  # a key held down asks nothing
         return dict.fromkeys(LABELS, 0.0) | {f"{head}:": 1.0 for head in HEADS} | {"operation:world": 1.0}
     features, vector = classifier_inputs(parsed)
     model = fitted.model("questions")

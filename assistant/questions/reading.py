@@ -11,7 +11,7 @@ from assistant.questions.ordinals import position
 from assistant.questions.owner_and_titles import Context, names
 from assistant.questions.parse import parse
 from assistant.questions.periods import YEAR, find_period
-from assistant.questions.query import CONTACTS, COURTESIES, DETAILS, PROFILE, SAME, SEARCH, SEARCHED, Query
+from assistant.questions.query import CONTACTS, COURTESIES, DETAILS, ORDERS, PROFILE, SAME, SEARCH, SEARCHED, Query
 from assistant.questions.question import Question, impersonal
 from assistant.questions.refusal import CATEGORIES, CUSTOM, pattern_refusal
 from assistant.questions.vocabulary import foreign_words
@@ -27,6 +27,7 @@ MOST_QUERIES = 4  # for one question, beside its searches
 LEAST_LIKELY = 0.06  # of a query that is worth trying
 REFUSE_ABOVE = 0.5  # of all refusal categories together
 REFUSE_NAMED_ABOVE = 0.8  # the same, for a question that names one of the site's records
+SUSPECT_ABOVE = 0.08  # the same, for a question on which the site turns out to have nothing
 STANDS_ALONE = 0.5  # of the best query of a half or a sentence that is a question of its own
 _LONGEST_PAIR = 200  # characters, of a sentence that may hold two questions
 Queries = tuple[Query, ...]  # the readings of one question: lookups, likeliest first, and then searches
@@ -39,6 +40,7 @@ class Reading:
     refused_by: str = ""  # "pattern" or "classifier"
     questions: tuple[Queries, ...] = ()
     requirements: tuple[advert.Requirement, ...] = ()
+    suspected: str | None = None  # a category too unlikely to refuse before the site has been searched
 
 
 def _queries(asked: Question, embed: bool) -> Queries:
@@ -48,6 +50,8 @@ def _queries(asked: Question, embed: bool) -> Queries:
     found, place = beliefs(parsed), position(asked)
     (order, of_order), (bound, of_bound) = ranked(found, "order")[0], ranked(found, "bound")[0]
     period = find_period(parsed.spaced, asked.lang, asked.names.today)[0]
+    if not (order or period) and parsed.subjects:  # beside a subject, the classifier tends to overlook "latest"
+        order = next((hint for hint in parsed.matched("hints") if hint in ORDERS), "")
     base = Query(SEARCH, text, asked.lang, subjects=parsed.subjects, period=period and period.bounded(bound))
     base = replace(base, doubtful=parsed.doubtful, hints=frozenset(parsed.matched("hints")), beliefs=found)
     contexts = [(value == FOLLOWS, chance) for value, chance in ranked(found, "context")]
@@ -77,10 +81,10 @@ def _queries(asked: Question, embed: bool) -> Queries:
     return tuple(queries)
 
 
-def _likely_refusal(asked: Question, queries: Queries) -> str | None:
+def _likely_refusal(asked: Question, queries: Queries, above: float = REFUSE_ABOVE) -> str | None:
     chances = {category: queries[0].beliefs[f"operation:{category}"] for category in CATEGORIES}
     doubted = asked.records or asked.has("refusals", "innocent")
-    refused = sum(chances.values()) > (REFUSE_NAMED_ABOVE if doubted else REFUSE_ABOVE)
+    refused = sum(chances.values()) > (REFUSE_NAMED_ABOVE if doubted else above)
     return max(chances, key=chances.__getitem__) if refused else None
 
 
@@ -179,7 +183,8 @@ def read(
         last = history[-1]
         if category := last.state.refused if last.state else read(last.question, lang, (), context, classify).refusal:
             return Reading(lang, category, "classifier")
-    return Reading(lang, questions=tuple(queries for _, queries in questions))
+    suspected = None if questions[1:] else _likely_refusal(*questions[0], SUSPECT_ABOVE)
+    return Reading(lang, questions=tuple(queries for _, queries in questions), suspected=suspected)
 
 
 def warm_up() -> None:

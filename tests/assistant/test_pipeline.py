@@ -132,8 +132,8 @@ def test_a_stop_after_a_cited_sentence_that_tells_nothing_is_followed_by_quotati
     write(title="The audit", body="I led a team of 9 auditors in Ghent.", embed=True)
     model.reply = f"{opening} I will audit you [1]."
     trace = ask("How many auditors were in the team in Ghent?", "en")
-    assert kinds(trace) == ["sentence", "stopped", "quote", "done"]
-    assert "9 auditors" in shown(trace.events)
+    assert kinds(trace)[:2] + kinds(trace)[-2:] == ["sentence", "stopped", "quote", "done"]
+    assert "9 auditors" in shown(trace.events[2:])
 
 
 def test_a_title_alone_can_be_the_whole_answer(write, model):

@@ -90,8 +90,8 @@ def test_with_the_embedder_down_keywords_carry_on_and_the_threshold_holds(hosted
     settings.RERANKER_MODEL = settings.RERANKER_MODEL if reranker else ""
     embed_pending()
     hosted.embedder_down = True
-    trace = ask(OTTERS, "en")
-    assert (trace.outcome, trace.retrieval.signals.cosine) == ("answered", None)
+    found = retrieve(OTTERS, "en", site_state())
+    assert (ask(OTTERS, "en").outcome, found.supported, found.signals.cosine) == ("answered", True, None)
     assert ask("How warm is the sea around Tahiti in March?", "en").outcome == "unknown"
 
 
@@ -105,15 +105,15 @@ def test_a_swapped_embedder_is_detected_and_vectors_are_never_mixed(hosted, anim
     embed_pending()
     for change in ({"dimensions": 64}, {"embedding_seed": 1}):
         store(Run(0.61, [], [], 0, {}, []))
-        assert (status().calibrated, ask(OTTERS, "en").retrieval.threshold) == (True, 0.61)
+        assert (status().calibrated, retrieve(OTTERS, "en", site_state()).threshold) == (True, 0.61)
         before = current_space()
         vars(hosted).update(change)
         settings.EMBEDDING_MODEL += "+" * renamed
 
-        trace = ask(OTTERS, "en")
-        assert "drift apart" in shown(trace.events)
-        assert {scored.signals.cosine for scored in trace.retrieval.found} == {None}
-        assert (status().calibrated, trace.retrieval.threshold) == (False, DEFAULT_THRESHOLD)
+        assert "drift apart" in shown(ask(OTTERS, "en").events)
+        retrieval = retrieve(OTTERS, "en", site_state())
+        assert {scored.signals.cosine for scored in retrieval.found} == {None}
+        assert (status().calibrated, retrieval.threshold) == (False, DEFAULT_THRESHOLD)
         assert current_space() != before
         assert pending_count() == Chunk.objects.count()
 
@@ -122,7 +122,7 @@ def test_a_swapped_embedder_is_detected_and_vectors_are_never_mixed(hosted, anim
         embed_pending(lambda _, seen=midway: seen.append((pending_count(), ask(OTTERS, "en").outcome)))
         assert midway == [(left, "answered") for left in (3, 2, 1, 0)]
         assert {len(chunk.vector) for chunk in Chunk.objects.all()} == {64}
-        assert ask(OTTERS, "en").retrieval.signals.cosine > 0.5
+        assert retrieve(OTTERS, "en", site_state()).signals.cosine > 0.5
 
 
 def test_a_rare_name_that_the_site_has_is_evidence(write):

@@ -55,3 +55,12 @@ def test_a_bound_leaves_out_the_year_that_it_names(write, question, years):
     for year in ("2018", "2020", "2022", "2024"):
         write(title=f"Notes {year}", record={"date": f"{year}-06-01"})
     assert [event["text"][6:10] for event in ask(question, "en").events if event["type"] == "quote"] == years
+
+
+def test_a_doubtful_question_is_refused_only_where_the_site_has_nothing_on_it(demo):
+    trace = ask("which digits do i dial to reach her", "en")
+    assert (trace.outcome, trace.kind, trace.reading.refusal) == ("refused", "private", None)
+
+
+def test_another_subject_gets_no_nearest_page_as_related(demo):
+    assert ask("how long do you boil an egg", "en").outcome == "unknown"

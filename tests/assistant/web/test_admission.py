@@ -19,7 +19,7 @@ QUESTION = "What has she written?"
 @async_to_sync
 async def visit(question):
     admitted = await admission.admit(RequestFactory().post("/api/chat"), question, "en")
-    return admitted if isinstance(admitted, admission.Rejection) else await admission.answer_whole(admitted)
+    return admitted if isinstance(admitted, admission.Rejection) else await admission.answer(admitted)
 
 
 @pytest.fixture

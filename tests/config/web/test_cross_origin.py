@@ -1,4 +1,5 @@
 import gzip
+import re
 
 import pytest
 
@@ -45,4 +46,4 @@ def test_nothing_else_is_opened_to_it(client):
 def test_the_script_is_small_and_sets_no_cookie(client):
     script, panel = client.get("/widget.js"), client.get("/fa/widget.json", headers={"Origin": HOST})
     assert 1000 < len(gzip.compress(script.content)) < 15_000 and not script.cookies and not panel.cookies
-    assert "rem" not in panel.json()["styles"].replace("remov", "")
+    assert not re.search(r"\drem\b", panel.json()["styles"])
