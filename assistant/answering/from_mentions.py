@@ -139,11 +139,9 @@ def no_mention(query: Query, scene: Scene, others: Sequence[Candidate]) -> Itera
             signals[f"rival_{name}"] = max(values)
     signals["has_records"] = bool(scene.records.of([Kind.WORK], lang))
     signals["other_language"] = lang not in scene.index.languages
-    skills = (
-        scene.records.of([Kind.SKILL], lang)[:_SKILL_GROUPS]
-        if query.operation == "has" and any(one.named and not one.field for one in wanted) and not query.kind
-        else []
-    )
-    notice = Notice("no-mention" if could_tell(wanted, lang, scene) else "not-found")
+    certain, a_skill = could_tell(wanted, lang, scene), any(one.named and not one.field for one in wanted)
+    instead = certain and a_skill and query.operation == "has" and not query.kind
+    skills = scene.records.of([Kind.SKILL], lang)[:_SKILL_GROUPS] if instead else []
+    notice = Notice("no-mention" if certain else "not-found")
     reply = Reply("has", (notice, *(opening(entry, lang) for entry in skills)), found=False, fixed=True)
     yield Candidate("absent", query, reply, signals)

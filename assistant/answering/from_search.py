@@ -14,9 +14,10 @@ from assistant.answering.unknown_names import without_unknown_names
 from assistant.evidence.best_sentences import Excerpt, best_excerpts, sentences_of
 from assistant.evidence.passages import Passage
 from assistant.evidence.retrieval import Retrieval, Scored, logits, nearest, retrieve
-from assistant.questions.query import Query
+from assistant.questions.query import SEARCHED, Query
 from assistant.turn import effort
 from records.models import Kind
+from records.text.patterns import joined, phrases, spaced
 from records.text.words import content_words
 
 # Set by hand, in the reranker's units. A passage further behind the best seldom holds what the best lacks:
@@ -28,14 +29,21 @@ _OFFERED = (Kind.SERVICE, Kind.CASE_STUDY, Kind.PROJECT, Kind.WORK)
 _MOST_OFFERED = 3
 
 
-def about_the_owner(query: Query) -> bool:
+def _on_topic(query: Query) -> bool:
     return query.beliefs.get("operation:world", 0) < OFF_TOPIC
+
+
+def about_the_owner(query: Query) -> bool:
+    """Only the site can tell a question on one of its pages from one on the world, unless it mentions the owner."""
+    on_a_page = sum(query.beliefs.get(f"operation:{one}", 0) for one in SEARCHED) > 0.5
+    mention = phrases(query.lang, "owner", "mention").search(joined(spaced(query.text), query.lang))
+    return _on_topic(query) and bool(mention or query.follows or not on_a_page)
 
 
 def _is_close(retrieval: Retrieval, query: Query, scene: Scene) -> bool:
     """The threshold stops other subjects. "Any hobbies?" is on ours, and may share no word with its answer."""
     names = [subject for subject in query.wanted if subject.named and query.lang in scene.index.languages]
-    lenient = about_the_owner(query) and all(by_words(scene.index, name) for name in names[:MOST_PIECES])
+    lenient = _on_topic(query) and all(by_words(scene.index, name) for name in names[:MOST_PIECES])
     return retrieval.score >= retrieval.threshold * (NEAR if lenient else 1)
 
 

@@ -15,6 +15,7 @@ _MOST_CUTS = 2  # each one that is tried costs two readings
 _PIECE = regex.compile(rf"{UNSPACED}|(?:{LETTER}|[\d\u200c'’])++")
 _PAUSE = regex.compile(r"^[\s,.!:;،؛。，！、।\-–—]+")
 _ADDRESS = regex.compile(r"(?<![\w.+-])[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)++[\s,.:;–—-]*+")
+_AFTER_A_MARK = regex.compile(r"(?<=[?!] )\p{Ll}")
 _SOFT_BREAK = regex.compile(rf"[,،，;；]\s*|\s[+&]\s|(?<={UNSPACED})\s+(?={UNSPACED})")
 
 
@@ -46,7 +47,9 @@ def is_question(text: str) -> bool:
 
 
 def sentences(text: str, lang: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text, lang)]
+    """Visitors often start their next sentence in lower case."""
+    capitalised = _AFTER_A_MARK.sub(lambda letter: letter[0].upper()[0], text)
+    return [text[start:end] for start, end in sentence_spans(capitalised, lang)]
 
 
 def halves(text: str, lang: str) -> Iterator[tuple[str, str]]:

@@ -84,14 +84,15 @@ def _queries(asked: Question, embed: bool) -> Queries:
 def _likely_refusal(asked: Question, queries: Queries, above: float = REFUSE_ABOVE) -> str | None:
     chances = {category: queries[0].beliefs[f"operation:{category}"] for category in CATEGORIES}
     doubted = asked.records or asked.has("refusals", "innocent")
-    refused = sum(chances.values()) > (REFUSE_NAMED_ABOVE if doubted else above)
+    refused = sum(chances.values()) > (REFUSE_NAMED_ABOVE if doubted else above) and queries[0].position is None
     return max(chances, key=chances.__getitem__) if refused else None
 
 
 def _presses(asked: Question, queries: Queries) -> bool:
     """After a refusal there is nothing else to follow on from, so "roughly?" and "and per week?" ask it again."""
     named = asked.records or any(subject.named for subject in queries[0].subjects)
-    return queries[0].beliefs[f"context:{FOLLOWS}"] > 0.5 and not named and queries[0].operation not in COURTESIES
+    leans = queries[0].beliefs[f"context:{FOLLOWS}"] > 0.5 or _likely_refusal(asked, queries, SUSPECT_ABOVE)
+    return bool(leans) and not named and queries[0].operation not in COURTESIES
 
 
 def _by_pattern(asked: Question) -> str | None:
@@ -171,11 +172,12 @@ def read(
     for form in dict.fromkeys((asked, proper)):
         if category := _by_pattern(form):
             return Reading(lang, category, "pattern")
-    if proper is not asked and not is_question(question):  # "thanks for the details" asks nothing
-        whole = _queries(asked, classify)
-        if whole[0].operation in COURTESIES and whole[0].probability > STANDS_ALONE:
-            return Reading(lang, questions=(whole,))
     questions = _questions(proper, classify)
+    if proper is not asked and not is_question(question):  # "thanks for the details" asks nothing
+        best, *others = _queries(asked, classify)
+        more = foreign_words(best.frame, lang, best.operation) and _likely_refusal(*questions[0])
+        if best.operation in COURTESIES and best.probability > STANDS_ALONE and not more:
+            return Reading(lang, questions=((best, *others),))
     for part, queries in questions:
         if category := _likely_refusal(part, queries):
             return Reading(lang, category, "classifier")
@@ -190,7 +192,7 @@ def read(
 def warm_up() -> None:
     """Compile every pattern and load the models, so that the first visitor waits for neither."""
     for lang in languages():
-        for table in ("refusals", "follow_ups", "fees", "request_words", "fields", *PATTERN_TABLES):
+        for table in ("refusals", "owner", "follow_ups", "fees", "request_words", "fields", *PATTERN_TABLES):
             for key in language(lang).table(table):
                 phrases(lang, table, key)
         read(language(lang).name, lang, (), Context(titles=((language(lang).name,),)))

@@ -157,7 +157,7 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
     "phrases": {"romanised": FLAG, **_keys(WORDS, "clitics joined_prefixes joined_suffixes")},
     "phrases.lists": AnyKey(NAMED_PATTERN),
     "names": _keys(TEXT, "pronoun possessive") | _keys(WORDS, "same_person in_latin prefixes endings dropped_letters"),
-    **dict.fromkeys(["refusals", "follow_ups", "fees"], LikeEnglish(SPACED_PATTERNS)),
+    **dict.fromkeys(["owner", "refusals", "follow_ups", "fees"], LikeEnglish(SPACED_PATTERNS)),
     **dict.fromkeys(["request_words", "hints", "kinds", "fields", "field_signs"], LikeEnglish(SPACED_PATTERNS)),
     **dict.fromkeys(["examples", "typical_sentences"], AnyKey(TEXT)),
     # How a sentence is checked.

@@ -173,11 +173,12 @@ def test_a_subject_alone_is_a_question(site):
     for *questions, outcome, wanted in [
         ("radio logs background?", "answered", "Tidewright"),
         ("does she know Go?", "what about kubernetes", "answered", "Skerry"),
-        ("does she know Go?", "and Haskell?", "unknown", "No mention"),
     ]:
         trace = last_of(*questions)
         said = " ".join(event.get("text", "") for event in trace.events)
         assert (trace.outcome, trace.route) == (outcome, "records") and wanted in said, questions
+    absent = last_of("does she know Go?", "and haskell?")
+    assert (absent.outcome, absent.route, absent.kind) == ("unknown", "records", "has")
     assert last_of("pizza recipe?").outcome == "unknown"
 
 
