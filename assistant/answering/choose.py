@@ -21,6 +21,8 @@ WORTH_A_SEARCH = 0.15  # the probability that a question follows on, or that it 
 WORTH_READING = 0.15  # the probability of a query whose candidates need the local models
 PLAINLY_A_SUBJECT = 0.75  # the tagger's probability from which a word that is left over bars an answer
 UNRELATED = 0.25  # the mean cosine under which a quotation has nothing like the subjects' words
+# A near-miss has its passage's words but for one, so only entailment tells it, and only from a fully worded question.
+FULLY_WORDED, NOT_ENTAILED = 7, -1  # words, and log-odds
 _GROUPS = {"courtesy": COURTESIES, "contact": CONTACTS, "profile": PROFILE, "detail": DETAILS}
 _BELIEFS = ("passage", "reason", "rank", "world", "has", "need", "confirm", "list", "compare")
 
@@ -43,6 +45,10 @@ class Weighed:
         if one.source == "search" and one.query.follows and one.query.beliefs.get("order:", 1) < 0.5:
             return "left-over"
         if one.signals.get("lacking_share") == 1 and one.signals.get("mean_word", 1) < UNRELATED:
+            return "left-over"
+        worded = len(one.query.frame) + sum(len(subject.words) for subject in one.query.subjects) >= FULLY_WORDED
+        asks_a_fact = one.source == "search" or (one.source == "mentions" and not asks_of_experience(one.query))
+        if worded and asks_a_fact and one.signals.get("entailment", 0) < NOT_ENTAILED:
             return "left-over"
         courtesy = one.query.operation in COURTESIES and one.query.operation not in one.query.hints
         if courtesy and foreign_words(one.query.frame, one.query.lang, one.query.operation):
