@@ -92,7 +92,7 @@ def quote() -> Iterator[Figure]:
     share = median(seconds) / median(torch["seconds"])
     ours = f"{ms(median(seconds))} ({share:.2f} of the peer); nine in ten within {ms(quantiles(seconds, n=10)[-1])}"
     theirs = f"sentence-transformers: {ms(median(torch['seconds']))}, in {gigabytes(torch['memory'])}"
-    yield Figure("Median time to a quote-mode answer", ours, theirs, "0.40 of the peer", share <= 0.4)
+    yield Figure("Median time to a quote-mode answer", ours, theirs, "0.25 of the peer", share <= 0.25)
 
 
 def refusal() -> Iterator[Figure]:
