@@ -94,7 +94,7 @@ def test_a_member_that_is_split_off_stays_apart(owner, asked, entailment):
 
 
 def test_a_question_leaves_when_a_published_page_answers_it_and_no_model_is_paid(owner, asked, write, model):
-    turn, answer = asked("How many auditors were in the team in Ghent?"), "I led a team of 9 auditors in Ghent."
+    turn, answer = asked("How many auditors were in the team in Ghent?"), "There were 9 auditors in the team in Ghent."
     page = write(title="The audit", body=answer, draft=True)
     assert turn.question in owner.read(INBOX)
     # This visitor was given that very passage, and did not like it.
