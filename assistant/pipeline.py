@@ -17,23 +17,31 @@ from assistant.turn.inquiry import Inquiry
 from assistant.turn.outbox import Outbox
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
+from assistant.writing.briefing import Briefing
 from assistant.writing.closing import Closing, close, notice_alone
 from assistant.writing.generated import Written, write
+from assistant.writing.judge import Judge
 from assistant.writing.next_questions import next_questions
-from assistant.writing.paid_call import reserve, wants_model
+from assistant.writing.paid_call import reserve
 
 logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 4  # at one reply, while the site keeps changing under it
 
 
-async def _written(asked: Inquiry, found: Found, job: Job | None, outbox: Outbox, trace: Trace) -> Written | None:
+async def _written(
+    asked: Inquiry, found: Found, briefing: Briefing, job: Job | None, outbox: Outbox, trace: Trace
+) -> Written | None:
     """None if the cap leaves no room. A model's answer to a suggested question serves everyone."""
-    outbox.vouch_for(found.reading, found.grounds)
+    outbox.vouch_for(found.reading, found.grounds, briefing.evidence)
     if job and job.answer:
+        trace.record(briefing)
         return outbox.repeat(*job.answer)
-    if not (call := trace.record(await reserve(asked, found.reading, found.grounds))):
+    if not (call := await reserve(briefing.prompt)):
         return None
-    written = await write(asked, found.reading.lang, found.grounds, call, outbox.offer)
+    trace.record(briefing)
+    trace.record(call)
+    judge = trace.record(Judge(asked.site.owner(found.reading.lang)))
+    written = await write(asked, found.reading, found.grounds, briefing, call, judge, outbox.offer)
     if job:
         job.keep(written, outbox.sent)
     return written
@@ -51,10 +59,10 @@ async def _layers(asked: Inquiry, job: Job | None, outbox: Outbox, trace: Trace)
         job, found = await groundwork(asked, job)
         reading, grounds = trace.record(found.reading), trace.record(found.grounds)
 
-        # 3. Reserve the cost, and prompt the model. 4. Send each of its sentences that passes the gate.
-        overtaken = wants_model(grounds) and not written and await outbox.overtaken()
-        if wants_model(grounds) and not (written or overtaken):
-            written = trace.record(await _written(asked, found, job, outbox, trace))
+        # 3. Reserve the cost, and brief the model. 4. Send each of its sentences that passes the gate and the judge.
+        overtaken = found.briefing and not written and await outbox.overtaken()
+        if found.briefing and not (written or overtaken):
+            written = trace.record(await _written(asked, found, found.briefing, job, outbox, trace))
 
         # 5. Say all else in fixed words and quotations.
         closing = None if written else found.closing
@@ -63,7 +71,7 @@ async def _layers(asked: Inquiry, job: Job | None, outbox: Outbox, trace: Trace)
         if not (overtaken or await outbox.overtaken()):
             return closing
 
-        trace.gathered = None  # the owner may have taken any of it back
+        trace.gathered = trace.briefing = None  # the owner may have taken any of it back
         if written and await outbox.taken_back():
             written = trace.record(written.retracted())
     return None

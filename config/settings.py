@@ -29,6 +29,7 @@ OPENAI_API_KEY = server_urls.model_key()
 CHAT_API = one_of("CHAT_API", "chat", ("chat", "responses"))
 CHAT_MAX_OUTPUT_TOKENS = whole("CHAT_MAX_OUTPUT_TOKENS", 800, least=1)
 CHAT_REASONING_EFFORT = text("CHAT_REASONING_EFFORT").lower()
+CHAT_JUDGE = one_of("CHAT_JUDGE", "on", ("on", "off")) == "on"
 CHAT_TIMEOUT_SECONDS = whole("CHAT_TIMEOUT_SECONDS", 30, least=1)
 if CHAT_MODEL and not (text("CHAT_PRICE_INPUT") and text("CHAT_PRICE_OUTPUT")):
     raise SetupError("CHAT_MODEL needs CHAT_PRICE_INPUT and CHAT_PRICE_OUTPUT: US dollars per million tokens, or 0.")
@@ -50,6 +51,8 @@ WIDGET_ORIGINS = parsed(
 )
 
 EMBEDDING_MODEL = text("EMBEDDING_MODEL")
+EMBEDDING_QUERY_PREFIX = text("EMBEDDING_QUERY_PREFIX")
+EMBEDDING_PASSAGE_PREFIX = text("EMBEDDING_PASSAGE_PREFIX")
 EMBEDDING_PRICE = amount("EMBEDDING_PRICE", "0.13")
 EMBEDDING_METER = "assistant.limits.budget.metered_embedding"
 LOCAL_MODELS = one_of("LOCAL_MODELS", "on", ("on", "off")) == "on"

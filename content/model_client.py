@@ -20,6 +20,12 @@ _GATEWAY_GAVE_UP = (408, 504, 524)  # a proxy stopped waiting, but the model beh
 
 def new_client(kind: type[Client], **options: Any) -> Client:
     """For the configured server. It never retries: a retry would be a second bill against one reservation."""
+    from openai import DefaultAsyncHttpxClient, DefaultHttpxClient, OpenAI
+
+    from content.bounded_replies import abound, bound
+
+    http, hook = (DefaultHttpxClient, bound) if kind is OpenAI else (DefaultAsyncHttpxClient, abound)
+    options["http_client"] = http(event_hooks={"response": [hook]})
     key = settings.OPENAI_API_KEY or "none"  # the SDK insists on a key, and a local server needs none
     return kind(base_url=settings.OPENAI_BASE_URL, api_key=key, max_retries=0, **options)
 

@@ -43,7 +43,7 @@ def _result(trace: Trace) -> dict[str, Any]:
         "turn": turn,
         "reply": [event for event in trace.events if event.get("text")],  # with their citations
         "passages": [
-            (source, labels.direction(source.lang), signals.get(source)) for source in trace.sources or trace.considered
+            (at, source, labels.direction(source.lang), signals.get(source)) for at, source in trace.numbered.items()
         ],
         "passed": [text for text, verdict in trace.verdicts if isinstance(verdict, Passed)],
         "cost": dollars(trace.cost),

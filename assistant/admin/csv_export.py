@@ -26,7 +26,7 @@ def inert(text: str) -> str:
 
 def _cells(turn: Turn) -> list[object]:
     sources = [
-        f"[{number}] {source.get('title', '')} {source.get('url', '')}\n{source.get('text', '')}"
+        f"[{source.get('number', number)}] {source.get('title', '')} {source.get('url', '')}\n{source.get('text', '')}"
         for number, source in enumerate(turn.sources, 1)
     ]
     values = vars(turn) | {

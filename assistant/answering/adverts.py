@@ -61,4 +61,4 @@ def advert(requirements: Sequence[Requirement], lang: str, scene: Scene) -> tupl
         each = [weigh(queries, scene) for queries in item_queries(requirement, lang, scene)]
         lines += _lines(requirement, each, lang, scene)
         best += [weighed[0] for weighed in each if weighed]
-    return Reply("advert", tuple(lines), fixed=True), best
+    return Reply("advert", tuple(lines)), best

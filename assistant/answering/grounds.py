@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from assistant.answering.adverts import advert
 from assistant.answering.candidates import Scene
-from assistant.answering.catalogue import Catalogue, catalogue
+from assistant.answering.catalogue import catalogue
 from assistant.answering.choose import Weighed, outcome_of, weigh
 from assistant.answering.from_search import about_the_owner
+from assistant.answering.model_need import needs_no_model
 from assistant.answering.own_answers import ANSWER, matching_answer
 from assistant.answering.replies import Fact, Notice, Quotation, Reply, whole
 from assistant.conversation import State
-from assistant.evidence.passages import Passage
+from assistant.evidence.passages import Passage, Span
 from assistant.evidence.retrieval import Retrieval
 from assistant.questions import Reading
 from assistant.questions.classify import FOLLOWS
@@ -22,9 +23,8 @@ from assistant.turn.events import Outcome
 from assistant.turn.inquiry import Inquiry
 from records.models import Kind
 
-NEAR_THRESHOLD = 0.5  # a passage with this share of the threshold goes to a chat model with a little of the CV
-MOST_NEAR = 3
-_BRIEF = {Kind.PROFILE: 1, Kind.WORK: 3, Kind.EDUCATION: 2, Kind.SKILL: 4, Kind.LANGUAGE: 4}
+NEAR_THRESHOLD = 0.5  # set by hand: the share of the threshold from which a passage is still evidence of a kind
+_BEST_FIRST: tuple[Outcome, ...] = ("answered", "related", "unknown")
 _NOTHING = Reply("", (), found=False)
 
 
@@ -34,18 +34,14 @@ class Choice:
 
     outcome: Outcome  # "answered", "related" or "unknown", if no chat model writes
     reply: Reply
-    passages: tuple[Passage, ...] = ()  # what a chat model's answer may rest on
+    passages: tuple[Passage, ...] = ()  # its evidence, the best first
     weighed: tuple[Weighed, ...] = ()  # the best first
     retrieval: Retrieval | None = None
+    fixed: bool = False  # it is shown as it is, even when there is a chat model
 
     @property
     def searched(self) -> bool:
         return not self.reply.kind
-
-    @property
-    def fixed(self) -> bool:
-        """Whether it is shown as it is, even when there is a chat model."""
-        return self.reply.fixed or not self.passages
 
     @property
     def groundless(self) -> bool:
@@ -99,27 +95,34 @@ class Grounds:
         return next((one.retrieval for one in self.choices if one.retrieval), None)
 
     @property
-    def follows(self) -> bool:
-        """Whether the question leans on the last answer."""
+    def following(self) -> float:
+        """The probability that the question leans on the last answer."""
         best = (one.weighed[0].candidate.query for one in self.choices[:1] if one.weighed)
-        return any(query.follows or query.beliefs.get(f"context:{FOLLOWS}", 0) > 0.5 for query in best)
+        return max((query.follows or query.beliefs.get(f"context:{FOLLOWS}", 0) for query in best), default=0)
+
+    @property
+    def follows(self) -> bool:
+        return self.following > 0.5
+
+    @property
+    def outcome(self) -> Outcome:
+        """If no chat model writes."""
+        return min((choice.outcome for choice in self.choices), key=_BEST_FIRST.index, default="refused")
+
+    def rests_on(self, passage: Passage, span: Span) -> bool:
+        """Whether a reply that is sure to answer has these words."""
+        sure = (choice.reply for choice in self.choices if choice.outcome == "answered")
+        return any(reply.rests_on(passage, span) for reply in sure)
 
     @property
     def fixed(self) -> bool:
         return all(one.fixed for one in self.choices)
 
 
-def _for_a_model(retrieval: Retrieval, query: Query, records: Catalogue) -> tuple[Passage, ...]:
-    """With no evidence, a question about the owner still gets a little of the CV."""
-    if retrieval.supported:
-        return tuple(scored.passage for scored in retrieval.found)
-    if not about_the_owner(query):
-        return ()
-    brief = (entry for kind, most in _BRIEF.items() for entry in records.of([kind], query.lang)[:most])
-    near = [one.passage for one in retrieval.found if one.signals.score >= NEAR_THRESHOLD * retrieval.threshold]
-    return tuple(
-        dict.fromkeys([*(passage for entry in brief for passage in entry.card(query.lang)), *near[:MOST_NEAR]])
-    )
+def _evidence(retrieval: Retrieval, query: Query) -> tuple[Passage, ...]:
+    least = 0 if retrieval.supported else NEAR_THRESHOLD * retrieval.threshold
+    found = retrieval.found if retrieval.supported or about_the_owner(query) else ()
+    return tuple(one.passage for one in found if one.signals.score >= least)
 
 
 def _of_an_unknown_name(weighed: Sequence[Weighed]) -> Reply | None:
@@ -139,7 +142,7 @@ def _choice(queries: Sequence[Query], scene: Scene) -> Choice:
     if (lacking := _of_an_unknown_name(weighed)) and not (retrieval and retrieval.supported):
         reply = replace(lacking, lines=(Notice("not-found"), *lacking.lines[1:]))
         return Choice("unknown", reply, reply.passages, weighed, retrieval)
-    found = _for_a_model(retrieval, search.query, scene.records) if search and retrieval else ()
+    found = _evidence(retrieval, search.query) if search and retrieval else ()
     if not reply.found and reply.lines:
         doubted = Reply(reply.kind if scene.quoting else "", (Notice("not-found"),), found=False)
         return Choice(outcome, doubted, found, weighed, retrieval)
@@ -151,7 +154,7 @@ def _choice(queries: Sequence[Query], scene: Scene) -> Choice:
                 or (Quotation(*place) for line in reply.lines if isinstance(line, Fact) for place in line.cited)
             ),
         )
-    if outcome == "unknown" or not (found or reply.kind):
+    if outcome == "unknown" or not (found or reply.kind or (search and about_the_owner(search.query))):
         outcome, reply = "unknown", _NOTHING
     return Choice(outcome, reply, tuple(dict.fromkeys([*found, *reply.passages])), weighed, retrieval)
 
@@ -209,11 +212,19 @@ def decide(asked: Inquiry, reading: Reading, state: State, quoting: bool) -> Gro
     choices = []
     for queries in reading.questions[: 1 if whole_answer else None]:
         if own := whole_answer or (several and matching_answer(asked, queries[0].text, reading.lang, False)):
-            choice = Choice("answered", Reply(ANSWER, tuple(map(whole, own)), fixed=True), own)
+            choice = Choice("answered", Reply(ANSWER, tuple(map(whole, own)), fixed=True), own, fixed=True)
         elif _asks_a_fee(queries, choice := _choice(queries, scene), scene):
             return Grounds(State(refused="terms", told=state.told))
         elif reading.suspected and choice.groundless:
             return Grounds(State(refused=reading.suspected, told=state.told))
+        else:
+            choice = replace(choice, fixed=needs_no_model(choice.reply, choice.weighed, scene))
         choices.append(choice)
         scene = replace(scene, state=_next_state(scene.state, choice, scene))
     return Grounds(scene.state, tuple(choices), state)
+
+
+def quoted(asked: Inquiry, reading: Reading, grounds: Grounds) -> Grounds:
+    """What quote mode would reply. For a chat model, a search picked no sentences."""
+    searched = any(choice.retrieval for choice in grounds.choices)
+    return decide(asked, reading, grounds.before, quoting=True) if searched else grounds

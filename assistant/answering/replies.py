@@ -83,6 +83,19 @@ class Reply:
     def quotations(self) -> list[Quotation]:
         return [line for line in self.lines if isinstance(line, Quotation)]
 
+    def rests_on(self, passage: Passage, span: Span) -> bool:
+        """Whether it states this fact, or quotes any of this stretch."""
+        if passage.source.part == FACT:
+            return passage in self.passages
+        ours = passage.source
+        start, end = ours.offset + span[0], ours.offset + span[1]
+        return any(
+            (theirs.record, theirs.lang, theirs.part) == (ours.record, ours.lang, ours.part)
+            and theirs.offset + first < end
+            and start < theirs.offset + last
+            for theirs, (first, last) in ((one.passage.source, one.span) for one in self.quotations)
+        )
+
     @property
     def records(self) -> tuple[int, ...]:
         """The ids of those that it shows, in order."""

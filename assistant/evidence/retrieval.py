@@ -68,6 +68,7 @@ class Retrieval:
     threshold: Evidence
     question: str = ""  # as it was searched for
     closest: tuple[Scored, ...] = ()  # if it supports nothing and names what the site lacks: the best without that name
+    further: tuple[Scored, ...] = ()  # the other candidates, for a chat model with room to spare
 
     @property
     def score(self) -> Evidence:
@@ -107,7 +108,7 @@ def logits(question: str, texts: Sequence[str]) -> Sequence[float | None]:
 
 def _embedded(question: str) -> tuple[Space, np.ndarray] | None:
     try:
-        space, vectors = embed([question], EMBEDDING_SECONDS)
+        space, vectors = embed([question], EMBEDDING_SECONDS, queries=True)
     except EmbedderDown as error:
         logger.warning("Searching by keywords alone, because the embedder is down: %s", error)
         return None
@@ -193,6 +194,5 @@ def retrieve(question: str, lang: str, site: SiteState, own: str = "") -> Retrie
     found = [*read, *candidates[len(read) :]][:TOP]
     if strongest and strongest not in found:
         found[-1] = strongest
-    return Retrieval(
-        tuple(found), strongest.signals if strongest else None, site.threshold(searched.space), searched.question
-    )
+    signals, further = strongest.signals if strongest else None, tuple([*read, *candidates[len(read) :]][TOP:])
+    return Retrieval(tuple(found), signals, site.threshold(searched.space), searched.question, further=further)

@@ -21,7 +21,7 @@ from assistant.gate.checks.unknown import admits_ignorance
 from assistant.gate.parsing.asides import Reply, contrasts, reply_in
 from assistant.gate.parsing.claim import Claim, shown_text
 from assistant.gate.stream import sentences_of
-from assistant.gate.verdicts import Blocked, Doubted, Passed, Rules, Unknown, Verdict
+from assistant.gate.verdicts import Blocked, Doubted, Passed, Rules, Unknown, Verdict, shown_of
 from assistant.sources import Source
 from records.text.mentions import mentions
 from records.text.sentences import STOPS
@@ -63,13 +63,15 @@ def _statement(claim: Claim) -> Verdict:
     if blocked := ending(claim):
         return blocked
     if not claim.cited:
-        return Passed(claim.original)
+        reason = markers.uncited_claim(claim)
+        return Doubted("markers", reason) if reason else Passed(claim.original)
     alignment = Alignment(claim)
-    doubt = doubt_by_rule(alignment)
-    if not doubt and claim.rules.support and not support.repeats_source(claim):
+    doubt, verbatim = doubt_by_rule(alignment), support.repeats_source(claim)
+    if not doubt and claim.rules.support and not verbatim:
         doubt = ("support", reason) if (reason := support.objection(alignment)) else None
-    supports = alignment.supports()
-    return Doubted(*doubt, supports) if doubt else Passed(claim.original, supports, hollow=_hollow(claim))
+    if doubt:
+        return Doubted(*doubt, alignment.supports())
+    return Passed(claim.original, alignment.supports(), hollow=_hollow(claim), verbatim=verbatim)
 
 
 def _reply(whole: Claim, reply: Reply, question: str) -> Verdict:
@@ -114,11 +116,9 @@ def _judged(sentence: str, sources: Sequence[Source], rules: Rules, question: st
 def check(sentence: str, sources: Sequence[Source], rules: Rules, question: str = "") -> Verdict:
     """The verdict on one sentence, given with its markers. Without the `question`, a "Yes" or "No" is not judged."""
     verdict = _judged(sentence, sources, rules, question)
-    shown = verdict.kept if isinstance(verdict, Doubted) else verdict
+    shown = shown_of(verdict)
     # The list comes last, and not for a name that the visitor typed: a right guess must fare as a wrong one does.
-    if isinstance(shown, Passed) and any(
-        mentions(shown.text, [phrase]) and not mentions(question, [phrase]) for phrase in rules.never_say
-    ):
+    if shown and any(mentions(shown.text, [phrase]) and not mentions(question, [phrase]) for phrase in rules.never_say):
         return Blocked("never-say", "It holds a phrase from the never-say list.")
     return verdict
 

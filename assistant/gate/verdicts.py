@@ -32,6 +32,7 @@ class Passed:
     supports: tuple[Support, ...] = ()
     caveat: bool = False  # the model also said that the sources do not tell something, and that part was cut
     hollow: bool = False  # it cites a source and tells nothing of it, as "The sources are [1]." does
+    verbatim: bool = False  # it is a source's own sentence
 
 
 @dataclass(frozen=True)
@@ -55,3 +56,7 @@ class Unknown:
 
 
 Verdict = Passed | Blocked | Unknown
+
+
+def shown_of(verdict: Verdict) -> Passed | None:
+    return verdict.kept if isinstance(verdict, Doubted) else verdict if isinstance(verdict, Passed) else None

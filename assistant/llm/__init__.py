@@ -28,10 +28,14 @@ def longest_answer_seconds() -> int:
     return int(4 * settings.CHAT_TIMEOUT_SECONDS)
 
 
+def most_prompt_bytes() -> int:
+    for_answer = min(settings.CHAT_MAX_OUTPUT_TOKENS, settings.CHAT_CONTEXT_TOKENS // 4)
+    return int(settings.CHAT_CONTEXT_TOKENS - for_answer) * PROMPT_BYTES_A_TOKEN
+
+
 def fits(prompt: Prompt) -> bool:
     """Ollama would cut the start, and so the rules, off a prompt that overflows the model's context."""
-    for_answer = min(settings.CHAT_MAX_OUTPUT_TOKENS, settings.CHAT_CONTEXT_TOKENS // 4)
-    return bool(prompt.size / PROMPT_BYTES_A_TOKEN + for_answer <= settings.CHAT_CONTEXT_TOKENS)
+    return prompt.size <= most_prompt_bytes()
 
 
 def _may_be_loading(now: float) -> bool:

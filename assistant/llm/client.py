@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 CONNECT_SECONDS = 5
 # Ollama obeys only `max_tokens` and ignores the other in silence, while OpenAI takes only `max_completion_tokens`.
-# So a server is sent both, and if it objects, each alone.
+# So any other server is sent both, and if it objects, each alone.
 _LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
 _OPTIONAL = ("stream_options", "store")
 _TIER = "service_tier"  # without it, OpenAI bills at the project's tier, which may be dearer than the ledger's prices
@@ -65,7 +65,9 @@ def _parameters(prompt: Prompt) -> dict[str, Any]:
         parameters |= {"reasoning": {"effort": effort}} if effort else {}
     else:
         parameters = {"messages": prompt.messages, "stream_options": {"include_usage": True}}
-        parameters |= dict.fromkeys(_LIMIT_NAMES, limit) | ({"reasoning_effort": effort} if effort else {})
+        parameters |= dict.fromkeys(_LIMIT_NAMES[_is_openai() :], limit) | (
+            {"reasoning_effort": effort} if effort else {}
+        )
     return parameters | {"store": False, _TIER: "default"}
 
 
@@ -83,7 +85,7 @@ def _after_objection(objection: str, left_out: frozenset[str]) -> frozenset[str]
     unexplained = not re.search(f"{old}|{new}", objection)
     if tier and unexplained and (settings.CHAT_API == "responses" or old in left_out):
         return left_out - {old} | tier
-    if settings.CHAT_API == "responses" or new in left_out:
+    if settings.CHAT_API == "responses" or new in left_out or _is_openai():
         return left_out
     if new in named and old not in named:
         return left_out - {old} | {new}

@@ -13,7 +13,7 @@ from records.text.markdown_plain import plain
 NEAREST_PAGES = 3
 Event = dict[str, Any]
 Send = Callable[[Event], None]
-Offer = Callable[[Event], Awaitable[bool]]  # sends it, unless the owner has taken its sources back
+Offer = Callable[[Event, Iterable[Passage]], Awaitable[bool]]  # sends it, unless the owner has taken those back
 RETRACTED = "retracted: A source was changed while the answer was being written."
 Outcome = Literal["answered", "related", "unknown", "refused", "stopped", "truncated", "over-budget", "unavailable"]
 

@@ -14,13 +14,14 @@ from functools import lru_cache
 
 from django.conf import settings
 
-from assistant.answering.grounds import Grounds
+from assistant.answering.grounds import Grounds, quoted
 from assistant.answering.understanding import understand
 from assistant.questions import Reading
 from assistant.turn import thread_pools
 from assistant.turn.events import Event
 from assistant.turn.inquiry import Inquiry
-from assistant.writing.closing import Closing, close
+from assistant.writing.briefing import MAY_FOLLOW, Briefing, brief
+from assistant.writing.closing import Closing, without_model
 from assistant.writing.generated import Written
 from assistant.writing.paid_call import wants_model
 from content.vectors.pending import pending_count
@@ -35,6 +36,7 @@ class Found:
     reading: Reading
     grounds: Grounds
     closing: Closing | None  # the whole reply, unless a chat model is to write
+    briefing: Briefing | None = None  # for that model
     until: float = 0  # how long it may serve others, on the monotonic clock
     suggested: bool = False  # the site itself offers this question
 
@@ -55,8 +57,11 @@ class Job:
         return time.monotonic() < self.future.result().until and self._fits_page(asked)
 
     def _fits_page(self, asked: Inquiry) -> bool:
-        questions = self.future.result().reading.questions
-        return asked.page == self.asked.page or not any(query.follows for queries in questions for query in queries)
+        found = self.future.result()
+        follows = any(query.follows for queries in found.reading.questions for query in queries)
+        return asked.page == self.asked.page or not (
+            follows or (found.briefing and found.grounds.following >= MAY_FOLLOW)
+        )
 
     def keep(self, written: Written, sent: Sequence[Event]) -> None:
         """A whole answer to a suggested question is kept. Any other question gets a new try from the model."""
@@ -96,7 +101,12 @@ def _lasts(grounds: Grounds, embedded: bool) -> bool:
 
 def _find(asked: Inquiry) -> Found:
     reading, grounds = understand(asked, quoting=not settings.CHAT_MODEL)
-    return Found(reading, grounds, None if wants_model(grounds) else close(asked, reading, grounds, None))
+    if not wants_model(grounds):
+        return Found(reading, grounds, without_model(asked, reading, grounds))
+    if briefing := brief(asked, reading, grounds):
+        return Found(reading, grounds, None, briefing)
+    grounds = quoted(asked, reading, grounds)
+    return Found(reading, grounds, without_model(asked, reading, grounds))
 
 
 def _find_for_all(asked: Inquiry) -> Found:

@@ -11,6 +11,8 @@ from django.utils import timezone
 from assistant.sources import Exchange
 from assistant.turn.site_state import SiteState
 
+EARLIER_QUESTIONS = 3  # that a chat model is told with a follow-up
+
 
 @dataclass(frozen=True)
 class Inquiry:

@@ -15,6 +15,7 @@ from assistant.conversation import State
 from assistant.models import Turn
 from assistant.sources import Exchange
 from assistant.turn import thread_pools
+from assistant.turn.inquiry import EARLIER_QUESTIONS
 from assistant.turn.reasons import reason
 from assistant.turn.trace import Trace
 
@@ -35,8 +36,8 @@ def turns_of(conversation: str, before: datetime | None = None) -> QuerySet[Turn
     return (turns.filter(created__lt=before) if before else turns).only("question", "shown", "state")
 
 
-def history(conversation: str, before: datetime | None = None, most: int = 1) -> tuple[Exchange, ...]:
-    """The last exchanges. A turn needs only one, whose state sums up the rest."""
+def history(conversation: str, before: datetime | None = None, most: int = EARLIER_QUESTIONS) -> tuple[Exchange, ...]:
+    """The last exchanges. The state of the very last sums up the rest, whose questions only a chat model is told."""
     return tuple(map(_exchange, turns_of(conversation, before).reverse()[:most]))[::-1]
 
 
@@ -73,7 +74,7 @@ def as_row(trace: Trace) -> Turn:
         withheld=trace.withheld[0] if trace.withheld else "",
         reason=reason(trace),
         doubts=trace.doubts,
-        sources=[vars(source) for source in trace.sources or trace.considered],
+        sources=[vars(source) | {"number": number} for number, source in trace.numbered.items()],
         input_tokens=trace.input_tokens,
         output_tokens=trace.output_tokens,
         cost=trace.cost,

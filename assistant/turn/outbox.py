@@ -1,11 +1,11 @@
 """The one way out to a reader. A turn may wait in a queue, or on a slow model, while the owner takes something back.
 
 So the site is read again before anything is sent. A reply that cost nothing is then worked out afresh, whatever it is
-made of. A model's answer cannot be, and goes on only while all that the model was given still stands.
+made of. A model's answer cannot be, and goes on only while its evidence and all that it cites still stand.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from django.db import DatabaseError
@@ -46,8 +46,8 @@ def _missing(passages: Sequence[Passage]) -> set[Source]:
     return {passage.source for passage in passages if not stands(passage)}
 
 
-def _stand(asked: Inquiry, reading: Reading, grounds: Grounds) -> bool:
-    missing = _missing(grounds.passages)
+def _stand(asked: Inquiry, reading: Reading, grounds: Grounds, passages: Sequence[Passage]) -> bool:
+    missing = _missing(passages)
     if missing:  # a computed fact is in no text, and stands if it comes out the same again
         missing -= set(decide(asked, reading, grounds.before, quoting=False).sources)
     return asked.site.enabled and not missing
@@ -59,6 +59,8 @@ class Outbox:
         self._asked, self._deliver, self.sent, self._held_back = asked, deliver, sent, held_back
         self.site = asked.site  # as the turn last read it
         self._given: tuple[Reading, Grounds] | None = None  # to a chat model
+        self._relied_on: list[Passage] = []
+        self._began = asked.site  # the state that the model was given
         self._vouched = asked.site  # the last state of the site in which those sources stood
 
     async def _present(self, last_seen: SiteState) -> SiteState:
@@ -67,13 +69,16 @@ class Outbox:
         except DatabaseError:
             return last_seen  # while the database is down, no editor can change anything either
 
-    def vouch_for(self, reading: Reading, grounds: Grounds) -> None:
-        self._given, self._vouched = (reading, grounds), self.site
+    def vouch_for(self, reading: Reading, grounds: Grounds, evidence: Iterable[Passage]) -> None:
+        self._given, self._relied_on = (reading, grounds), list(evidence)
+        self._began = self._vouched = self.site
 
     async def retracted(self) -> bool:
-        """Whether any source that the model was given has been changed or hidden."""
+        """Whether a source that the answer relies on has been changed or hidden, or more must now go unsaid."""
         while self._given and (site := await self._present(self._vouched)).revision != self._vouched.revision:
-            if not await thread_pools.query(_stand, replace(self._asked, site=site), *self._given):
+            if not {*site.never_say} <= {*self._began.never_say}:
+                return True
+            if not await thread_pools.query(_stand, replace(self._asked, site=site), *self._given, self._relied_on):
                 return True
             self._vouched = site
         return False
@@ -89,14 +94,17 @@ class Outbox:
             self.sent.clear()
         return withdrawn
 
-    async def offer(self, event: Event) -> bool:
+    async def offer(self, event: Event, cited: Iterable[Passage]) -> bool:
         """Send a part of a model's answer. False if it may no longer be said."""
+        if new := [passage for passage in cited if passage not in self._relied_on]:
+            self._relied_on, self._vouched = [*self._relied_on, *new], self._began
         if await self.retracted():
             return False
         self.put(event)
         return True
 
     def repeat(self, written: Written, sent: Sequence[Event]) -> Written:
+        self._relied_on += [passage for passage, _ in written.places]
         for event in sent:
             self.put(event)
         return written

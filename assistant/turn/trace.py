@@ -12,17 +12,20 @@ from assistant.conversation import State
 from assistant.evidence.passages import Passage
 from assistant.evidence.retrieval import Retrieval
 from assistant.gate import Blocked, Doubted, Verdict
+from assistant.gate.parsing.claim import cited_numbers
 from assistant.llm.prompt import Prompt
 from assistant.questions import Reading
 from assistant.sources import Exchange, Source
 from assistant.turn.events import Event, Outcome
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState
+from assistant.writing.briefing import Briefing
 from assistant.writing.closing import Closing
 from assistant.writing.generated import Written
+from assistant.writing.judge import Judge
 from assistant.writing.paid_call import PaidCall
 
-Result = TypeVar("Result", bound=Reading | Grounds | PaidCall | Written | Closing | None)
+Result = TypeVar("Result", bound=Reading | Grounds | Briefing | PaidCall | Judge | Written | Closing | None)
 
 
 def new_conversation() -> str:
@@ -43,7 +46,9 @@ class Trace:
 
     reading: Reading | None = None
     gathered: Grounds | None = None
+    briefing: Briefing | None = None
     call: PaidCall | None = None
+    judge: Judge | None = None
     written: Written | None = None
     events: list[Event] = field(default_factory=list)
     outcome: Outcome = "truncated"  # until the turn reaches an end
@@ -61,6 +66,10 @@ class Trace:
                 self.reading, self.lang = result, result.lang
             case Grounds():
                 self.gathered = result
+            case Briefing():
+                self.briefing = result
+            case Judge():
+                self.judge = result
             case PaidCall():
                 self.call = result
             case Written():
@@ -88,7 +97,20 @@ class Trace:
     @property
     def passages(self) -> tuple[Passage, ...]:
         """What the answer may rest on."""
-        return self.gathered.passages if self.gathered else ()
+        return self.briefing.passages if self.briefing else self.gathered.passages if self.gathered else ()
+
+    @property
+    def telling(self) -> dict[int, Passage]:
+        """Of all that a model was given, the evidence and whatever it cited. Each has the number that it had there."""
+        numbers = {number for sentence, _ in self.verdicts for number in cited_numbers(sentence)}
+        cited = [passage for passage, _ in self.written.places] if self.written else []
+        wanted = {*cited, *(self.briefing.evidence if self.briefing else self.passages)}
+        return {at: one for at, one in enumerate(self.passages, 1) if at in numbers or one in wanted}
+
+    @property
+    def numbered(self) -> dict[int, Source]:
+        """For the owner: those sources, or else what search came nearest with."""
+        return {at: one.source for at, one in self.telling.items()} or dict(enumerate(self.considered, 1))
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -103,33 +125,37 @@ class Trace:
         """For the next turn. After a model's answer, that is about the records that it cited."""
         last = self.history[-1].state if self.history else None
         state = self.gathered.state if self.gathered else last or State()
-        by_address = {source.url: source.record for source in self.sources}
-        cited = (by_address.get(one["url"]) for event in self.events for one in event.get("citations", []))
-        if not (records := tuple(dict.fromkeys(filter(None, cited))) if self.written else ()):
+        places = self.written.places if self.written else ()
+        sources = [one.source for passage, span in places for one, _ in passage.rests_on or [(passage, span)]]
+        if not (records := tuple(dict.fromkeys(source.record for source in sources if source.record))):
             return state
-        same = records[0] in state.focus[:1]
+        first, (start, _) = places[0]
         return replace(
             state,
             focus=records,
             listed=records if records[1:] else state.listed,
-            sentence=state.sentence if same else None,
+            sentence=first.source.offset + start if first.source.part == "body" else None,
         )
 
     @property
     def prompt(self) -> Prompt | None:
-        return self.call.prompt if self.call else None
+        return self.briefing.prompt if self.briefing and self.call else None
+
+    @property
+    def _calls(self) -> list[PaidCall]:
+        return [*filter(None, [self.call]), *(self.judge.calls if self.judge else ())]
 
     @property
     def input_tokens(self) -> int:
-        return self.call.generation.usage()[0] if self.call else 0
+        return sum(call.generation.usage()[0] for call in self._calls)
 
     @property
     def output_tokens(self) -> int:
-        return self.call.generation.usage()[1] if self.call else 0
+        return sum(call.generation.usage()[1] for call in self._calls)
 
     @property
     def cost(self) -> Decimal:
-        return self.call.cost if self.call else Decimal(0)
+        return sum((call.cost for call in self._calls), Decimal(0))
 
     @property
     def failure(self) -> str:

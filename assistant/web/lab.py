@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 from assistant.answering.explanation import explanation
 from assistant.evidence.retrieval import Scored
 from assistant.gate import Blocked, Doubted, Passed
+from assistant.gate.verdicts import shown_of
 from assistant.questions.limits import MAX_QUESTION
 from assistant.turn import thread_pools
 from assistant.turn.quoted_blocks import blocks
@@ -79,16 +80,16 @@ def _verdicts(trace: Trace, lang: str) -> Iterator[dict[str, Any]]:
     """Of a withheld sentence, only the check's name and what was sent in its place: the gate's reason may quote it."""
     words, doubts = wording(lang)["lab"], iter(trace.doubts)
     sent = {(event["type"], event.get("text")): event for event in trace.events}
+    by_text = {event.get("text"): event for event in trace.events}
     for _, verdict in trace.verdicts:
         if isinstance(verdict, Blocked):
             replaced = next(doubts)["replaced"] if isinstance(verdict, Doubted) else []
             # The never-say list has no name here, because naming it would confirm a guess.
             text = words.get(f"check_{verdict.check}", words["check_other"])
-            yield {"passed": False, "text": text, "replaced": [sent["quote", quoted] for quoted in replaced]}
+            yield {"passed": False, "text": text, "replaced": [by_text[quoted] for quoted in replaced]}
         elif not isinstance(verdict, Passed):
             yield {"passed": False, "text": words["declined"]}
-        shown = verdict.kept if isinstance(verdict, Doubted) else verdict
-        if isinstance(shown, Passed) and ("sentence", shown.text) in sent:
+        if (shown := shown_of(verdict)) and ("sentence", shown.text) in sent:
             yield {"passed": True, "text": shown.text, "cited": sorted({cited.source + 1 for cited in shown.supports})}
 
 
@@ -101,7 +102,7 @@ def _report(trace: Trace, lang: str) -> dict[str, Any]:
         "choices": choice_tables(explanation(trace.gathered, trace.site), lang),
         "scores": [_score(scored, lang) for scored in found],
         "threshold": f"{trace.retrieval.threshold:.1%}" if trace.retrieval else "",
-        "sources": [(p.source, blocks(p, (0, len(p.source.text)))) for p in trace.passages],
+        "sources": [(at, p.source, blocks(p, (0, len(p.source.text)))) for at, p in trace.telling.items()],
         "verdicts": list(_verdicts(trace, lang)),
         "events": trace.events,
     }

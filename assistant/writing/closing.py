@@ -1,10 +1,10 @@
 """Layer 5: all that the model did not write. The assistant's own voice is fixed text, and the rest is quotation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from assistant.answering.grounds import Choice, Grounds, decide
+from assistant.answering.grounds import Choice, Grounds, quoted
 from assistant.answering.replies import Fact, Notice, Quotation, Reply
 from assistant.evidence.best_sentences import Excerpt
 from assistant.questions import Reading
@@ -14,8 +14,6 @@ from assistant.turn.inquiry import Inquiry
 from assistant.writing.generated import Written
 from assistant.writing.paid_call import wants_model
 from records.text.markdown_plain import plain
-
-_BEST_FIRST: tuple[Outcome, ...] = ("answered", "related", "unknown")
 
 
 @dataclass(frozen=True)
@@ -58,32 +56,41 @@ def events_of(asked: Inquiry, lang: str, reply: Reply) -> Iterator[Event]:
                 yield from notice_alone(asked, lang, "unknown", line.wording, pages=[]).events
 
 
-def _chosen(asked: Inquiry, lang: str, choice: Choice, warn: bool = True) -> tuple[Event, ...]:
+def _chosen(asked: Inquiry, lang: str, choice: Choice) -> tuple[Event, ...]:
     if not choice.reply.lines:
         return notice_alone(asked, lang, "unknown", pages=events.nearest_pages(choice.considered)).events
-    warning = notice_alone(asked, lang, "related").events if choice.outcome == "related" and warn else ()
+    warning = notice_alone(asked, lang, "related").events if choice.outcome == "related" else ()
     return (*warning, *events_of(asked, lang, choice.reply))
 
 
-def close(asked: Inquiry, reading: Reading, grounds: Grounds, written: Written | None) -> Closing:
+def _replies(asked: Inquiry, lang: str, choices: Iterable[Choice]) -> tuple[Event, ...]:
+    return tuple(event for choice in choices for event in _chosen(asked, lang, choice))
+
+
+def without_model(asked: Inquiry, reading: Reading, grounds: Grounds) -> Closing:
     lang = reading.lang
     if grounds.route == "refusal":
         lead = {"contact": f"/{lang}/contact/"} if grounds.kind == "terms" else {}
         return notice_alone(asked, lang, "refused", f"refused-{grounds.kind}", kind=grounds.kind, **lead)
-    if not written and not wants_model(grounds):
-        best = min((choice.outcome for choice in grounds.choices), key=_BEST_FIRST.index)
-        return Closing(best, tuple(event for choice in grounds.choices for event in _chosen(asked, lang, choice)))
+    return Closing(grounds.outcome, _replies(asked, lang, grounds.choices))
+
+
+def close(asked: Inquiry, reading: Reading, grounds: Grounds, written: Written | None) -> Closing:
+    """With nothing `written` where a model was wanted, the cap left no room."""
+    lang = reading.lang
+    if grounds.route == "refusal" or not (written or wants_model(grounds)):
+        return without_model(asked, reading, grounds)
     outcome = written.outcome if written else "over-budget"
-    unasked = [choice for choice in grounds.choices if choice.fixed and grounds.choices[1:]]  # of the model
-    rest = tuple(event for choice in unasked for event in _chosen(asked, lang, choice))
-    if written and written.noted and outcome == "unknown":
-        return Closing(outcome, rest)
-    if outcome == "unknown":
-        unknown = notice_alone(asked, lang, outcome, pages=events.nearest_pages(grounds.considered))
-        return Closing(outcome, (*unknown.events, *rest))
-    notices = () if outcome == "answered" else notice_alone(asked, lang, outcome).events
+    if written and reading.requirements:  # the model's sentences only open the reply, which stands without them
+        return without_model(asked, reading, grounds)
+    rest = _replies(asked, lang, (choice for choice in grounds.choices if choice.fixed and grounds.choices[1:]))
+    if written and outcome == "unknown":
+        unknown = notice_alone(asked, lang, outcome, pages=events.nearest_pages(grounds.considered)).events
+        return Closing(outcome, (*(() if written.noted else unknown), *rest))
+    # "Stopped here" points at the words above it.
+    silent = outcome in ("answered", "related") or (outcome == "stopped" and not (written and written.places))
+    notices = () if silent else notice_alone(asked, lang, outcome).events
     if written and written.cited:
         return Closing(outcome, (*notices, *rest))
-    quoted = decide(asked, reading, grounds.before, quoting=True) if grounds.route == "search" else grounds
-    instead = (event for choice in quoted.choices for event in _chosen(asked, lang, choice, warn=False))
-    return Closing(outcome, (*notices, *instead))
+    instead = without_model(asked, reading, quoted(asked, reading, grounds))
+    return Closing(instead.outcome if outcome == "answered" else outcome, (*notices, *instead.events))

@@ -1,19 +1,25 @@
 """Layer 4: run the model, and send on the sentences that pass the gate, or their sources' words in their place."""
 
-import asyncio
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
-from assistant.answering.grounds import Grounds
+from assistant.answering.grounds import Grounds, quoted
+from assistant.answering.replies import FACT
 from assistant.evidence.passages import Passage, Span
-from assistant.gate import Doubted, Rules, SentenceStream, Support, Verdict, check
+from assistant.gate import Doubted, Rules, Support, Verdict
 from assistant.gate.showing import Showing, Step
 from assistant.llm import Generation
+from assistant.questions import Reading
 from assistant.turn import events, thread_pools
 from assistant.turn.events import Event, Offer, Outcome
 from assistant.turn.inquiry import Inquiry
+from assistant.writing.briefing import Briefing
+from assistant.writing.judge import Judge
 from assistant.writing.paid_call import PaidCall
+from assistant.writing.verdict_stream import VerdictStream
 from records.text.mentions import mentions
+
+Place = tuple[Passage, Span]
 
 
 @dataclass(frozen=True)
@@ -34,100 +40,116 @@ class Written:
     failure: str
     doubts: tuple[Doubt, ...] = ()
     noted: bool = False  # the "doesn't say" notice was sent
+    places: tuple[Place, ...] = ()  # what was cited, in order
 
     def retracted(self) -> "Written":
-        return replace(self, outcome="truncated", verdicts=(), cited=False, failure=events.RETRACTED)
+        return replace(self, outcome="truncated", verdicts=(), cited=False, failure=events.RETRACTED, places=())
 
 
-def _rules(asked: Inquiry, lang: str) -> Rules:
-    """The model may repeat a name from the last question, and the gate must not show whether that one is listed."""
-    rules, earlier = asked.site.rules(lang), asked.history[-1].question if asked.history else ""
+def _rules(asked: Inquiry, lang: str, briefing: Briefing) -> Rules:
+    """The model may repeat a name from an earlier question, and the gate must not show whether that one is listed."""
+    rules, earlier = asked.site.rules(lang), "\n".join(briefing.earlier)
     return replace(rules, never_say=tuple(phrase for phrase in rules.never_say if not mentions(earlier, [phrase])))
 
 
 class _Gatekeeper:
-    """Checks a sentence while the splitter still waits to be sure that it has ended."""
+    """The first sentence is the answer. If that is doubted, what follows waits until some of it is known to answer."""
 
-    def __init__(self, asked: Inquiry, lang: str, grounds: Grounds, send: Offer) -> None:
-        self._asked, self._lang, self._grounds, self._send = asked, lang, grounds, send
-        self._sources, self._rules = grounds.sources, _rules(asked, lang)
-        self._ahead: tuple[str, asyncio.Future[Verdict]] | None = None
+    def __init__(self, asked: Inquiry, reading: Reading, grounds: Grounds, briefing: Briefing, send: Offer) -> None:
+        self._asked, self._reading, self._grounds, self._briefing, self._send = asked, reading, grounds, briefing, send
+        self._lang = reading.lang
         self._verdicts: list[tuple[str, Verdict]] = []
-        self._showing = Showing(self._sources)
+        self._showing = Showing(briefing.sources)
         self._doubts: list[Doubt] = []
-        self._cited = self._told = False
+        self._held: list[tuple[Step, list[str]]] = []  # each with its doubt's list of replacements
+        self._quoted: Grounds | None = None  # what quote mode would reply
+        self._places: list[Place] = []
+        self._told = False
         self._failure = ""
 
-    def _look_ahead(self, sentence: str) -> asyncio.Future[Verdict]:
-        if not self._ahead or self._ahead[0] != sentence:
-            self._drop_look_ahead()
-            checking = thread_pools.checking(check, sentence, self._sources, self._rules, self._asked.question)
-            self._ahead = sentence, asyncio.ensure_future(checking)
-        return self._ahead[1]
+    def _place(self, support: Support) -> Place:
+        return self._briefing.passages[support.source], (support.start, support.end)
 
-    def _drop_look_ahead(self) -> None:
-        if self._ahead:
-            self._ahead[1].cancel()
+    def _cites(self, step: Step) -> list[Place]:
+        return [*map(self._place, [*(step.sentence.supports if step.sentence else ()), *step.quotes])]
 
-    def _place(self, support: Support) -> tuple[Passage, Span]:
-        return self._grounds.passages[support.source], (support.start, support.end)
+    def _notice(self, code: Outcome) -> Event:
+        return events.notice(code, self._asked.site.wording(code, self._lang), self._lang)
 
-    def _events(self, step: Step) -> list[Event]:
-        notice = events.notice("unknown", self._asked.site.wording("unknown", self._lang), self._lang)
-        made = [notice] if step.notice else []
+    def _replacement(self, passage: Passage, span: Span) -> Event:
+        if passage.source.part == FACT:
+            return events.sentence(passage.source.text, self._lang, [(passage, span)], by="records")
+        return events.quote(passage, span, in_place=True)
+
+    def _events(self, step: Step) -> tuple[list[Event], list[Event]]:
+        """What is said, and what stands in for a doubted sentence."""
+        made = [self._notice("unknown")] if step.notice else []
         if step.sentence:
             made.append(events.sentence(step.sentence.text, self._lang, map(self._place, step.sentence.supports)))
-        return made + [events.quote(*self._place(support), in_place=True) for support in step.quotes]
+        return made, [self._replacement(*self._place(support)) for support in step.quotes]
 
-    async def _release(self, sentences: list[str]) -> Outcome | None:
-        """Send what each one earns. Returns the turn's outcome at the first that ends the answer."""
-        for sentence in sentences:
-            verdict = await self._look_ahead(sentence)
-            self._verdicts.append((sentence, verdict))
-            step, replaced = self._showing.take(sentence, verdict), list[str]()
-            if isinstance(verdict, Doubted):
-                self._doubts.append(Doubt(sentence, verdict.check, verdict.reason, replaced))
-            for event in await thread_pools.query(self._events, step):
-                if not await self._send(event):
+    async def _sent(self, opening: tuple[Event, ...] = ()) -> bool:
+        """Sends what is held. False if the owner has taken its sources back."""
+        held, self._held = self._held, []
+        for step, replaced in held:
+            said, instead = await thread_pools.query(self._events, step)
+            for event in (*opening, *said, *instead):
+                if not await self._send(event, [passage for passage, _ in self._cites(step)]):
                     self._failure = events.RETRACTED
-                    return "truncated"
-                self._cited |= bool(event.get("citations"))
-                hollow = event["type"] == "sentence" and step.sentence and step.sentence.hollow
-                self._told |= bool(event.get("citations")) and not hollow
-                replaced += [event["text"]] if event["type"] == "quote" else []
-            if step.ending:
-                return step.ending
-        return None
+                    return False
+            opening = ()
+            replaced += [event["text"] for event in instead]
+            self._places += self._cites(step)
+            self._told |= bool(step.quotes or (step.sentence and step.sentence.supports and not step.sentence.hollow))
+        return True
 
-    async def _outcome(self, generation: Generation) -> Outcome:
-        splitter = SentenceStream(self._lang)
-        async with aclosing(generation.text()) as pieces:
-            async for piece in pieces:
-                if ended := await self._release(splitter.feed(piece)):
+    async def _must_wait(self, step: Step) -> bool:
+        if self._told or self._showing.noted or not (step.quotes or self._held):
+            return False
+        if not self._quoted:
+            self._quoted = await thread_pools.retrieval(quoted, self._asked, self._reading, self._grounds)
+        return not any(self._quoted.rests_on(*place) for place in self._cites(step))
+
+    async def _take(self, sentence: str, verdict: Verdict) -> Outcome | None:
+        """Sends what it earns. Returns the turn's outcome if it ends the answer."""
+        self._verdicts.append((sentence, verdict))
+        step, replaced = self._showing.take(sentence, verdict), list[str]()
+        if isinstance(verdict, Doubted):
+            self._doubts.append(Doubt(sentence, verdict.check, verdict.reason, replaced))
+        waits = await self._must_wait(step)
+        self._held.append((step, replaced))
+        return step.ending if waits or await self._sent() else "truncated"
+
+    async def _outcome(self, generation: Generation, judge: Judge) -> Outcome:
+        rules = _rules(self._asked, self._lang, self._briefing)
+        stream = VerdictStream(self._briefing.sources, rules, self._asked.question, judge)
+        async with aclosing(stream.of(generation)) as verdicts:
+            async for sentence, verdict in verdicts:
+                if ended := await self._take(sentence, verdict):
                     return ended
-                if candidate := splitter.candidate():
-                    self._look_ahead(candidate)
-        self._failure = generation.failure
-        if ended := await self._release(splitter.finish(complete=not generation.failure)):
-            return ended
-        if generation.failure:
+        if failure := generation.failure:
+            self._failure = failure
             return "truncated" if generation.wrote or generation.ending == "cut-off" else "unavailable"
+        if self._held and self._quoted:
+            if self._quoted.outcome == "answered":
+                return "answered"  # by quote mode's reply, which the closing gives
+            return "related" if await self._sent((self._notice("related"),)) else "truncated"
         if self._showing.opened_with_caveat or self._showing.owes_notice:
             return "unknown"
-        return "answered" if self._cited else "stopped" if self._doubts else "unknown"
+        return "answered" if self._places else "stopped" if self._doubts else "unknown"
 
-    async def watch(self, generation: Generation) -> Written:
-        try:
-            outcome = await self._outcome(generation)
-        finally:
-            self._drop_look_ahead()
-        cited = self._cited if outcome == "answered" else self._told
-        return Written(outcome, tuple(self._verdicts), cited, self._failure, tuple(self._doubts), self._showing.noted)
+    async def watch(self, generation: Generation, judge: Judge) -> Written:
+        outcome = await self._outcome(generation, judge)
+        cited = bool(self._places) if outcome == "answered" and not self._held else self._told
+        verdicts, doubts = tuple(self._verdicts), tuple(self._doubts)
+        return Written(outcome, verdicts, cited, self._failure, doubts, self._showing.noted, tuple(self._places))
 
 
-async def write(asked: Inquiry, lang: str, grounds: Grounds, call: PaidCall, send: Offer) -> Written:
+async def write(
+    asked: Inquiry, reading: Reading, grounds: Grounds, briefing: Briefing, call: PaidCall, judge: Judge, send: Offer
+) -> Written:
     """However it ends, the call is settled."""
     try:
-        return await _Gatekeeper(asked, lang, grounds, send).watch(call.generation)
+        return await _Gatekeeper(asked, reading, grounds, briefing, send).watch(call.generation, judge)
     finally:
         await call.settle()

@@ -1,5 +1,6 @@
 """Text to vectors, with the local model or one on an OpenAI-compatible server."""
 
+import hashlib
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache, lru_cache
@@ -33,6 +34,10 @@ class BadReply(EmbedderDown):
 
 
 def embedder_name() -> str:
+    """Other prefixes make another space, which is embedded and calibrated anew."""
+    prefixes = f"{settings.EMBEDDING_QUERY_PREFIX}\0{settings.EMBEDDING_PASSAGE_PREFIX}"
+    if settings.EMBEDDING_MODEL and prefixes.strip("\0"):
+        return f"{settings.EMBEDDING_MODEL} (prefixes {hashlib.sha256(prefixes.encode()).hexdigest()[:8]})"
     return str(settings.EMBEDDING_MODEL or EMBEDDER)
 
 
@@ -91,10 +96,11 @@ def _space(dimensions: int, probe: np.ndarray | None) -> Space:
     return _space(dimensions, probe)
 
 
-def embed(texts: Sequence[str], seconds: float = WAIT_SECONDS) -> tuple[Space, np.ndarray]:
-    """One unit vector a text, and the space that they belong to."""
+def embed(texts: Sequence[str], seconds: float = WAIT_SECONDS, queries: bool = False) -> tuple[Space, np.ndarray]:
+    """One unit vector a text, and the space that they belong to. The texts are passages, unless they are `queries`."""
     if settings.EMBEDDING_MODEL:
-        vectors = _hosted([*texts, PROBE], seconds)
+        prefix = settings.EMBEDDING_QUERY_PREFIX if queries else settings.EMBEDDING_PASSAGE_PREFIX
+        vectors = _hosted([*(f"{prefix} {text}" if prefix else text for text in texts), PROBE], seconds)
         if not vectors[-1].any():
             raise BadReply("the reply holds an empty vector")
         return _space(vectors.shape[1], vectors[-1]), vectors[:-1]

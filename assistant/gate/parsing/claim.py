@@ -37,6 +37,11 @@ def shown_text(sentence: str) -> str:
     return _SECOND_STOP.sub("", _BLANKS.sub(" ", text).strip())
 
 
+def citing(sentence: str, numbers: Sequence[int]) -> str:
+    """With these markers at its end, in place of its own."""
+    return _MARKERS.sub(_without_marker, sentence).strip() + "".join(f"[{number}]" for number in numbers)
+
+
 def cited_numbers(sentence: str) -> list[int]:
     pairs = (pair for marker in _MARKERS.findall(sentence) for pair in _CITED.findall(marker))
     ends = (sorted([int(first), int(last or first)]) for first, last in pairs)
