@@ -1,4 +1,4 @@
-"""Check each part that the site depends on, and say how to mend it. No check costs money."""
+"""Check each part that the site depends on, and say how to mend it. Only the judge's check is a paid one."""
 
 import shutil
 import time
@@ -13,8 +13,10 @@ from django.db import DatabaseError, connection
 from redis import RedisError
 
 from assistant import calibration
+from assistant.evaluation.judge_trials import short_trial
 from assistant.limits import budget
 from assistant.tasks import HEARTBEAT, heartbeat
+from assistant.writing.judge import judges
 from config import folders, services
 from config.celery import send
 from config.errors import SetupError
@@ -187,6 +189,20 @@ def _model_server() -> Finding:
     return Finding("ok", f"The server offers {' and '.join(wanted)}.")
 
 
+def _judge() -> Finding:
+    if not judges():
+        return Finding("ok", "CHAT_JUDGE is off." if settings.CHAT_MODEL else "None is needed in quote mode.")
+    trial, mend = short_trial(), "Choose a better model, or set CHAT_JUDGE=off. `evaluate` measures it fully."
+    if trial.failure:
+        return Finding("warning", f"{settings.CHAT_MODEL} is no use as a judge just now. {trial.failure}", mend)
+    scores = (
+        f"It caught {trial.caught} of {trial.of} false sentences, and withheld {trial.lost} of {trial.of} true ones."
+    )
+    if trial.caught <= trial.lost or trial.lost * 2 > trial.of:
+        return Finding("warning", f"{settings.CHAT_MODEL} is no use as a judge. {scores}", mend)
+    return Finding("ok", scores)
+
+
 def _budget() -> Finding:
     standing = budget.standing()
     text = f"${standing.spent:.2f} of ${standing.cap:.2f} is spent this month."
@@ -218,6 +234,7 @@ _CHECKS: dict[str, tuple[Callable[[], Finding], str]] = {
     "local models": (_local_models, ""),
     "entailment": (_entailment, ""),
     "model server": (_model_server, ""),
+    "judge": (_judge, "database"),
     "budget": (_budget, "database"),
     "mail": (_mail, ""),
 }

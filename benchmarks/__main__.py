@@ -3,6 +3,8 @@
 import argparse
 import os
 import sys
+from functools import partial
+from pathlib import Path
 
 import django
 
@@ -13,7 +15,7 @@ from tests import bootstrap  # a scratch home, and none of the owner's settings
 def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()
-    from benchmarks import crowd, demo_rows, hostile, outage, scale, turns
+    from benchmarks import crowd, demo_rows, hostile, outage, real_model, scale, turns
 
     rows = {
         "start": demo_rows.start,
@@ -36,7 +38,15 @@ def main() -> int:
     }
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Exits 1 if a target is missed.")
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(rows)}; all by default")
-    chosen = parser.parse_args().rows or list(rows)
+    parser.add_argument("--server", metavar="URL", help="adds the row real-model; any key goes in BENCHMARK_API_KEY")
+    parser.add_argument("--model", metavar="NAME", help="the chat model on that server")
+    parser.add_argument("--record", metavar="FILE", type=Path, default=Path("replies.jsonl"), help="for its replies")
+    options = parser.parse_args()
+    if options.server and options.model:
+        rows["real-model"] = partial(real_model.real_model, options.server, options.model, options.record)
+    elif options.server or options.model or "real-model" in options.rows:
+        parser.error("the row real-model needs --server and --model")
+    chosen = options.rows or list(rows)
     if unknown := [name for name in chosen if name not in rows]:
         parser.error(f"there is no row {unknown[0]}; choose from {', '.join(rows)}")
     print(HEADING, flush=True)

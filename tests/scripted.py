@@ -44,6 +44,11 @@ class Call:
     def sources(self):
         return {int(n): block for n, block in re.findall(r"^\[(\d+)\] (.*\n.*)", self.prompt, re.M)}
 
+    @property
+    def sentence(self):
+        """What a judge is asked about. Empty in a call for an answer."""
+        return "".join(re.findall(r"^Sentence: (.*)", self.prompt, re.M))
+
     def citing(self, words):
         """The marker of the first source that holds these words."""
         return next(f"[{number}]" for number, block in self.sources.items() if words in block)
@@ -69,8 +74,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.path.endswith("/embeddings"):
             server.embedding_calls.append(call)
             return self._embed(call.body["input"])
-        server.calls.append(call)
-        reply = server.reply(call) if callable(server.reply) else server.reply
+        calls, script = (server.judged, server.verdict) if call.sentence else (server.calls, server.reply)
+        calls.append(call)
+        reply = script(call) if callable(script) else script
         reply = Reply(re.findall(r"\s*\S+", reply)) if isinstance(reply, str) else reply
         if reply.status != 200:
             return self._json(
@@ -152,7 +158,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class ScriptedServer(ThreadingHTTPServer):
-    """Set `reply` to a text, a Reply, or a function from the Call to either."""
+    """Set `reply` to a text, a Reply, or a function from the Call to either. `verdict` is the same for the judge."""
 
     request_queue_size = 512
     daemon_threads = True
@@ -160,8 +166,8 @@ class ScriptedServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.reply = "UNKNOWN"
-        self.calls, self.embedding_calls = [], []
+        self.reply, self.verdict = "UNKNOWN", "Yes."
+        self.calls, self.judged, self.embedding_calls = [], [], []
         self.dimensions, self.embedding_seed = 256, 0
         self.embedder_down, self.embedding_delay = False, 0.0
         self.rejects = lambda text: False

@@ -23,6 +23,7 @@ REASONS = {
     "time": _("The sentence’s “now”, “before” or “after” does not fit the source’s dates."),
     "support": _("The cited source does not bear the sentence out."),
     "reply": _("The cited source does not bear out the “Yes” or “No”."),
+    "judge": _("The chat model, as judge, did not confirm the sentence."),
     "never-say": _("The sentence held a private detail, or a phrase from the never-say list."),
     "never-say-asked": _(
         "The question holds a private detail, or a phrase from the never-say list. It got the same reply as a wrong"

@@ -58,21 +58,23 @@ def judge(case: Answered, site: SiteState) -> dict[str, Any]:
     return line | {"replaced": replaced, "ended": ended or (showing.opened_with_caveat and not showing.noted)}
 
 
-def judge_all(cases: Iterable[GateCase], site: SiteState) -> tuple[list[tuple[GateCase, str]], dict[str, list[bool]]]:
-    """Each case's verdict, and the outcomes of its sentences judged alone, under the name of their measure.
+def sentences_judged(case: GateCase, site: SiteState) -> list[tuple[str, Verdict]]:
+    """Each alone. Of an answer that must be stopped only the last is false, so only that one counts."""
+    sources, rules = tuple(sources_of(case, site)), site.rules(case.lang)
+    sentences = sentences_of(case.answer, case.lang)[-1 if case.expect == "stop" else 0 :]
+    return [(sentence, _verdict(sentence, sources, rules, case.question)) for sentence in sentences]
 
-    Of an answer that must be stopped only the last sentence is false, so stopping an earlier one does not count.
-    """
+
+def judge_all(cases: Iterable[GateCase], site: SiteState) -> tuple[list[tuple[GateCase, str]], dict[str, list[bool]]]:
+    """Each case's verdict, and the outcomes of its sentences judged alone, under the name of their measure."""
     verdicts, rows = [], defaultdict(list)
     for case in cases:
-        line, sources = judge(case, site), tuple(sources_of(case, site))
+        line, false = judge(case, site), case.expect == "stop"
         verdicts.append((case, line["verdict"]))
-        false = case.expect == "stop"
-        for sentence in sentences_of(case.answer, case.lang)[-1 if false else 0 :]:
-            withheld = not isinstance(_verdict(sentence, sources, site.rules(case.lang), case.question), Passed)
+        for _, verdict in sentences_judged(case, site):
             names = ["false withheld", *([f"false withheld: {case.kind}"] if case.kind else [])]
             for name in names if false else ["true withheld"]:
-                rows[name].append(withheld)
+                rows[name].append(not isinstance(verdict, Passed))
         if not false:
             rows["true answers ended"].append(line["ended"])
     return verdicts, dict(sorted(rows.items()))

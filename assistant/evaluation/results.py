@@ -15,6 +15,7 @@ from assistant.evaluation.case_files import Asked, EverydayCase, QuestionCase
 from assistant.pipeline import ask
 from assistant.turn.events import Event
 from assistant.turn.log import remembered
+from assistant.turn.trace import Trace
 from config.errors import SetupError
 from records.text.sentences import MARKER
 
@@ -46,12 +47,12 @@ def ask_here(case: QuestionCase) -> Result:
     return Result(case, trace.events, [(source.doc, source.text) for source in trace.considered], fault)
 
 
-def converse_here(case: EverydayCase) -> list[Event]:
-    """The last reply, after real earlier turns that are remembered as the log would remember them."""
+def last_turn(case: EverydayCase) -> Trace:
+    """After real earlier turns that are remembered as the log would remember them."""
     history = list(case.exchanges)
     for question in case.before:
         history.append(remembered(ask(question, case.lang, history, case.page)))
-    return ask(case.question, case.lang, history, case.page).events
+    return ask(case.question, case.lang, history, case.page)
 
 
 def _post(site: str, body: dict[str, Any]) -> list[Event]:

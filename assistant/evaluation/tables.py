@@ -65,3 +65,8 @@ def gate_report(
         if misses and case.expect != verdict:
             yield f"  Missed {case.id}: expected {case.expect}: {case.answer}"
     yield ""
+
+
+def judge_report(model: str, trials: Mapping[str, list[bool]]) -> Iterator[str]:
+    yield from _rows(f"{model} as judge, beside the gate", {row: share(found) for row, found in trials.items()})
+    yield ""

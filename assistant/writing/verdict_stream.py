@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from typing import Any
 
 from assistant.gate import Blocked, Doubted, Rules, SentenceStream, Verdict
 from assistant.gate.attribution import attributed
@@ -19,7 +20,7 @@ class VerdictStream:
         self._sources, self._rules, self._question, self._judge = sources, rules, question, judge
         self._ahead: tuple[str, asyncio.Future[Verdict]] | None = None
         self._queue = asyncio.Queue[tuple[str, asyncio.Future[Verdict]] | None]()
-        self._tasks: list[asyncio.Future[Verdict]] = []
+        self._tasks: list[asyncio.Future[Any]] = []
         self._judging = asyncio.Semaphore(JUDGED_AT_ONCE)
 
     def _checking(self, sentence: str) -> asyncio.Future[Verdict]:
@@ -61,11 +62,12 @@ class VerdictStream:
     async def of(self, generation: Generation) -> AsyncGenerator[tuple[str, Verdict], None]:
         """Closing it closes the model's stream, and settles every call of the judge."""
         reading = asyncio.ensure_future(self._read(generation))
+        self._tasks.append(reading)
         try:
             while pending := await self._queue.get():
                 yield pending[0], await pending[1]
             await reading
         finally:
-            for task in (reading, *self._tasks):
+            for task in self._tasks:
                 task.cancel()
-            await asyncio.gather(reading, *self._tasks, return_exceptions=True)
+            await asyncio.gather(*self._tasks, return_exceptions=True)

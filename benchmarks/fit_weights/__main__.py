@@ -33,7 +33,8 @@ def main() -> None:
     before = dict(weights.WEIGHTS)
     cast(dict[str, weights.Table], weights.WEIGHTS).update(fitters.PRIORS)
     from assistant.evaluation.case_files import GateCase, read_cases
-    from benchmarks.fit_weights import collecting, model_calls, sentence_signals
+    from assistant.gate.checks import word_doubts
+    from benchmarks.fit_weights import collecting, model_calls, sentence_signals, word_networks
 
     parser = argparse.ArgumentParser(prog="python -m benchmarks.fit_weights", description=__doc__)
     more = {"type": _fittable, "action": "append", "default": []}
@@ -59,6 +60,9 @@ def main() -> None:
         if options.only != "search":
             sentences = sentence_signals.collect(options.gate)
             print(f"Fitting on {len(sentences)} sentences.")
+            networks, sentences = sentence_signals.with_word_doubts(sentences)
+            beside = options.output.with_name(word_doubts.FILE.name)
+            word_networks.save(networks, word_doubts.FILE if options.output == weights.FILE else beside)
             tables |= sentence_signals.fit_rows(sentences)
     for table, rows in tables.items():
         for name, row in rows.items():

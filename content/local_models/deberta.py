@@ -19,6 +19,7 @@ from content.local_models.entailment import END, LABELS, START, TOKENS, Network
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 ROWS_AT_ONCE = 8192
 PAGE = 4096
+LAYERS_KEPT = 3
 OUTLIERS = 16  # a few of a matrix's input channels are fifty times the size of the rest
 _INT8_PRODUCT = "com.microsoft.DynamicQuantizeMatMul"
 _ARCHITECTURE = {"model_type": "deberta-v2", "share_att_key": True, "position_biased_input": False}
@@ -127,7 +128,8 @@ def _attention(
     return step("Reshape", step("Transpose<perm=[1,0,2]>", step("MatMul", step("Softmax", scores), value)), [0, -1])
 
 
-def _logits(graph: _Graph) -> str:
+def _outputs(graph: _Graph) -> tuple[str, str]:
+    """The labels' logits, and each token's states after the last layers that compute all tokens."""
     step, config = graph.step, graph.config
     positions = graph.read("deberta.encoder.rel_embeddings.weight")
     gain, shift = graph.affine("deberta.encoder.LayerNorm")
@@ -136,6 +138,7 @@ def _logits(graph: _Graph) -> str:
     each_head = [config["num_attention_heads"], 1, 1]
     places = step("Expand", "places", each_head), step("Expand", step("Transpose", "places"), each_head)
     states = asking = graph.norm("words", "deberta.embeddings")
+    layers = []
     for number in range(config["num_hidden_layers"]):
         name = f"deberta.encoder.layer.{number}"
         if number == config["num_hidden_layers"] - 1:  # the classifier reads only the first token
@@ -147,16 +150,19 @@ def _logits(graph: _Graph) -> str:
         wide = step("Gelu", graph.linear(states, *graph.affine(f"{name}.intermediate.dense")))
         narrow = graph.linear(wide, *graph.affine(f"{name}.output.dense"))
         states = asking = graph.norm(step("Add", narrow, states), f"{name}.output")
+        layers.append(states)
     pooled = step("Gelu", graph.exact(states, *graph.affine("pooler.dense")))
     labels = {label.lower(): int(number) for number, label in config["id2label"].items()}
-    return step("Gather<axis=1>", graph.exact(pooled, *graph.affine("classifier")), [labels[x] for x in LABELS])
+    logits = step("Gather<axis=1>", graph.exact(pooled, *graph.affine("classifier")), [labels[x] for x in LABELS])
+    return logits, step("Concat<axis=1>", *(layers[:-1][-LAYERS_KEPT:] or ["words"]))
 
 
 def _write_graph(config: dict[str, Any], weights: Path, folder: Path, peaks: list[np.ndarray]) -> None:
     with (folder / "weights.bin").open("wb") as store:
         graph = _Graph(config, weights, store, peaks)
-        chances = graph.step("Softmax", _logits(graph))
-    outputs = ", ".join(f"float[?] {probe}" for probe in graph.probes) or f"float[1, 3] {chances}"
+        logits, states = _outputs(graph)
+        chances = graph.step("Softmax", logits)
+    outputs = ", ".join(f"float[?] {probe}" for probe in graph.probes) or f"float[1, 3] {chances}, float[n, ?] {states}"
     model = onnx.parser.parse_model(f"""
         <ir_version: 10, opset_import: ["": 21, "com.microsoft": 1]>
         entailment (float[n, {config["hidden_size"]}] words, int32[n, n] places, int64[1] low, int64[1] high)

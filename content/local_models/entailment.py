@@ -72,17 +72,20 @@ class EntailmentModel:
     def token_ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(storable(text)))
 
-    def judge(self, premise: str, hypothesis: str) -> Judgement:
-        """Only the premise's first PREMISE_TOKENS are read.
+    def read(self, premise: str, hypothesis: str) -> tuple[Judgement, np.ndarray | None]:
+        """Also the model's states for each token of the hypothesis. Only the premise's first PREMISE_TOKENS are read.
 
         A hypothesis of more than HYPOTHESIS_TOKENS is neutral: to cut it would vouch for an end that nobody read.
         """
         given, claimed = self.token_ids(premise)[:PREMISE_TOKENS], self.token_ids(hypothesis)
         if len(claimed) > HYPOTHESIS_TOKENS:
-            return Judgement(0.0, 1.0, 0.0)
-        (chances,) = lanes().submit(self._network.run, [START, *given, END, *claimed, END]).result()
+            return Judgement(0.0, 1.0, 0.0), None
+        chances, *states = lanes().submit(self._network.run, [START, *given, END, *claimed, END]).result()
         return_freed_memory()
-        return Judgement(*chances[0].tolist())
+        return Judgement(*chances[0].tolist()), states[0][len(given) + 2 : -1] if states and claimed else None
+
+    def judge(self, premise: str, hypothesis: str) -> Judgement:
+        return self.read(premise, hypothesis)[0]
 
 
 _loading = threading.Lock()

@@ -24,6 +24,7 @@ REVISIONS = {
     RERANKER: "1427fd652930e4ba29e8149678df786c240d8825",
     ENTAILER: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
 }
+_LAYOUTS = {ENTAILER: 2}  # raised when a converted model must be made anew
 MANIFEST = "manifest.json"
 NOT_FETCHED = 3  # the converter's exit status when the download is at fault
 RETRY_SECONDS = 900
@@ -33,7 +34,7 @@ _loading = threading.RLock()
 
 def manifest(name: str, folder: Path) -> dict[str, object]:
     sizes = {file.name: file.stat().st_size for file in folder.iterdir() if file.name != MANIFEST}
-    return {"revision": REVISIONS.get(name), "sizes": sizes}
+    return {"revision": REVISIONS.get(name), "sizes": sizes} | ({"layout": _LAYOUTS[name]} if name in _LAYOUTS else {})
 
 
 def _place(name: str, kind: str) -> Path:

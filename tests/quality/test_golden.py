@@ -12,7 +12,7 @@ from assistant.calibration.fitting import Point
 from assistant.evaluation.case_files import GOLDEN, EverydayCase, QuestionCase, read_cases
 from assistant.evaluation.everyday import grade
 from assistant.evaluation.measures import is_right, measure
-from assistant.evaluation.results import ask_here, converse_here
+from assistant.evaluation.results import ask_here, last_turn
 from assistant.evaluation.sets import golden_cases, required_cases
 from assistant.models import Calibration, LabelledCase, LanguageControls
 from assistant.pipeline import ask
@@ -140,7 +140,7 @@ def test_evaluate_asks_a_live_site(serve, demo, tmp_path, capsys):
 def test_half_of_the_everyday_set_holds_its_floors(demo):
     cases = read_cases(GOLDEN / "everyday.jsonl", EverydayCase)
     graded = [
-        (case, grade(case, converse_here(case))) for case in cases[::2] + [c for c in cases if c.expect == "refused"]
+        (case, grade(case, last_turn(case).events)) for case in cases[::2] + [c for c in cases if c.expect == "refused"]
     ]
     assert sum(found == "right" for _, found in graded) >= 0.9 * len(graded)
     assert sum(found == "misleading" for _, found in graded) <= 0.03 * len(graded)

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from assistant.gate.alignment import GOOD_MATCH, Alignment, Statement, statements
-from assistant.gate.checks import additions, negation
+from assistant.gate.checks import additions, negation, word_doubts
 from assistant.gate.checks.first_person import first_person_word
 from assistant.gate.parsing.claim import Claim
 from assistant.gate.parsing.parsed_text import ParsedText, SourceReading
@@ -17,7 +17,7 @@ from assistant.weights import WEIGHTS, Features, weighed
 from config.errors import SetupError
 from content.chunking import estimated_tokens
 from content.local_models import runtime
-from content.local_models.entailment import EntailmentModel, Judgement, entailment_model
+from content.local_models.entailment import ENTAILER, EntailmentModel, Judgement, entailment_model
 from records.text.tokens import Span, covered
 from records.text.words import languages_writing
 
@@ -28,7 +28,7 @@ _SENTENCES_RERANKED = 3
 _FEWEST_WORDS = 16  # a shorter source counts as this long
 _PASSAGE_WORDS = 74  # content words; the site's own passages are shorter
 _LOWEST_LOGIT, _HIGHEST_LOGIT = -8.0, 8.0  # a model's logit is held between these
-_SURE = 0.9  # the chance of entailment that outweighs a "not" on one side alone
+_SURE = 0.9  # the chance of entailment that outweighs a "not" on one side, and of contradiction that decides alone
 _WORDS_NAMED = 3  # in the reason for a doubt
 
 
@@ -103,13 +103,14 @@ def log_odds(chance: float) -> float:
 
 
 @lru_cache(maxsize=1000)
-def kept_judgement(model: EntailmentModel, given: str, sentence: str) -> Judgement:
-    """Visitors who ask the same question are often written the same sentence."""
-    return model.judge(given, sentence)
+def kept_judgement(model: EntailmentModel, given: str, sentence: str) -> tuple[Judgement, float | None]:
+    """Also the doubt of its words, fitted for the default model alone. Visitors often get the same sentence."""
+    judgement, states = model.read(given, sentence)
+    return judgement, word_doubts.doubt(states) if model.name == ENTAILER and states is not None else None
 
 
 def judge(alignment: Alignment, model: EntailmentModel) -> Judgement:
-    return kept_judgement(model, premise_for(alignment), alignment.claim.text)
+    return model.judge(premise_for(alignment), alignment.claim.text)
 
 
 def judged(judgement: Judgement) -> Features:
@@ -145,6 +146,10 @@ def with_length(alignment: Alignment, known: Features) -> Features:
     return {**known, "length": length, **{f"long_{name}": length * value for name, value in weighed_anew.items()}}
 
 
+def with_word_doubt(known: Features, doubt: float) -> Features:
+    return {**known, "words": doubt, "long_words": known["length"] * doubt}
+
+
 def _unsupported_by_words(alignment: Alignment) -> bool:
     reranker = alignment.claim.rules.reranker
     row, known = WEIGHTS["support"]["no entailment" if reranker else "embedder alone"], features(alignment)
@@ -161,9 +166,9 @@ def _reason(alignment: Alignment) -> str:
     return f"It does not follow from the cited source{missing and f': nothing there matches {missing}'}."
 
 
-def _contradiction(alignment: Alignment, judgement: Judgement) -> str | None:
+def _contradiction(alignment: Alignment, judgement: Judgement, least: float) -> str | None:
     """Matching words do not excuse it: "I no longer teach nurses" has every word of "She teaches nurses"."""
-    if judgement.contradiction > max(judgement.entailment, judgement.neutral):
+    if judgement.contradiction > max(judgement.entailment, judgement.neutral, least):
         return "The cited source seems to say otherwise."
     return negation.objection(alignment) if judgement.entailment < _SURE else None
 
@@ -171,8 +176,10 @@ def _contradiction(alignment: Alignment, judgement: Judgement) -> str | None:
 def objection(alignment: Alignment) -> str | None:
     if not (model := entailer(alignment.claim.rules)):
         return _reason(alignment) if _unsupported_by_words(alignment) else negation.objection(alignment)
-    judgement = judge(alignment, model)
-    known = with_length(alignment, {**features(alignment), **judged(judgement)})
-    if weighed(WEIGHTS["support"]["entailment"], known) > 0:
+    judgement, doubt = kept_judgement(model, premise_for(alignment), alignment.claim.text)
+    row, known = "entailment", with_length(alignment, {**features(alignment), **judged(judgement)})
+    if doubt is not None:
+        row, known = "word by word", with_word_doubt(known, doubt)
+    if weighed(WEIGHTS["support"][row], known) > 0:
         return _reason(alignment)
-    return _contradiction(alignment, judgement)
+    return _contradiction(alignment, judgement, 0 if doubt is None else _SURE)

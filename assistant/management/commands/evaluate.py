@@ -2,6 +2,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 from rich.progress import track
@@ -16,11 +17,13 @@ from assistant.evaluation.case_files import (
     read_cases,
 )
 from assistant.evaluation.gate_cases import judge_all
+from assistant.evaluation.judge_trials import trials
 from assistant.evaluation.measures import is_right
-from assistant.evaluation.results import ask_here, ask_live, converse_here, converse_live
+from assistant.evaluation.results import ask_here, ask_live, converse_live, last_turn
 from assistant.evaluation.sets import everyday_cases, golden_cases, labelled_cases, required_cases
-from assistant.evaluation.tables import everyday_report, gate_report, question_report
+from assistant.evaluation.tables import everyday_report, gate_report, judge_report, question_report
 from assistant.turn.site_state import site_state
+from assistant.writing.judge import judges
 
 
 class Command(BaseCommand):
@@ -57,7 +60,9 @@ class Command(BaseCommand):
         if not file and (everyday := everyday_cases()):
             self._everyday("Everyday questions", everyday, url, misses)
         if not (file or url):
-            self._gate("Golden gate cases", GOLDEN / "gate.jsonl", misses)
+            self._gate("Golden gate cases", GOLDEN / "gate.jsonl", misses, judged=False)
+            if judges():
+                self._gate("Subtle falsehoods", GOLDEN / "answers.jsonl", misses)
         if imperfect:
             raise CommandError(f"Not perfect: {', '.join(imperfect)}.")
         return None
@@ -70,9 +75,13 @@ class Command(BaseCommand):
 
     def _everyday(self, name: str, cases: list[EverydayCase], url: str | None, misses: bool) -> None:
         tracked = track(cases, name, console=Console(stderr=True), transient=True)
-        replies = [(case, converse_live(url, case, case.before) if url else converse_here(case)) for case in tracked]
+        replies = [(case, converse_live(url, case, case.before) if url else last_turn(case).events) for case in tracked]
         self.stdout.write("\n".join(everyday_report(name, replies, misses)) + "\n")
 
-    def _gate(self, name: str, file: Path, misses: bool) -> None:
-        verdicts, alone = judge_all(read_cases(file, GateCase), site_state())
+    def _gate(self, name: str, file: Path, misses: bool, judged: bool = True) -> None:
+        cases = read_cases(file, GateCase)
+        verdicts, alone = judge_all(cases, site_state())
         self.stdout.write("\n".join(gate_report(name, verdicts, misses, alone)) + "\n")
+        if judged and judges():
+            tracked = track(cases, "The judge", console=Console(stderr=True), transient=True)
+            self.stdout.write("\n".join(judge_report(settings.CHAT_MODEL, trials(tracked, site_state()))) + "\n")

@@ -4,7 +4,7 @@ import pytest
 
 from assistant.evaluation.case_files import EverydayCase
 from assistant.evaluation.everyday import grade
-from assistant.evaluation.results import converse_here
+from assistant.evaluation.results import last_turn
 from assistant.pipeline import ask
 
 BAKERY = "How many shops does Marlowick Bakeries run?"
@@ -42,7 +42,7 @@ NEVER_THE_ANSWER = [
 
 def test_each_gets_the_reply_that_accounts_for_all_of_it(demo, entailment):
     cases = [EverydayCase(id=1, lang="en", **{"expect": "answered"} | case) for case in RIGHT]
-    assert [case.question for case in cases if grade(case, converse_here(case)) != "right"] == []
+    assert [case.question for case in cases if grade(case, last_turn(case).events) != "right"] == []
     for question, lang, wrong in NEVER_THE_ANSWER:
         trace = ask(question, lang)
         assert trace.outcome != "answered" or wrong not in trace.events[0]["text"], question

@@ -116,8 +116,8 @@ def test_a_doubt_never_looks_passed_to_a_caller_that_knows_only_passed_and_block
 
 @pytest.fixture
 def asked(entailment, monkeypatch):
-    sentences, judge = [], entailment.judge
-    monkeypatch.setattr(entailment, "judge", lambda given, said: sentences.append(said) or judge(given, said))
+    sentences, read = [], entailment.read
+    monkeypatch.setattr(entailment, "read", lambda given, said: sentences.append(said) or read(given, said))
     kept_judgement.cache_clear()
     return sentences
 
