@@ -18,6 +18,7 @@ from records.text.words import terms
 # Set by hand:
 MOST_TRIES = 2  # each is one more chance for a falsehood, and one more wait
 LEAST_FIT = 0.3
+PLAINLY_MEANT = 0.6  # a sentence that fits a source so well only lacks its marker
 SECOND_SOURCE = 0.08  # what it must add to the fit
 _MENDABLE = ("markers", "values", "names", "time", "support", "reply")
 Indexes = tuple[int, ...]
@@ -121,5 +122,6 @@ def attributed(sentence: str, sources: Sequence[Source], rules: Rules, question:
     for indexes in fits.likelier(cited):
         if shown_of(again := tried(indexes)):
             return again
-        doubts += [again] if isinstance(again, Doubted) and isinstance(verdict, Doubted) and cited else []
+        meant = isinstance(verdict, Doubted) if cited else fits.fit(indexes) >= PLAINLY_MEANT
+        doubts += [again] if meant and isinstance(again, Doubted) else []
     return doubts[0] if doubts else verdict

@@ -102,3 +102,22 @@ def test_the_gate_command_says_what_was_replaced_and_whether_the_answer_ended(tm
         ("stop", [], [], True),
         ("stop", ["Food waste fell by 23%."], [], False),
     ]
+
+
+def test_a_replacement_that_does_not_answer_is_never_given_as_the_answer(write, model):
+    write(title="Bread", body=BODY, embed=True)
+    model.reply = lambda call: f"She ran a 12-month trial {call.citing('trial')}."
+    unsaid = ask("Why did she choose that bakery for the trial?", "en")
+    assert said(unsaid) == [("notice", default_wording("related", "en")), ("quote", BODY.partition(" Food")[0])]
+    assert unsaid.outcome == "related"
+    answerable = ask(QUESTION, "en")
+    assert (answerable.outcome, said(answerable)) == ("answered", [("quote", "Food waste fell by 23%.")])
+
+
+def test_a_computed_fact_in_place_of_a_sentence_is_not_called_a_quotation(write, model, monkeypatch):
+    monkeypatch.setattr("assistant.answering.model_need.SURE_ENOUGH_TO_STOP", 2)
+    for title in ("Otters", "Herons", "Eels"):
+        write(title=title, embed=True)
+    model.reply, model.verdict = lambda call: f"There are 3 articles {call.citing(': 3')}.", "No"
+    [fact] = ask("How many articles has she written?", "en").events[:-1]
+    assert (fact["type"], fact["by"], len(fact["citations"])) == ("sentence", "records", 3)

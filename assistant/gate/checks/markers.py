@@ -48,8 +48,7 @@ def _only_links(claim: Claim) -> bool:
 
 def uncited_claim(claim: Claim) -> str | None:
     """Too short to show that the model has left its instructions, but "It failed." still says something."""
-    says = _said(claim) or claim.find("claims", "negation")
-    return "It may state something, and cites no source." if says and not _introduces(claim) else None
+    return "It may state something, and cites no source." if _said(claim) and not _introduces(claim) else None
 
 
 def objection(claim: Claim) -> str | None:

@@ -134,6 +134,7 @@ def features(alignment: Alignment) -> Features:
         "choice": math.log(max(_FEWEST_WORDS, longest)),  # among more words, a fair match is more often chance
         "item": additions.weakest_item(alignment)[0],
         "cause": additions.unsupported_cause(alignment),
+        "uncaused": float(additions.gives_new_cause(alignment)),
         "translated": float(all(source.lang != alignment.claim.lang for source in alignment.claim.cited)),
     }
 

@@ -98,3 +98,15 @@ def test_the_lab_takes_back_a_sentence_that_it_has_not_yet_shown(model):
     trace = Trace(QUESTION, "en", site_state(), channel="lab")
     assert "Marrowby" not in finish(trace, deliver)
     assert (trace.outcome, trace.verdicts) == ("truncated", [])
+
+
+@pytest.mark.parametrize("cited", [False, True])
+def test_a_page_that_was_only_in_the_prompt_matters_once_it_is_cited(model, cited):
+    def reply(call):
+        meanwhile(lambda: Translation.objects.filter(title="Otters").update(draft=True))
+        sentence = f"Otters hold hands while they sleep {call.citing('hold hands')}." * cited
+        return f"She cut ferry delays for Marrowby Lines {call.citing('31 percent')}. {sentence}"
+
+    model.reply = reply
+    finish(trace := Trace(QUESTION, "en", site_state()))
+    assert (trace.outcome, "Otters" in shown(trace.events)) == ("truncated" if cited else "answered", False)
