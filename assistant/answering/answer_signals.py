@@ -1,6 +1,7 @@
 """How well some quotations answer a query: what the local models think, and which of its words they account for."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import regex
@@ -22,6 +23,7 @@ from records.text.numbers import figures
 from records.text.patterns import joined, phrases, spaced
 from records.text.words import normalise, stop_words, terms
 
+NOT_ENTAILED = -1  # set by hand, in log-odds
 SUREST = 0.999  # a probability is held this far from 0 and 1, where its log-odds would be all noise
 _NAME = regex.compile(r"(?<=[\p{L},] [“\"«]?)\p{Lu}\p{L}{2,}|\p{Lo}")  # a script without capitals may have one anywhere
 _READ = 600  # characters of a reply
@@ -96,8 +98,16 @@ def _hypothesis(query: Query) -> str:
     return language(query.lang).phrase("probes", "experience").format(words=" ".join(one.text for one in query.wanted))
 
 
+def _entailed(said: str, query: Query, scene: Scene) -> dict[str, float]:
+    """In log-odds. Empty if the turn cannot afford the model."""
+    if not (scene.effort.affords(effort.JUDGING) and (found := judgement(said, _hypothesis(query)))):
+        return {}
+    chances = np.clip([found.entailment, found.contradiction], 1 - SUREST, SUREST)
+    return dict(zip(("entailment", "contradiction"), np.log(chances / (1 - chances)).tolist(), strict=True))
+
+
 def judged(query: Query, scene: Scene, quotations: Sequence[Quotation]) -> dict[str, float]:
-    """Of what is quoted from the first passage. The entailment model reads it only while the turn can afford that."""
+    """Of what is quoted from the first passage. What leads up to it may hold the rest of the question."""
     source = quotations[0].passage.source
     said = " ".join(one.words for one in quotations if one.passage == quotations[0].passage)[:_READ]
     lang, entry = source.lang, scene.records.by_id.get(source.record)
@@ -124,7 +134,10 @@ def judged(query: Query, scene: Scene, quotations: Sequence[Quotation]) -> dict[
         **_alignment(query, said, lang),
         **_of_the_right_type(query, said, lang),
     }
-    if scene.effort.affords(effort.JUDGING) and (found := judgement(titled, _hypothesis(query))):
-        chances = np.clip([found.entailment, found.contradiction], 1 - SUREST, SUREST)
-        signals["entailment"], signals["contradiction"] = np.log(chances / (1 - chances)).tolist()
+    signals |= _entailed(titled, query, scene)
+    start, end = quotations[0].span
+    if signals.get("entailment", 0) < NOT_ENTAILED and start and signals["coverage"] < 1:
+        led_up_to = f"{source.title}. {replace(quotations[0], span=(0, end)).words}"[-_READ:]
+        if coverage(query.text, query.lang, led_up_to, lang) == 1:
+            signals["in_context"] = _entailed(led_up_to, query, scene).get("entailment", NOT_ENTAILED - 1)
     return signals

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from assistant.answering.answer_signals import asks_of_experience, says
+from assistant.answering.answer_signals import NOT_ENTAILED, asks_of_experience, says
 from assistant.answering.candidates import SOURCES, Candidate, Scene
 from assistant.answering.chooser import chooser
 from assistant.answering.from_mentions import from_mentions, no_mention
@@ -22,9 +22,16 @@ WORTH_READING = 0.15  # the probability of a query whose candidates need the loc
 PLAINLY_A_SUBJECT = 0.75  # the tagger's probability from which a word that is left over bars an answer
 UNRELATED = 0.25  # the mean cosine under which a quotation has nothing like the subjects' words
 # A near-miss has its passage's words but for one, so only entailment tells it, and only from a fully worded question.
-FULLY_WORDED, NOT_ENTAILED = 7, -1  # words, and log-odds
+FULLY_WORDED = 7  # words
 _GROUPS = {"courtesy": COURTESIES, "contact": CONTACTS, "profile": PROFILE, "detail": DETAILS}
 _BELIEFS = ("passage", "reason", "rank", "world", "has", "need", "confirm", "list", "compare")
+
+
+def _near_miss(candidate: Candidate) -> bool:
+    """Not so a quotation that has every word of the question, and the figure, year or name that it asks for."""
+    signals = candidate.signals
+    complete = signals.get("coverage") == 1 and signals.get("right_type")
+    return signals.get("in_context", signals.get("entailment", 0)) < NOT_ENTAILED and not complete
 
 
 @dataclass(frozen=True)
@@ -48,7 +55,7 @@ class Weighed:
             return "left-over"
         worded = len(one.query.frame) + sum(len(subject.words) for subject in one.query.subjects) >= FULLY_WORDED
         asks_a_fact = one.source == "search" or (one.source == "mentions" and not asks_of_experience(one.query))
-        if worded and asks_a_fact and one.signals.get("entailment", 0) < NOT_ENTAILED:
+        if worded and asks_a_fact and _near_miss(one):
             return "left-over"
         courtesy = one.query.operation in COURTESIES and one.query.operation not in one.query.hints
         if courtesy and foreign_words(one.query.frame, one.query.lang, one.query.operation):

@@ -120,9 +120,8 @@ class Grounds:
 
 
 def _evidence(retrieval: Retrieval, query: Query) -> tuple[Passage, ...]:
-    least = 0 if retrieval.supported else NEAR_THRESHOLD * retrieval.threshold
     found = retrieval.found if retrieval.supported or about_the_owner(query) else ()
-    return tuple(one.passage for one in found if one.signals.score >= least)
+    return tuple(one.passage for one in found if one.signals.score >= NEAR_THRESHOLD * retrieval.threshold)
 
 
 def _of_an_unknown_name(weighed: Sequence[Weighed]) -> Reply | None:

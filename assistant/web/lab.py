@@ -80,7 +80,7 @@ def _verdicts(trace: Trace, lang: str) -> Iterator[dict[str, Any]]:
     """Of a withheld sentence, only the check's name and what was sent in its place: the gate's reason may quote it."""
     words, doubts = wording(lang)["lab"], iter(trace.doubts)
     sent = {(event["type"], event.get("text")): event for event in trace.events}
-    by_text = {event.get("text"): event for event in trace.events}
+    by_text = {event.get("text"): event for event in trace.events if event.get("in_place") or event.get("by")}
     for _, verdict in trace.verdicts:
         if isinstance(verdict, Blocked):
             replaced = next(doubts)["replaced"] if isinstance(verdict, Doubted) else []

@@ -30,7 +30,6 @@ class Briefing:
     prompt: Prompt
     passages: tuple[Passage, ...]  # as the prompt numbers them
     evidence: tuple[Passage, ...]  # those of them that were found for this question
-    earlier: tuple[str, ...] = ()
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -115,4 +114,4 @@ def brief(asked: Inquiry, reading: Reading, grounds: Grounds) -> Briefing | None
     evidence = tuple(dict.fromkeys(filter(None, (_holder(one, passages) for one in grounds.passages))))
     likeliest = tuple(passages.index(one) + 1 for one in evidence[: max(count, _LIKELIEST)])
     prompt = prompt_of(replace(request, likeliest=likeliest), passages)
-    return Briefing(prompt, tuple(passages), evidence, request.earlier)
+    return Briefing(prompt, tuple(passages), evidence)

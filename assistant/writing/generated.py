@@ -12,7 +12,7 @@ from assistant.llm import Generation
 from assistant.questions import Reading
 from assistant.turn import events, thread_pools
 from assistant.turn.events import Event, Offer, Outcome
-from assistant.turn.inquiry import Inquiry
+from assistant.turn.inquiry import EARLIER_QUESTIONS, Inquiry
 from assistant.writing.briefing import Briefing
 from assistant.writing.judge import Judge
 from assistant.writing.paid_call import PaidCall
@@ -46,9 +46,9 @@ class Written:
         return replace(self, outcome="truncated", verdicts=(), cited=False, failure=events.RETRACTED, places=())
 
 
-def _rules(asked: Inquiry, lang: str, briefing: Briefing) -> Rules:
+def _rules(asked: Inquiry, lang: str) -> Rules:
     """The model may repeat a name from an earlier question, and the gate must not show whether that one is listed."""
-    rules, earlier = asked.site.rules(lang), "\n".join(briefing.earlier)
+    rules, earlier = asked.site.rules(lang), "\n".join(one.question for one in asked.history[-EARLIER_QUESTIONS:])
     return replace(rules, never_say=tuple(phrase for phrase in rules.never_say if not mentions(earlier, [phrase])))
 
 
@@ -121,7 +121,7 @@ class _Gatekeeper:
         return step.ending if waits or await self._sent() else "truncated"
 
     async def _outcome(self, generation: Generation, judge: Judge) -> Outcome:
-        rules = _rules(self._asked, self._lang, self._briefing)
+        rules = _rules(self._asked, self._lang)
         stream = VerdictStream(self._briefing.sources, rules, self._asked.question, judge)
         async with aclosing(stream.of(generation)) as verdicts:
             async for sentence, verdict in verdicts:

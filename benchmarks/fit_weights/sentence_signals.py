@@ -40,8 +40,7 @@ WORD_BY_WORD = ("support", "word by word")
 _BY_WORDS = "bias shortfall choice item cause translated"
 FEATURES = {
     "support": {
-        "word by word": "bias words cause uncaused translated"
-        " length long_words long_entailment long_shortfall long_relevance",
+        "word by word": "bias words cause translated length long_words long_entailment long_shortfall long_relevance",
         "entailment": "bias shortfall item cause translated entailment contradiction"
         " length long_entailment long_shortfall long_relevance",
         "no entailment": f"{_BY_WORDS} relevance",
@@ -66,7 +65,7 @@ class Signals:
     def cost(self, row: tuple[str, str]) -> float:
         long = bool(self.features.get("length"))
         if row == WORD_BY_WORD and long:
-            return LONG_VOTES * (1 if self.false else WRONG_DOUBT_COST)
+            return LONG_VOTES
         return 1 if self.false else WRONG_LONG_DOUBT_COST if long else WRONG_DOUBT_COST
 
 

@@ -55,7 +55,7 @@ def test_a_bare_yes_gives_way_to_quotations(write, model):
     write(title="Bread", body=BODY, embed=True)
     model.reply = "Yes, it did."
     trace = ask("Did food waste fall in the bakery trial?", "en")
-    assert [kind for kind, _ in said(trace)] == ["notice", "quote"]
+    assert (trace.outcome, [kind for kind, _ in said(trace)]) == ("stopped", ["quote"])
 
 
 def test_a_passage_vouches_for_its_records_client(write, model, entailment):

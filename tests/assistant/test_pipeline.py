@@ -87,7 +87,8 @@ def test_the_model_is_called_only_with_evidence(demo, model, lang):
 
 def test_an_overview_keeps_the_sites_date_precision_and_marks_what_is_current(demo, model):
     ask("Where has she worked?", "en")
-    blocks = list(model.calls[0].sources.values())
+    in_order = model.calls[0].prompt.partition("Likeliest sources: ")[2].split("\n")[0].split(", ")
+    blocks = [model.calls[0].sources[int(number)] for number in in_order]
     assert ["(current)" in block for block in blocks] == [True, False, False, False, False]
     model.reply = Reply(status=500)
     headings = [event["text"].split("\n")[0] for event in ask("Where has she worked?", "en").events[1:-1]]
@@ -121,10 +122,10 @@ def test_a_stopped_sentence_keeps_those_before_it_and_closes_the_stream(demo, mo
     assert model.calls[0].hung_up.wait(5)
 
 
-def test_a_stopped_first_sentence_is_followed_by_quotations(demo, model):
+def test_a_stopped_first_sentence_gives_way_to_quotations_with_no_notice(demo, model):
     model.reply = "I run 140 shops [1]."
     trace = ask(QUESTIONS["en"][0], "en")
-    assert (trace.outcome, kinds(trace)[:2]) == ("stopped", ["stopped", "quote"])
+    assert (trace.outcome, kinds(trace)[:2]) == ("stopped", ["quote", "done"])
 
 
 @pytest.mark.parametrize("opening", ["The sources are [1].", "The audit [1]."])
@@ -143,7 +144,7 @@ def test_a_title_alone_can_be_the_whole_answer(write, model):
     assert (trace.outcome, kinds(trace)) == ("answered", ["sentence", "done"])
 
 
-def test_a_question_about_the_owner_with_no_passage_gets_the_brief_overview(demo, model, settings):
+def test_a_question_about_the_owner_with_no_passage_still_reaches_the_model(demo, model, settings):
     trace = ask("Why did Nila give up the trombone?", "en")
     assert not trace.retrieval.supported
     assert "Nila Tavrandi" in model.calls[0].sources[1]

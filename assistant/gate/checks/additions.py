@@ -52,9 +52,3 @@ def unsupported_cause(alignment: Alignment) -> float:
     """How far the words of a stated cause fall short of a match."""
     scores = alignment.word_scores()
     return max((_lack(scores, rows) for rows in _causes(alignment)), default=0.0)
-
-
-def gives_new_cause(alignment: Alignment) -> bool:
-    """Two true facts with a "because" between them match word for word."""
-    claim = alignment.claim
-    return bool(claim.find("claims", "cause")) and not any(source.find("claims", "cause") for source in claim.cited)

@@ -28,7 +28,7 @@ _SENTENCES_RERANKED = 3
 _FEWEST_WORDS = 16  # a shorter source counts as this long
 _PASSAGE_WORDS = 74  # content words; the site's own passages are shorter
 _LOWEST_LOGIT, _HIGHEST_LOGIT = -8.0, 8.0  # a model's logit is held between these
-_SURE = 0.9  # the chance of entailment that outweighs a "not" on one side, and of contradiction that decides alone
+_SURE = 0.9  # the chance of entailment that outweighs a "not" on one side alone
 _WORDS_NAMED = 3  # in the reason for a doubt
 
 
@@ -134,7 +134,6 @@ def features(alignment: Alignment) -> Features:
         "choice": math.log(max(_FEWEST_WORDS, longest)),  # among more words, a fair match is more often chance
         "item": additions.weakest_item(alignment)[0],
         "cause": additions.unsupported_cause(alignment),
-        "uncaused": float(additions.gives_new_cause(alignment)),
         "translated": float(all(source.lang != alignment.claim.lang for source in alignment.claim.cited)),
     }
 
@@ -167,13 +166,6 @@ def _reason(alignment: Alignment) -> str:
     return f"It does not follow from the cited source{missing and f': nothing there matches {missing}'}."
 
 
-def _contradiction(alignment: Alignment, judgement: Judgement, least: float) -> str | None:
-    """Matching words do not excuse it: "I no longer teach nurses" has every word of "She teaches nurses"."""
-    if judgement.contradiction > max(judgement.entailment, judgement.neutral, least):
-        return "The cited source seems to say otherwise."
-    return negation.objection(alignment) if judgement.entailment < _SURE else None
-
-
 def objection(alignment: Alignment) -> str | None:
     if not (model := entailer(alignment.claim.rules)):
         return _reason(alignment) if _unsupported_by_words(alignment) else negation.objection(alignment)
@@ -183,4 +175,7 @@ def objection(alignment: Alignment) -> str | None:
         row, known = "word by word", with_word_doubt(known, doubt)
     if weighed(WEIGHTS["support"][row], known) > 0:
         return _reason(alignment)
-    return _contradiction(alignment, judgement, 0 if doubt is None else _SURE)
+    # Matching words must not excuse it: "I no longer teach nurses" has every word of "She teaches nurses".
+    if doubt is None and judgement.contradiction > max(judgement.entailment, judgement.neutral):
+        return "The cited source seems to say otherwise."
+    return negation.objection(alignment) if judgement.entailment < _SURE else None

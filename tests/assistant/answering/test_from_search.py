@@ -69,3 +69,12 @@ def test_a_title_alone_is_no_answer_and_no_fact_is_quoted_twice(buoys, write):
     write(title="The network", body="The network has 46 tide buoys.", embed=True)
     quoted = [event["text"] for event in ask(ANSWERABLE, "en").events if event["type"] == "quote"]
     assert " ".join(quoted).count("46 tide buoys") == 1 and ANSWERABLE not in quoted
+
+
+@pytest.mark.parametrize(
+    "question", ["How much did food waste fall in the bakery trial?", "How many auditors were in the team in Ghent?"]
+)
+def test_a_plain_answer_is_not_taken_for_a_near_miss(write, entailment, question):
+    write(title="Bread", body="We ran a 12-week trial at the bakery. Food waste fell by 23%.")
+    write(title="The audit", body="I led a team of 9 auditors in Ghent.", embed=True)
+    assert ask(question, "en").outcome == "answered"

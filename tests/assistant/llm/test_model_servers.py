@@ -17,10 +17,12 @@ from assistant import llm
 from assistant.limits import budget
 from assistant.llm import client
 from assistant.llm.client import _after_objection
+from assistant.llm.prompt import Prompt
 from assistant.llm.protocols import Delta, ModelFailed, event_data, read_delta
 from assistant.llm.reasoning import ReasoningFilter
 from assistant.models import Charge
 from assistant.pipeline import ask
+from content.bounded_replies import LONGEST_ERROR
 from records.models import Kind
 from tests import web
 from tests.faults.conftest import CAREER, types
@@ -36,6 +38,7 @@ BYTES = "one token for each byte of the prompt"
 def api(request, settings, model, write, monkeypatch):
     settings.CHAT_API, settings.CHAT_REASONING_EFFORT, settings.CHAT_CONTEXT_TOKENS = request.param, "none", 4096
     monkeypatch.delitem(client._turned_down, model.url, raising=False)  # an earlier server may have had this port
+    settings.CHAT_JUDGE = False
     write(Kind.PROFILE, title="Nila Tavrandi")
     job = {"title": "Engineer", "organisation": "Brindlewick", "summary": "I reduced false fraud alerts by 34%."}
     write(Kind.WORK, record={"start": "2018", "end": "2021"}, **job)
@@ -187,11 +190,10 @@ def test_a_prompt_is_cut_to_the_context_but_a_list_never(api, model, settings, w
     settings.CHAT_MAX_OUTPUT_TOKENS = 100
     settings.CHAT_CONTEXT_TOKENS = whole.size // llm.PROMPT_BYTES_A_TOKEN
     ask("Where do puffins nest in burrows?", "en")
-    assert 0 < len(model.calls[1].sources) < len(model.calls[0].sources)
+    assert "in burrows on island" in model.calls[1].prompt and len(model.calls[1].prompt) < len(model.calls[0].prompt)
     settings.CHAT_CONTEXT_TOKENS = 400
     trace = ask(CAREER, "en")
-    assert (types(trace.events), trace.cost, len(model.calls)) == ("notice quote done", 0, 2)
-    assert "CHAT_CONTEXT_TOKENS" in trace.failure
+    assert (types(trace.events), trace.cost, len(model.calls)) == ("quote done", 0, 2)
 
 
 def test_a_gate_stop_closes_the_stream_and_is_charged(api, model):
@@ -339,3 +341,16 @@ def test_any_json_is_a_delta_or_a_named_failure(api, value):
         assert isinstance(read_delta(api, json.dumps(value).encode()).text, str)
     except ModelFailed as failure:
         assert str(failure).startswith(("a chunk is malformed", "the server reported an error"))
+
+
+def test_openai_is_sent_only_the_limit_that_it_takes(settings):
+    settings.OPENAI_BASE_URL = "https://api.openai.com/v1"
+    assert {name for name in client._parameters(Prompt("", "")) if "max" in name} == {"max_completion_tokens"}
+
+
+def test_a_huge_error_is_not_read_whole(api, model, monkeypatch):
+    lengths, cause_of = [], llm.cause_of
+    monkeypatch.setattr(llm, "cause_of", lambda error: lengths.append(len(error.response.content)) or cause_of(error))
+    trace = turn(model, Reply(status=500, error="Overloaded. " * 1_000_000))
+    assert "HTTP 500" in trace.failure and "Overloaded." in trace.failure
+    assert lengths == [LONGEST_ERROR]

@@ -47,7 +47,7 @@ def test_a_late_turn_reads_only_its_own_message(transactional_db, write, unlimit
         conversation = (trace := visit(question, conversation)).conversation
         counts.append(len(parsed))
         assert all(arguments[0] in question for _, arguments in parsed)
-    assert len(set(counts[1:])) == 1 and len(trace.history) == 1 and "Kafka" in shown(trace.events)
+    assert len(set(counts[1:])) == 1 and len(trace.history) == 3 and "Kafka" in shown(trace.events)
     stored = Turn.objects.latest("created")
     assert stored.state["operation"] == "has" and stored.choices[0]["candidates"][0]["source"] == "mentions"
 

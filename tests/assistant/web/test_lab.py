@@ -29,7 +29,7 @@ def test_each_layer_is_shown_and_the_withheld_sentence_is_not(ask, model):
     assert states(page) == ["passed", "passed", "passed", "passed", "ended"]
     assert "clears the threshold" in layer(page, "evidence")
     assert "Food waste at the bakery fell by 23%." in layer(page, "sources")
-    assert "Passed Food waste at the bakery fell by 23%. 1 Withheld It failed the check of figures" in layer(
+    assert "Passed Food waste at the bakery fell by 23%. 2 Withheld It failed the check of figures" in layer(
         page, "gate"
     )
     assert "7719" not in page.html

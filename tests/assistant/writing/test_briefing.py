@@ -1,6 +1,6 @@
 """What a chat model is given, and which questions it is spared."""
 
-import os
+from itertools import takewhile
 
 import pytest
 
@@ -10,6 +10,10 @@ from assistant.turn.log import as_row, remembered
 from tests.web import shown
 
 pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def opening(first, second):
+    return "".join(ours for ours, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
 
 
 def size(call):
@@ -26,7 +30,7 @@ def test_a_small_site_is_given_whole_and_only_the_end_of_the_prompt_changes(writ
     for question, lang in [("is she musical at all?", "en"), ("Warum arbeitet sie mit Eiche?", "de")]:
         ask(question, lang)
     first, second = (call.prompt for call in model.calls)
-    shared = os.path.commonprefix([first, second])
+    shared = opening(first, second)
     assert all(words in shared for words in ("cooper", "hurdy-gurdy", "three summers", "Small breweries"))
     assert not any(hidden in first + second for hidden in ("Chestnut", "Acacia", "Marrowby"))
     assert "in German" in second[len(shared) - 10 :]
@@ -34,9 +38,11 @@ def test_a_small_site_is_given_whole_and_only_the_end_of_the_prompt_changes(writ
 
 def test_a_larger_site_is_given_in_outline_with_its_evidence_and_the_log_keeps_the_evidence(demo, model, settings):
     settings.CHAT_CONTEXT_TOKENS = 200_000
-    traces = [ask(one, "en") for one in ("How many shops does Marlowick Bakeries run?", "Why did her first model fail?")]
+    traces = [
+        ask(one, "en") for one in ("How many shops does Marlowick Bakeries run?", "Why did her first model fail?")
+    ]
     first, second = model.calls
-    shared = os.path.commonprefix([first.prompt, second.prompt])
+    shared = opening(first.prompt, second.prompt)
     assert all(title in shared for title in ("Kavirnama Analytics", "Treat system prompts like code", "Driftwren"))
     assert "140 shops" in first.prompt and max(size(first), size(second)) < 24_000
     logged = as_row(traces[0]).sources

@@ -37,7 +37,9 @@ def test_it_sees_one_sentence_with_its_sources_and_is_paid_for(model):
     assert (trace.cost, trace.input_tokens) == (Month.objects.get().spent, 200)
 
 
-@pytest.mark.parametrize("verdict", ["No.", "**no**", "Yesterday it did", "Maybe", Reply(status=500), Reply([5, "Yes"])])
+@pytest.mark.parametrize(
+    "verdict", ["No.", "**no**", "Yesterday it did", "Maybe", Reply(status=500), Reply([5, "Yes"])]
+)
 def test_anything_but_a_yes_withholds(model, settings, verdict):
     settings.CHAT_TIMEOUT_SECONDS, model.verdict = 1, verdict
     trace = ask(QUESTION, "en")

@@ -1,6 +1,8 @@
 import pytest
 
 from assistant import diagnosis
+from assistant.evidence.retrieval import retrieve
+from assistant.turn.site_state import site_state
 from content import tasks
 from content.models import Chunk
 from content.vectors.pending import embed_pending, pending_count
@@ -41,3 +43,15 @@ def test_an_embedder_that_answers_badly_is_left_alone_for_longer_each_time(hoste
     hosted.vector, tasks.pause.until = good, 0
     tasks.embed()
     assert (pending_count(), tasks.pause.seconds) == (0, 0)
+
+
+def test_prefixes_are_sent_and_other_prefixes_make_another_space(hosted, write, settings):
+    settings.CHAT_MODEL = ""
+    write(title="Gannets", body="Gannets dive from thirty metres.", embed=True)
+    for query, passage in [("search_query:", "search_document:"), ("query:", "search_document:")]:
+        settings.EMBEDDING_QUERY_PREFIX, settings.EMBEDDING_PASSAGE_PREFIX = query, passage
+        assert pending_count() == 2
+        embed_pending()
+        assert all(text.startswith(f"{passage} Gannets") for text in hosted.embedding_calls[-1].body["input"][:-1])
+        retrieve("How do gannets dive?", "en", site_state())
+        assert hosted.embedding_calls[-1].body["input"][0] == f"{query} How do gannets dive?"
