@@ -136,8 +136,8 @@ def judged(query: Query, scene: Scene, quotations: Sequence[Quotation]) -> dict[
     }
     signals |= _entailed(titled, query, scene)
     start, end = quotations[0].span
-    if signals.get("entailment", 0) < NOT_ENTAILED and start and signals["coverage"] < 1:
+    if signals.get("entailment", 0) < NOT_ENTAILED and start:
         led_up_to = f"{source.title}. {replace(quotations[0], span=(0, end)).words}"[-_READ:]
-        if coverage(query.text, query.lang, led_up_to, lang) == 1:
+        if coverage(query.text, query.lang, led_up_to, lang) > signals["coverage"]:
             signals["in_context"] = _entailed(led_up_to, query, scene).get("entailment", NOT_ENTAILED - 1)
     return signals

@@ -86,13 +86,15 @@ class _Fits:
                 return True
         return False
 
-    def likelier(self, cited: Indexes) -> Iterator[Indexes]:
-        """The sources that fit better than those cited, alone or two together. The best come first."""
+    def likelier(self, cited: Indexes, new_words: int) -> Iterator[Indexes]:
+        """The sources that fit better than those cited, alone or with a second that has so many `new_words`."""
         ranked = sorted(range(len(self._sources)), key=lambda index: -self.fit([index]))
         options: list[Indexes] = [(index,) for index in ranked[:MOST_TRIES]]
         for first in dict.fromkeys([*ranked[:1], *cited[:1]]):
             pairs = (
-                (min(first, other), max(first, other)) for other in ranked if self._held[other] - self._held[first]
+                (min(first, other), max(first, other))
+                for other in ranked
+                if len(self._held[other] - self._held[first]) >= new_words
             )
             better = (pair for pair in sorted(pairs, key=self.fit, reverse=True) if self.fit(pair) > self.fit([first]))
             options += [pair for pair in better if self._joinable(pair)][:1]
@@ -119,7 +121,8 @@ def attributed(sentence: str, sources: Sequence[Source], rules: Rules, question:
     if not isinstance(verdict, Blocked) or verdict.check not in _MENDABLE or shown_of(verdict):
         return verdict
     doubts = []
-    for indexes in fits.likelier(cited):
+    # One missing name or figure calls for a second source. One ordinary word would only be a second chance.
+    for indexes in fits.likelier(cited, 2 if verdict.check == "support" else 1):
         if shown_of(again := tried(indexes)):
             return again
         meant = isinstance(verdict, Doubted) if cited else fits.fit(indexes) >= PLAINLY_MEANT

@@ -29,6 +29,7 @@ _FEWEST_WORDS = 16  # a shorter source counts as this long
 _PASSAGE_WORDS = 74  # content words; the site's own passages are shorter
 _LOWEST_LOGIT, _HIGHEST_LOGIT = -8.0, 8.0  # a model's logit is held between these
 _SURE = 0.9  # the chance of entailment that outweighs a "not" on one side alone
+_PLAINLY = 1  # the log-odds from which the whole sentence's signals overrule a pass word by word
 _WORDS_NAMED = 3  # in the reason for a doubt
 
 
@@ -170,10 +171,11 @@ def objection(alignment: Alignment) -> str | None:
     if not (model := entailer(alignment.claim.rules)):
         return _reason(alignment) if _unsupported_by_words(alignment) else negation.objection(alignment)
     judgement, doubt = kept_judgement(model, premise_for(alignment), alignment.claim.text)
-    row, known = "entailment", with_length(alignment, {**features(alignment), **judged(judgement)})
+    rows, known = WEIGHTS["support"], with_length(alignment, {**features(alignment), **judged(judgement)})
+    odds = weighed(rows["entailment"], known)
     if doubt is not None:
-        row, known = "word by word", with_word_doubt(known, doubt)
-    if weighed(WEIGHTS["support"][row], known) > 0:
+        odds = max(odds - _PLAINLY, weighed(rows["word by word"], with_word_doubt(known, doubt)))
+    if odds > 0:
         return _reason(alignment)
     # Matching words must not excuse it: "I no longer teach nurses" has every word of "She teaches nurses".
     if doubt is None and judgement.contradiction > max(judgement.entailment, judgement.neutral):

@@ -44,6 +44,7 @@ def test_a_true_sentence_cites_what_supports_it(entailment, sentence, cited):
         "She replaced 140 trawlers [1].",
         "She keeps goats [5].",
         "I led a team of 7 divers [1].",
+        "She replaced 140 rivets in winter [4].",
         "It failed.",
         "In short, it failed.",
     ],
