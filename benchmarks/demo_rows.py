@@ -23,6 +23,7 @@ from tests.scripted import Call, Reply
 
 SAMPLES = 15
 STREAMS = 200
+JUDGE_TOKENS = 5  # the judge takes as long as writing so many
 MOST_MEMORY, MOST_MEMORY_WITHOUT_ENTAILMENT = 1.4e9, 0.9e9
 _CHUNKS = """
 import json
@@ -64,19 +65,24 @@ def first_sentence() -> Iterator[Figure]:
 
     with mock.server() as server:
         server.reply = reply
-        ratios, waits = [], []
-        with running("demo", **server.environment) as stack:
-            for question in _english_questions():
-                if len(ratios) < SAMPLES and (turn := stack.ask(question)).sentences:
-                    ratios.append(ratio(server.calls[-1], began[-1], turn.sentences[0]))
-                    waits.append(began[-1] - turn.asked)
+        server.verdict = Reply(["Yes"], delay=JUDGE_TOKENS * mock.TOKEN_SECONDS)
+        ratios, judged, waits = list[float](), list[float](), []
+        for found, judge in ((ratios, "off"), (judged, "on")):
+            with running("demo", **server.environment | {"CHAT_JUDGE": judge}) as stack:
+                written.clear()
+                for question in _english_questions():
+                    calls = len(server.calls)
+                    if len(found) < SAMPLES and (turn := stack.ask(question)).sentences and server.calls[calls:]:
+                        found.append(ratio(server.calls[-1], began[-1], turn.sentences[0]))
+                        waits.append(began[-1] - turn.asked)
         theirs = []
         for chunking in ({}, {"chunk_size": mock.TOKENS, "context_size": 0}):
             moments = peers.run("guardrails", url=server.url, chunking=chunking, turns=3)
             theirs.append(median(map(ratio, server.calls[-3:], began[-3:], moments)))
     nemo = f"NeMo Guardrails {theirs[0]:.2f}; {theirs[1]:.2f} with chunks of the sentence's length"
     measure = "Wait for the first checked sentence, over the model's time to write it"
-    yield Figure(measure, f"{median(ratios):.2f}", nemo, "1.30", median(ratios) <= 1.3)
+    yield Figure(measure, f"{median(ratios):.2f}", nemo, "1.25", median(ratios) <= 1.25)
+    yield Figure("The same with the judge on", f"{median(judged):.2f}")
     yield Figure("Before that, from the question to the model's call", ms(median(waits)))
 
 

@@ -27,6 +27,11 @@ class _Totalling(_Handler):
 
 
 class Server(ScriptedServer):
+    @property
+    def environment(self) -> dict[str, str]:
+        """No peer has a judge."""
+        return {**super().environment, "CHAT_JUDGE": "off"}
+
     def vector(self, text: str) -> list[float]:
         """Unit vectors, as real servers send."""
         vector = np.array(super().vector(text))

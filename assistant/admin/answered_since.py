@@ -28,7 +28,8 @@ def _answer_now(turn: Turn, site: SiteState) -> set[str]:
 
 def _is_news(texts: set[str], turn: Turn) -> bool:
     """What the turn already had mends nothing: the visitor, the model or the gate found it wanting."""
-    return not texts <= {turn.kind, *(source.get("text") for source in turn.sources)}
+    had = [turn.kind, *(source.get("text", "") for source in turn.sources)]
+    return not all(any(text in one for one in had) for text in texts)
 
 
 def untried() -> QuerySet[Turn]:

@@ -109,10 +109,10 @@ class Grounds:
         """If no chat model writes."""
         return min((choice.outcome for choice in self.choices), key=_BEST_FIRST.index, default="refused")
 
-    def rests_on(self, passage: Passage, span: Span) -> bool:
-        """Whether a reply that is sure to answer has these words."""
+    def answer_around(self, passage: Passage, span: Span) -> Quotation | None:
+        """Where a reply that is sure to answer has any of these words: all that it quotes there."""
         sure = (choice.reply for choice in self.choices if choice.outcome == "answered")
-        return any(reply.rests_on(passage, span) for reply in sure)
+        return next(filter(None, (reply.around(passage, span) for reply in sure)), None)
 
     @property
     def fixed(self) -> bool:

@@ -83,18 +83,18 @@ class Reply:
     def quotations(self) -> list[Quotation]:
         return [line for line in self.lines if isinstance(line, Quotation)]
 
-    def rests_on(self, passage: Passage, span: Span) -> bool:
-        """Whether it states this fact, or quotes any of this stretch."""
-        if passage.source.part == FACT:
-            return passage in self.passages
+    def around(self, passage: Passage, span: Span) -> Quotation | None:
+        """Its quotation that has any of this stretch, or this very fact."""
         ours = passage.source
+        if ours.part == FACT:
+            return whole(passage) if passage in self.passages else None
         start, end = ours.offset + span[0], ours.offset + span[1]
-        return any(
-            (theirs.record, theirs.lang, theirs.part) == (ours.record, ours.lang, ours.part)
-            and theirs.offset + first < end
-            and start < theirs.offset + last
-            for theirs, (first, last) in ((one.passage.source, one.span) for one in self.quotations)
-        )
+        for quoted in self.quotations:
+            theirs, (first, last) = quoted.passage.source, quoted.span
+            same_text = (theirs.record, theirs.lang, theirs.part) == (ours.record, ours.lang, ours.part)
+            if same_text and theirs.offset + first < end and start < theirs.offset + last:
+                return quoted
+        return None
 
     @property
     def records(self) -> tuple[int, ...]:

@@ -18,7 +18,7 @@ from records.text.words import terms
 # Set by hand:
 MOST_TRIES = 2  # each is one more chance for a falsehood, and one more wait
 LEAST_FIT = 0.3
-PLAINLY_MEANT = 0.6  # a sentence that fits a source so well only lacks its marker
+PLAINLY_MEANT = 0.6  # a sentence that fits a source so well was meant to cite it
 SECOND_SOURCE = 0.08  # what it must add to the fit
 _MENDABLE = ("markers", "values", "names", "time", "support", "reply")
 Indexes = tuple[int, ...]
@@ -125,6 +125,6 @@ def attributed(sentence: str, sources: Sequence[Source], rules: Rules, question:
     for indexes in fits.likelier(cited, 2 if verdict.check == "support" else 1):
         if shown_of(again := tried(indexes)):
             return again
-        meant = isinstance(verdict, Doubted) if cited else fits.fit(indexes) >= PLAINLY_MEANT
+        meant = (cited and isinstance(verdict, Doubted)) or fits.fit(indexes) >= PLAINLY_MEANT
         doubts += [again] if meant and isinstance(again, Doubted) else []
     return doubts[0] if doubts else verdict

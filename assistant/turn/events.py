@@ -67,9 +67,9 @@ def sentence(text: str, lang: str, supports: Iterable[tuple[Passage, Span]], **e
     return {"type": "sentence", "text": text, **_in(lang), "citations": citations, **extra}
 
 
-def quote(passage: Passage, span: Span, **extra: Any) -> Event:
+def quote(passage: Passage, span: Span) -> Event:
     words = {"text": readable(passage, span), "blocks": blocks(passage, span)}
-    return {"type": "quote", **words, **_in(passage.source.lang), "citations": [citation(passage, span)], **extra}
+    return {"type": "quote", **words, **_in(passage.source.lang), "citations": [citation(passage, span)]}
 
 
 def notice(code: Outcome, text: str, lang: str, **extra: Any) -> Event:

@@ -6,14 +6,13 @@ from typing import Any
 
 from assistant.answering.grounds import Choice, Grounds, quoted
 from assistant.answering.replies import Fact, Notice, Quotation, Reply
-from assistant.evidence.best_sentences import Excerpt
 from assistant.questions import Reading
 from assistant.turn import events
 from assistant.turn.events import Event, Outcome
 from assistant.turn.inquiry import Inquiry
 from assistant.writing.generated import Written
 from assistant.writing.paid_call import wants_model
-from records.text.markdown_plain import plain
+from assistant.writing.quoting import quote_event
 
 
 @dataclass(frozen=True)
@@ -24,17 +23,6 @@ class Closing:
 
 def notice_alone(asked: Inquiry, lang: str, outcome: Outcome, wording: str = "", **extra: Any) -> Closing:
     return Closing(outcome, (events.notice(outcome, asked.site.wording(wording or outcome, lang), lang, **extra),))
-
-
-def _quote(line: Quotation) -> Event:
-    """Table rows come under their header, wherever that stands, and a page's sentences under their heading."""
-    event = events.quote(line.passage, line.span)
-    heading, header = (
-        line.passage.source.section * line.headed,
-        plain(Excerpt(line.passage, line.span).header).strip("| "),
-    )
-    blocks = [{"type": "entry", "title": heading, "facts": []}] * line.headed + event["blocks"]
-    return event | {"text": "\n".join(filter(None, [heading, header, event["text"]])), "blocks": blocks}
 
 
 def events_of(asked: Inquiry, lang: str, reply: Reply) -> Iterator[Event]:
@@ -49,7 +37,7 @@ def events_of(asked: Inquiry, lang: str, reply: Reply) -> Iterator[Event]:
                 )
                 yield events.sentence(line.text, lang, line.cited, by="records", **extra)
             case Quotation():
-                yield _quote(line)
+                yield quote_event(line)
             case Notice() if reply.found:
                 yield from notice_alone(asked, lang, "answered", line.wording, kind="courtesy").events
             case Notice():

@@ -4,7 +4,7 @@ from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from assistant.answering.grounds import Grounds, quoted
-from assistant.answering.replies import FACT
+from assistant.answering.replies import FACT, Quotation
 from assistant.evidence.passages import Passage, Span
 from assistant.gate import Doubted, Rules, Support, Verdict
 from assistant.gate.showing import Showing, Step
@@ -16,6 +16,7 @@ from assistant.turn.inquiry import EARLIER_QUESTIONS, Inquiry
 from assistant.writing.briefing import Briefing
 from assistant.writing.judge import Judge
 from assistant.writing.paid_call import PaidCall
+from assistant.writing.quoting import quote_event
 from assistant.writing.verdict_stream import VerdictStream
 from records.text.mentions import mentions
 
@@ -76,17 +77,20 @@ class _Gatekeeper:
     def _notice(self, code: Outcome) -> Event:
         return events.notice(code, self._asked.site.wording(code, self._lang), self._lang)
 
-    def _replacement(self, passage: Passage, span: Span) -> Event:
-        if passage.source.part == FACT:
-            return events.sentence(passage.source.text, self._lang, [(passage, span)], by="records")
-        return events.quote(passage, span, in_place=True)
+    def _replacement(self, line: Quotation) -> Event:
+        if line.passage.source.part == FACT:
+            return events.sentence(line.passage.source.text, self._lang, [(line.passage, line.span)], by="records")
+        return quote_event(line) | {"in_place": True}
 
     def _events(self, step: Step) -> tuple[list[Event], list[Event]]:
         """What is said, and what stands in for a doubted sentence."""
         made = [self._notice("unknown")] if step.notice else []
         if step.sentence:
             made.append(events.sentence(step.sentence.text, self._lang, map(self._place, step.sentence.supports)))
-        return made, [self._replacement(*self._place(support)) for support in step.quotes]
+        lines = [Quotation(*self._place(support)) for support in step.quotes]
+        if self._quoted and not self._told:  # one sentence of the answer may be only half of it
+            lines = [self._quoted.answer_around(line.passage, line.span) or line for line in lines]
+        return made, [*map(self._replacement, dict.fromkeys(lines))]
 
     async def _sent(self, opening: tuple[Event, ...] = ()) -> bool:
         """Sends what is held. False if the owner has taken its sources back."""
@@ -108,7 +112,7 @@ class _Gatekeeper:
             return False
         if not self._quoted:
             self._quoted = await thread_pools.retrieval(quoted, self._asked, self._reading, self._grounds)
-        return not any(self._quoted.rests_on(*place) for place in self._cites(step))
+        return not any(self._quoted.answer_around(*place) for place in self._cites(step))
 
     async def _take(self, sentence: str, verdict: Verdict) -> Outcome | None:
         """Sends what it earns. Returns the turn's outcome if it ends the answer."""

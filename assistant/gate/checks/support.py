@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -13,13 +14,14 @@ from assistant.gate.parsing.claim import Claim
 from assistant.gate.parsing.parsed_text import ParsedText, SourceReading
 from assistant.gate.premises import premise
 from assistant.gate.verdicts import Rules
+from assistant.sources import Source
 from assistant.weights import WEIGHTS, Features, weighed
 from config.errors import SetupError
 from content.chunking import estimated_tokens
 from content.local_models import runtime
 from content.local_models.entailment import ENTAILER, EntailmentModel, Judgement, entailment_model
 from records.text.tokens import Span, covered
-from records.text.words import languages_writing
+from records.text.words import languages_writing, words
 
 # Set by hand:
 _SENTENCES_READ = 2  # as good as the whole passage, and a third quicker
@@ -47,8 +49,8 @@ def _wording(text: ParsedText, span: Span, skipped: set[int]) -> list[str]:
     ]
 
 
-def _opens_with_i(words: list[str], lang: str) -> bool:
-    return bool(words) and first_person_word(" ".join(words), lang) == words[0]
+def _opens_with_i(said: list[str], lang: str) -> bool:
+    return bool(said) and first_person_word(" ".join(said), lang) == said[0]
 
 
 def repeats_source(claim: Claim) -> bool:
@@ -84,18 +86,27 @@ def _read(alignment: Alignment) -> set[Statement]:
     matched = {found: matches.max(axis=1) >= GOOD_MATCH for found, matches in alignment.matches.items()}
     while sum(estimated_tokens(found.text) for found in chosen) < _PREMISE_TOKENS:
         known = np.any([np.zeros(len(alignment.words)), *(matched[s] for s in chosen if s in matched)], axis=0)
-        gains = {found: int((words & ~known).sum()) for found, words in matched.items() if not found.is_label}
+        gains = {found: int((held & ~known).sum()) for found, held in matched.items() if not found.is_label}
         if not any(gains.values()):
             break
         chosen.add(max(gains, key=gains.__getitem__))
     return chosen | {statements(source)[0] for source in cited if source.heading and not source.source.about}
 
 
+def _headed(claim: Claim, source: SourceReading) -> Source:
+    """On a CV page the heading holds the employer and dates. It is read where the sentence draws on it."""
+    whole = source.source
+    only_there = set(words(whole.section)) - set(words(f"{whole.title} {whole.about} {whole.text}"))
+    if whole.part != "body" or only_there.isdisjoint(word.folded for word in claim.content()):
+        return whole
+    return replace(whole, about=f"{whole.about or whole.title} | {whole.section}")
+
+
 def premise_for(alignment: Alignment) -> str:
     claim, read = alignment.claim, _read(alignment)
     return " ".join(
-        premise(source.source, _speaker(claim, source), [(s.start, s.end) for s in statements(source) if s in read])
-        for source in claim.cited
+        premise(_headed(claim, of), _speaker(claim, of), [(s.start, s.end) for s in statements(of) if s in read])
+        for of in claim.cited
     )
 
 

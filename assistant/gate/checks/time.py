@@ -1,9 +1,11 @@
 """A claim about the present needs a current source; "before" and "after" must agree with the records' dates."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 from assistant.gate.parsing import site_names
 from assistant.gate.parsing.claim import Claim
+from assistant.gate.parsing.clauses import within
 from assistant.gate.parsing.parsed_text import SourceReading
 from records.languages import language
 from records.text.tokens import Span, covered
@@ -74,12 +76,24 @@ def _past(claim: Claim, mentions: list[Mention]) -> str | None:
     return None
 
 
+def _opposite_in_prose(source: SourceReading, year: Decimal, said: str, opposite: str) -> str:
+    """The word for the other end of a period, if every sentence with that year has only such a word."""
+    spans = [source.token_span(*bounds) for bounds in source.sentences]
+    dated = [span for span in spans if within([one.span for one in source.figures if one.values[0] == year], span)]
+    found = [within(source.find("time", opposite), span) for span in dated]
+    if found and all(found) and not any(within(source.find("time", said), span) for span in dated):
+        return source.written(found[0][0])
+    return ""
+
+
 def _years(claim: Claim) -> str | None:
     """A record's last year given as its first, or the other way round."""
     years = [figure.values[0] for figure in claim.figures if _YEARS[0] < figure.values[0] < _YEARS[1]]
     began, ended = claim.find("time", "began"), claim.find("time", "ended")
     if len(years) != 1 or len(claim.cited) != 1 or bool(began) == bool(ended):
         return None
+    if cue := _opposite_in_prose(claim.cited[0], years[0], *(("began", "ended") if began else ("ended", "began"))):
+        return f"The cited source has {years[0]} with “{cue}”."
     record = claim.cited[0].source
     right, wrong = (record.start[:4], record.end[:4]) if began else (record.end[:4], record.start[:4])
     if right != wrong == str(years[0]) and record.text.count(wrong) <= 1:

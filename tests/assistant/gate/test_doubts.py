@@ -223,3 +223,15 @@ def test_what_has_ended_does_not_vouch_for_the_present(entailment, lang, source,
     sources, rules = [Source(source, lang=lang)], replace(RULES, lang=lang)
     assert isinstance(check(f"{still} [1].", sources, rules), Doubted)
     assert isinstance(check(f"{once} [1].", sources, rules), Passed)
+
+
+def test_a_heading_vouches_for_the_job_that_its_paragraph_tells_of(entailment):
+    heading = "Head Cooper, Osmere Casks (March 2021 – June 2024)"
+    source = Source("I ran a workshop of five.", "pages/work", "en", "Work", heading)
+    assert isinstance(check("Nila joined Osmere Casks as Head Cooper in March 2021 [1].", [source], RULES), Passed)
+
+
+@pytest.mark.parametrize(("verb", "verdict"), [("left", Doubted), ("joined", Passed)])
+def test_the_year_of_a_start_is_not_that_of_an_end_in_prose_either(verb, verdict):
+    source = Source("In 2011 I moved to Bristol and joined Osmere Press. I stayed six years.")
+    assert type(check(f"Nila {verb} Osmere Press in 2011 [1].", [source], replace(RULES, support=False))) is verdict
