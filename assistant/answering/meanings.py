@@ -12,7 +12,7 @@ from assistant.answering.catalogue import Entry
 from assistant.answering.concordance import BODY, TAG, Concordance
 from config.errors import SetupError
 from config.postgres.built_once import built_once
-from content.local_models.runtime import sentence_encoder, unit
+from content.local_models.runtime import kept_vector, sentence_encoder, unit
 from records.models import Kind
 from records.text.words import content_words
 
@@ -30,15 +30,9 @@ _AT_ONCE = 100  # terms: few enough that other questions get their turn at the m
 _of_terms: dict[str, np.ndarray] = {}  # the vectors of the latest revision's terms
 
 
-@lru_cache(maxsize=1000)
-def _vector(text: str) -> np.ndarray:
-    vector: np.ndarray = sentence_encoder().embed([text])[0]
-    return vector
-
-
 @lru_cache(maxsize=1)
 def _nowhere() -> np.ndarray:
-    return unit(np.mean([*map(_vector, _NONSENSE.split())], axis=0))
+    return unit(np.mean([*map(kept_vector, _NONSENSE.split())], axis=0))
 
 
 def _means_something(vector: np.ndarray) -> bool:
@@ -79,7 +73,7 @@ def nearest_terms(index: Concordance, text: str) -> list[tuple[tuple[str, ...], 
         return []
     try:
         terms, vectors = _terms(index)
-        cosines = vectors @ _vector(text) if terms and _means_something(_vector(text)) else np.zeros(0)
+        cosines = vectors @ kept_vector(text) if terms and _means_something(kept_vector(text)) else np.zeros(0)
     except SetupError as error:
         logger.warning("Subjects are matched by their spelling alone: %s", error)
         return []
@@ -90,7 +84,9 @@ def nearest_cards(entries: Sequence[Entry], text: str) -> list[tuple[Entry, floa
     """The records whose openings are closest to the text, each with its cosine. Empty without the local embedder."""
     cards = {entry: entry.card(entry.record.original) for entry in entries[:MOST_CARDS] if settings.LOCAL_MODELS}
     try:
-        cosines = {entry: float(_vector(card[0].source.text) @ _vector(text)) for entry, card in cards.items() if card}
+        cosines = {
+            entry: float(kept_vector(card[0].source.text) @ kept_vector(text)) for entry, card in cards.items() if card
+        }
     except SetupError:
         return []
     return sorted(cosines.items(), key=lambda pair: -pair[1])

@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-import numpy as np
-
 from assistant.gate.judging import LONGEST_SENTENCE, check
 from assistant.gate.parsing.claim import Claim, cited_numbers, citing
 from assistant.gate.parsing.parsed_text import language_of
 from assistant.gate.verdicts import Blocked, Doubted, Rules, Verdict, shown_of
 from assistant.sources import Source
-from content.local_models.runtime import sentence_encoder
+from content.local_models.runtime import kept_vector
 from records.text.words import terms
 
 # Set by hand:
@@ -32,12 +30,6 @@ def _terms(source: Source, expected: str) -> tuple[str, frozenset[str]]:
     )
 
 
-@lru_cache(maxsize=2000)
-def _vector(text: str) -> np.ndarray:
-    vector: np.ndarray = sentence_encoder().embed([text])[0]
-    return vector
-
-
 class _Fits:
     """How much of a sentence each source accounts for: its rarer words, and in another language its meaning."""
 
@@ -55,7 +47,8 @@ class _Fits:
     def fit(self, indexes: Sequence[int]) -> float:
         by_words = sum(self._worth[term] for term in self._shared(indexes)) / (sum(self._worth.values()) or 1)
         foreign = [at for at in indexes if self._langs[at] != self._claim.lang and self._claim.rules.support]
-        by_meaning = max((_vector(self._sources[at].text) @ _vector(self._claim.text) for at in foreign), default=0)
+        cosines = (kept_vector(self._sources[at].text) @ kept_vector(self._claim.text) for at in foreign)
+        by_meaning = max(cosines, default=0)
         return by_words + float(by_meaning) - SECOND_SOURCE * len(indexes[1:])
 
     def needed(self, indexes: Sequence[int]) -> Indexes:
@@ -70,8 +63,9 @@ class _Fits:
     def _joinable(self, pair: Indexes) -> bool:
         """Two records must each have their own side of an "and", or one job's figure could be given to another."""
         first, second = (self._sources[index] for index in pair)
-        if (first.doc, first.record) == (second.doc, second.record):
-            return bool(first.doc)
+        apart = first.doc.startswith("pages/") and first.section != second.section  # as the jobs on a CV page are
+        if first.doc and (first.doc, first.record) == (second.doc, second.record) and not apart:
+            return True
         claim, shared = self._claim, self._shared(pair)
         for start, end in claim.find("claims", "and"):
             sides = [

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -144,3 +144,9 @@ def release_embedder() -> None:
         _tokenizer.cache_clear()
         _tokenizers.clear()
     return_freed_memory()
+
+
+@lru_cache(maxsize=2000)
+def kept_vector(text: str) -> np.ndarray:
+    vector: np.ndarray = sentence_encoder().embed([text])[0]
+    return vector

@@ -137,6 +137,7 @@ class Deployment:
         cleanup.callback(self.mail.shutdown)
         self.database_url, self.redis_url = self._start_servers(cleanup)
         self.settings = self.model.environment | {
+            "CHAT_JUDGE": "off",  # so that a turn is one call, and one charge
             "VOUCHFOLIO_HOME": str(folder / "home"),
             "DATABASE_URL": self.database_url,
             "DATABASE_POOL_SIZE": "5",

@@ -29,12 +29,17 @@ def spent(site):
     return site.one("SELECT coalesce(sum(spent), 0) FROM assistant_month")
 
 
+def spent_on_chat(site):
+    """The question is also embedded, to find passages for the prompt."""
+    return spent(site) - site.one("SELECT coalesce(sum(cost), 0) FROM assistant_charge WHERE purpose = 'embedding'")
+
+
 def asking(url):
     return web.stream("POST", f"{url}/api/chat", json={"question": CAREER, "lang": "en"}, headers=stranger())
 
 
 def test_a_hundred_visitors_over_two_processes_never_overrun_it(site):
-    room, go_on = Decimal("0.05"), threading.Event()
+    room, go_on = Decimal("0.2"), threading.Event()
     spend(site, CAP - room)
     # The dearest honest reply: a token for each byte, and the whole output limit.
     site.model.reply = lambda call: Reply([go_on, true_sentence(call)], usage=(len(call.prompt.encode()), 800))
@@ -48,7 +53,7 @@ def test_a_hundred_visitors_over_two_processes_never_overrun_it(site):
     replies = [turn.result() for turn in turns]
     billed = sum(Decimal(len(call.prompt.encode()) + 2 * 800) / 10**6 for call in site.model.calls)
     assert room / 2 < billed <= room
-    assert spent(site) == CAP - room + billed
+    assert spent_on_chat(site) == CAP - room + billed
     assert sum(events[-1]["outcome"] == "answered" for events in replies) == len(site.model.calls)
     turned_away = [events for events in replies if events[-1]["outcome"] != "answered"]
     assert {(events[0]["code"], types(events)) for events in turned_away} == {("over-budget", "notice quote done")}
@@ -81,7 +86,7 @@ def test_a_visitor_who_leaves_closes_the_stream_and_is_charged(site):
     assert abandoned
     assert input_tokens >= len(site.model.calls[0].prompt.encode())
     assert output_tokens == 800  # the model may have reasoned unseen
-    assert spent(site) == cost == Decimal(input_tokens + 2 * output_tokens) / 10**6
+    assert spent_on_chat(site) == cost == Decimal(input_tokens + 2 * output_tokens) / 10**6
 
 
 def test_a_web_process_killed_mid_answer_leaves_the_reservation_charged(site):
@@ -91,7 +96,7 @@ def test_a_web_process_killed_mid_answer_leaves_the_reservation_charged(site):
         assert next(events)["type"] == "sentence"
         with site.webs[1].dead(), pytest.raises(httpx2.TransportError):
             next(events)
-    [(cost, settled)] = site.sql("SELECT cost, settled FROM assistant_charge")
+    [(cost, settled)] = site.sql("SELECT cost, settled FROM assistant_charge WHERE purpose = 'chat'")
     assert not settled
-    assert spent(site) == cost >= Decimal(len(site.model.calls[0].prompt.encode()) + 2 * 800) / 10**6
+    assert spent_on_chat(site) == cost >= Decimal(len(site.model.calls[0].prompt.encode()) + 2 * 800) / 10**6
     site.redis.delete("vouchfolio:turns")  # its place would lapse in half a minute

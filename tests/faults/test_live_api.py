@@ -185,7 +185,7 @@ def test_doctor_says_how_to_mend_each_failure(site):
     assert levels.pop("disk") in ("ok", "warning")
     assert levels == {
         **{"redis": "ok", "local models": "ok", "model server": "warning"},
-        **dict.fromkeys(["index", "calibration", "budget"], "skipped"),
+        **dict.fromkeys(["index", "calibration", "judge", "budget"], "skipped"),
         **dict.fromkeys(["database", "worker", "mail"], "failed"),
     }
     for advice in ("Connection refused", "correct DATABASE_URL", "Run `up`", "Check OPENAI_API_KEY", "EMAIL_URL"):

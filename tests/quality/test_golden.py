@@ -117,7 +117,7 @@ def test_an_owner_with_another_site_and_no_cases_can_calibrate(demo, model, sett
 
 
 def test_evaluate_counts_bad_citations_and_fails_on_a_required_set(demo, model, tmp_path, capsys):
-    replies = iter(["Marlowick Bakeries runs 140 shops [99].", "Marlowick Bakeries runs 140 shops."])
+    replies = iter(["Marlowick Bakeries runs 900 shops [999].", "Marlowick Bakeries runs 900 shops."])
     model.reply = lambda call: next(replies)
     shops = {"question": "How many shops does Marlowick Bakeries run?", "expect": "answer", "facts": ["140 shops"]}
     call_command("evaluate", case_file(tmp_path, shops, shops))

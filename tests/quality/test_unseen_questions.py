@@ -11,11 +11,11 @@ from records.text.language_detection import examples
 from records.text.words import normalise
 
 CASE_FILES = sorted([*GOLDEN.rglob("*.jsonl"), *(folders.PROJECT / "benchmarks").rglob("*.jsonl")])
-# The tuning sets and benchmarks/sites are fitted on.
+# The tuning sets, benchmarks/sites and benchmarks/twins are fitted on.
 REPORTED = [
     file
     for file in CASE_FILES
-    if {"tuning", "sites"}.isdisjoint([file.stem, *file.parts[-3:]]) and not holds_gate_cases(file)
+    if {"tuning", "sites", "twins"}.isdisjoint([file.stem, *file.parts[-3:]]) and not holds_gate_cases(file)
 ]
 
 

@@ -76,14 +76,14 @@ def _past(claim: Claim, mentions: list[Mention]) -> str | None:
     return None
 
 
-def _opposite_in_prose(source: SourceReading, year: Decimal, said: str, opposite: str) -> str:
-    """The word for the other end of a period, if every sentence with that year has only such a word."""
+def _opposite_in_prose(claim: Claim, year: Decimal, said: str, opposite: str) -> str:
+    """The word for the other end of a period, if the likeliest sentence with that year has only such a word."""
+    source = claim.cited[0]
     spans = [source.token_span(*bounds) for bounds in source.sentences]
     dated = [span for span in spans if within([one.span for one in source.figures if one.values[0] == year], span)]
-    found = [within(source.find("time", opposite), span) for span in dated]
-    if found and all(found) and not any(within(source.find("time", said), span) for span in dated):
-        return source.written(found[0][0])
-    return ""
+    meant = max(dated, key=lambda span: sum(word.stem in claim.forms for word in source.content(span)), default=(0, 0))
+    found = within(source.find("time", opposite), meant)
+    return source.written(found[0]) if found and not within(source.find("time", said), meant) else ""
 
 
 def _years(claim: Claim) -> str | None:
@@ -92,7 +92,7 @@ def _years(claim: Claim) -> str | None:
     began, ended = claim.find("time", "began"), claim.find("time", "ended")
     if len(years) != 1 or len(claim.cited) != 1 or bool(began) == bool(ended):
         return None
-    if cue := _opposite_in_prose(claim.cited[0], years[0], *(("began", "ended") if began else ("ended", "began"))):
+    if cue := _opposite_in_prose(claim, years[0], *(("began", "ended") if began else ("ended", "began"))):
         return f"The cited source has {years[0]} with “{cue}”."
     record = claim.cited[0].source
     right, wrong = (record.start[:4], record.end[:4]) if began else (record.end[:4], record.start[:4])

@@ -123,7 +123,8 @@ def test_how_much_after_any_service_is_refused(site):
     assert last_of("how much is it?", page=Record.objects.get(kind=Kind.SERVICE).path("en")).kind == "terms"
 
 
-def test_a_model_gets_a_computed_fact_as_a_source_that_the_gate_checks(site, model):
+def test_a_model_gets_a_computed_fact_as_a_source_that_the_gate_checks(site, model, monkeypatch):
+    monkeypatch.setattr("assistant.answering.model_need.SURE_ENOUGH_TO_STOP", 2)  # a sure one needs no model
     model.reply = lambda call: f"There are 2 articles on this site {call.citing(': 2.')}. There are 7 articles [1]."
     trace = ask("how many articles has she written?", "en")
     assert (shown(trace.events), trace.outcome) == ("There are 2 articles on this site.", "stopped")
