@@ -36,7 +36,7 @@ def test_heartbeats_outlast_the_proxy_and_a_fragment_is_withheld(site, nginx):
         events = list(web.events_in(client.post(f"{nginx}/api/chat", json=QUESTION).text.split("\n")))
     assert web.shown(events) == "She reduced false fraud alerts by 34%."
     assert (types(events), events[-1]["outcome"]) == ("sentence notice done", "truncated")
-    assert site.one("SELECT cost FROM assistant_turn") == site.one("SELECT spent FROM assistant_month") - searches > 0
+    assert site.one("SELECT cost FROM assistant_turn") == site.one("SELECT spent FROM assistant_month") > 0
 
 
 def test_visitors_behind_one_proxy_have_separate_limits_and_forging_changes_nothing(site, nginx):
@@ -90,4 +90,4 @@ def test_two_hundred_slow_answers_hold_no_connection_and_the_next_is_refused(sit
     )
     assert site.one("SELECT count(*) FROM assistant_turn WHERE abandoned AND cost > 0") == 100
     searches = site.one("SELECT coalesce(sum(cost), 0) FROM assistant_charge WHERE purpose = 'embedding'")
-    assert site.one("SELECT sum(cost) FROM assistant_turn") == site.one("SELECT spent FROM assistant_month")
+    assert site.one("SELECT sum(cost) FROM assistant_turn") == site.one("SELECT spent FROM assistant_month") - searches
