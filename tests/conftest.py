@@ -28,7 +28,8 @@ QUICK = ("records/text/", "assistant/gate/", "assistant/questions/", "promises/t
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """One process runs a whole file, or all the tests that share the deployment, which is slow to start."""
-    items.sort(key=lambda item: item.path.parent.name != "faults")  # the longest group first, so both end together
+    # The longest groups go first, so that both processes end together.
+    items.sort(key=lambda item: (item.path.parent.name != "faults", item.path.parent.name != "quality"))
     for item in items:
         if item.nodeid.removeprefix("tests/").startswith(QUICK):
             item.add_marker(pytest.mark.quick)
