@@ -8,7 +8,7 @@ from assistant.answering.catalogue import Entry, kinds_of, newest_first
 from assistant.answering.concordance import BODY, CARD, NAME, TAG
 from assistant.answering.listings import in_order, listings
 from assistant.answering.meanings import nearest_cards
-from assistant.answering.replies import Reply, lead_in
+from assistant.answering.replies import Fact, Reply, lead_in
 from assistant.answering.subjects import BY_MEANING, match
 from assistant.questions.query import CONTACTS, COURTESIES, DETAILS, NEIGHBOURS, PROFILE, Query, Subject, items
 from records.models import Kind
@@ -99,17 +99,22 @@ def _comparison(query: Query, scene: Scene) -> Iterator[Candidate]:
             return
 
 
+def _contact(query: Query, scene: Scene) -> Candidate:
+    """ "Has she got Java?" is worded like "Has she got GitHub?". Where contact is in doubt, a name needs its link."""
+    reply = profile.contact(query.operation, scene, query.lang)
+    offered = " ".join(f"{a.title} {a.url}" for line in reply.lines if isinstance(line, Fact) for a in line.links)
+    doubted = sum(query.beliefs.get(f"operation:{one}", 1) for one in CONTACTS) < 0.5
+    unmet = [one for one in query.subjects if doubted and one.named and one.typed.casefold() not in offered.casefold()]
+    signals = {"subject_words": float(sum(len(subject.words) for subject in query.subjects))}
+    return Candidate("fixed", query, reply, signals, tuple(unmet))
+
+
 def from_records(query: Query, scene: Scene) -> Iterator[Candidate]:
     operation = query.operation
     if operation in COURTESIES:
         yield Candidate("fixed", query, profile.courtesy(operation), left_over=query.subjects)
     elif operation in CONTACTS:
-        yield Candidate(
-            "fixed",
-            query,
-            profile.contact(operation, scene, query.lang),
-            {"subject_words": sum(len(s.words) for s in query.subjects)},
-        )
+        yield _contact(query, scene)
     elif operation in PROFILE:
         if reply := profile.about(operation, scene, query.lang):
             yield Candidate(

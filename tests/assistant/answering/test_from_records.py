@@ -172,7 +172,7 @@ def test_a_line_that_shares_only_a_subjects_vaguest_word_is_not_the_answer(site,
 
 def test_a_subject_alone_is_a_question(site):
     for *questions, outcome, wanted in [
-        ("radio logs background?", "answered", "Tidewright"),
+        ("radio logs experience?", "answered", "Tidewright"),
         ("does she know Go?", "what about kubernetes", "answered", "Skerry"),
     ]:
         trace = last_of(*questions)

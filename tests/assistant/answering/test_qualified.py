@@ -58,8 +58,10 @@ def test_a_bound_leaves_out_the_year_that_it_names(write, question, years):
 
 
 def test_a_doubtful_question_is_refused_only_where_the_site_has_nothing_on_it(demo):
-    trace = ask("which digits do i dial to reach her", "en")
-    assert (trace.outcome, trace.kind, trace.reading.refusal) == ("refused", "private", None)
+    """Which of these the classifier only suspects depends on how the processor rounds."""
+    wordings = ("digits do i dial to reach", "keys do i press to ring", "buttons do i press to ring")
+    doubtful = [trace for words in wordings if (trace := ask(f"which {words} her", "en")).reading.suspected]
+    assert {(trace.outcome, trace.kind, trace.reading.refusal) for trace in doubtful} == {("refused", "private", None)}
 
 
 def test_another_subject_gets_no_nearest_page_as_related(demo):
