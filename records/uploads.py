@@ -36,7 +36,7 @@ SVG_TAG_WITHIN = 4096  # bytes from the file's start
 SUFFIXES = {"JPEG": "jpg", "PNG": "png", "WEBP": "webp", "GIF": "gif"}  # what the admin's forms accept
 EXTENSIONS = SUFFIXES | {"MPO": "jpg", "AVIF": "avif"}  # MPO is a phone's JPEG, which holds a second picture
 _FORMATS = [*SUFFIXES, "AVIF"]
-_NEEDED_TO_DRAW = ("icc_profile", "transparency", "duration", "loop", "background")
+_NEEDED_TO_DRAW = ("icc_profile", "transparency", "duration", "timestamp", "loop", "background")
 # How Pillow's names begin for the blocks that can hold a location: EXIF, XMP and IPTC, in each format's wrapping.
 _METADATA = ("exif", "xmp", "XML:com.adobe.xmp", "photoshop", "Raw profile type", "mp")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError)  # what Pillow's decoders raise
@@ -97,7 +97,7 @@ def _has_metadata(data: bytes) -> bool:
 
 
 def _durations(animation: Image.Image) -> list[float]:
-    """Pillow's WebP writer would give every frame the same time. Its readers know a frame's once it is loaded."""
+    """Pillow's writers would give every frame the same time. Its readers know a frame's once it is loaded."""
     durations = []
     for frame in ImageSequence.Iterator(animation):
         frame.load()
@@ -118,9 +118,10 @@ def _rewritten(data: bytes, formats: list[str], most_megapixels: float, same_for
             if frames == 1:
                 image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
                 ImageOps.exif_transpose(image, in_place=True)
-            elif form in {"WEBP", "AVIF"}:
+            else:
                 # An AVIF animation records when it was written, so each import would give it a new name.
-                form, timing = form if same_format else "WEBP", {"duration": _durations(image)}
+                form = "WEBP" if form == "AVIF" and not same_format else form
+                timing = {"duration": _durations(image)}
             image.info = {key: value for key, value in image.info.items() if key in _NEEDED_TO_DRAW}
             profile = image.info.get("icc_profile")
             image.save(out, form, save_all=frames > 1, quality=QUALITY, exif=b"", icc_profile=profile, **timing)
