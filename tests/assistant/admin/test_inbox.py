@@ -108,6 +108,15 @@ def test_a_question_leaves_when_a_published_page_answers_it_and_no_model_is_paid
     assert "2×" in owner.read(INBOX)
 
 
+def test_what_one_visit_has_no_time_for_is_done_on_the_next(owner, asked, write, monkeypatch):
+    turn = asked("Any pets?")
+    write(Kind.ANSWER, title="Any pets?", summary="A cat.", embed=True)
+    with monkeypatch.context() as hurried:
+        hurried.setattr(question_groups, "PATIENCE", -1)
+        assert turn.question in owner.read(INBOX)
+    assert "the site now answers them: 1." in owner.read(INBOX)
+
+
 def test_no_mention_stays_until_there_is_one_and_a_disliked_reply_until_it_changes(owner, logged, write):
     skills = write(Kind.SKILL, title="Programming", tags=["Python"], embed=True)
     [rust], [cv] = logged("Does she know Rust?"), logged("Can I get her CV?")
