@@ -62,7 +62,7 @@ def _offered(files: Files, use_build: bool | Callable[[str], bool], report: Repo
 
 
 def import_site(
-    path: Path | str,
+    path: Path | str | Files,
     *,
     dry_run: bool = False,
     demo: bool = False,
@@ -76,6 +76,7 @@ def import_site(
     built: Path | str | None = None,
     use_build: bool | Callable[[str], bool] = False,
     undelete: bool = False,
+    accept: bool = False,
 ) -> Report:
     """Import a folder, a zip or one JSON Resume. Raises ImportFailed, having changed nothing.
 
@@ -84,11 +85,11 @@ def import_site(
     `withheld` holds the keys of the report's items that are to be drafts. With `published_at`, the files are the HTML
     of a built site, which stays at that address. `built` is the build of a generator's sources, which then decides what
     is public. `use_build` says the same of a build that lies among them, and may be a question about its folder.
-    `undelete` brings back what was deleted in the admin.
+    `undelete` brings back what was deleted in the admin. `accept` takes what the career reader suggests as confirmed.
     """
     report = Report(dry_run=dry_run)
     with ExitStack() as opened:
-        files = opened.enter_context(open_files(Path(path), report))
+        files = path if isinstance(path, Files) else opened.enter_context(open_files(Path(path), report))
         if files.lone and not language:
             language = Record.objects.filter(kind=Kind.PROFILE, demo=False).values_list("original", flat=True).first()
         if published_at:

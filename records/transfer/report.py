@@ -78,6 +78,8 @@ class Report:
     errors: list[Remark] = field(default_factory=list)
     person: str = ""  # the owner's name, as the profile then has it
     items: list[Item] = field(default_factory=list)
+    suggested: int = 0  # entries that the career reader found, and that nobody has accepted yet
+    review: int | None = None  # the key of the review that holds them. A dry run makes none.
     redirects: int = 0
     rearranged: bool = False  # the look, the menu or a redirect changed
 

@@ -22,6 +22,7 @@ class Command(BaseCommand):
         build = parser.add_mutually_exclusive_group()
         build.add_argument("--built", metavar="DIR", help="the build of the sources, which decides what is public")
         build.add_argument("--published-at", metavar="URL", help="DIR is a built site (HTML) that stays at URL")
+        parser.add_argument("--accept", action="store_true", help="take the suggested owner and entries as confirmed")
         parser.add_argument("--dry-run", action="store_true", help="check and report, and save nothing")
         parser.add_argument("--prune", action="store_true", help="remove pages and languages that DIR lacks")
         parser.add_argument("--undelete", action="store_true", help="bring back what was deleted in the admin")
@@ -57,7 +58,7 @@ class Command(BaseCommand):
         def use_build(folder: str) -> bool:
             return ask(BUILD_QUESTION % folder, unasked=False)
 
-        passed_on = ("dry_run", "demo", "prune", "language", "published_at", "built", "undelete")
+        passed_on = ("dry_run", "demo", "prune", "language", "published_at", "built", "undelete", "accept")
         choices = {name: options[name] for name in passed_on}
         with bar:
             report = import_site(
