@@ -17,7 +17,7 @@ from config.admin_site.saving import SharedEditing
 
 _MENU = (
     *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Publication", "Talk", "Teaching", "News", "Page"),
-    *("Answer", "Message", "MenuItem", "Look", "Redirect", "transfer", "UploadToken"),
+    *("Answer", "Message", "MenuItem", "Look", "Redirect", "first_run", "transfer", "UploadToken"),
     *("inbox", "Turn", "console", "Controls", "LanguageControls", "widget", "LabelledCase", "Month"),
     *("User", "Group"),
 )
@@ -45,22 +45,23 @@ class Banner:
 
 @dataclass(frozen=True)
 class Tool:
-    """A page that belongs to no model. It stands in its app's menu."""
+    """A page that belongs to no model. If `listed`, it stands in its app's menu."""
 
     app: str
     name: str
     title: Any
     permission: str | list[str]  # a user needs all of a list
-    view: Callable[[HttpRequest], HttpResponseBase]
+    view: Callable[..., HttpResponseBase]  # it takes the request, and what the route captures
     route: str = ""  # under /admin/; by default "<app>/<name>/"
+    listed: bool = True
 
     def allows(self, request: HttpRequest) -> bool:
         return request.user.has_perms([self.permission] if isinstance(self.permission, str) else self.permission)
 
-    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+    def __call__(self, request: HttpRequest, **captured: Any) -> HttpResponseBase:
         if not self.allows(request):
             raise PermissionDenied
-        return self.view(request)
+        return self.view(request, **captured)
 
 
 class OwnerSite(admin.AdminSite):
@@ -108,7 +109,7 @@ class OwnerSite(admin.AdminSite):
             app["models"] += [
                 {"name": tool.title, "object_name": tool.name, "admin_url": reverse(f"admin:{tool.name}")}
                 for tool in self.tools
-                if tool.app == app["app_label"] and tool.allows(request)
+                if tool.listed and tool.app == app["app_label"] and tool.allows(request)
             ]
             app["models"] = [entry for entry in app["models"] if entry["object_name"] not in _ALWAYS_EMPTY]
             app["models"].sort(key=lambda entry: _place(entry["object_name"]))
