@@ -9,6 +9,7 @@ from rich.prompt import Confirm
 from content.management.progress import embed_with_progress
 from records.languages import languages
 from records.transfer import import_site
+from records.transfer.warning_groups import warning_lines
 
 QUESTION = "Remove the demo? If not, its pages stay as drafts, so that two people's facts never mix"
 BUILD_QUESTION = "Is %s/ a fresh build of the site as it is published? If so, it decides what is public"
@@ -67,8 +68,8 @@ class Command(BaseCommand):
         if not options["demo"]:
             self.stdout.write("\n  ".join(report.opening()))
             self.stdout.flush()
-        for warning in report.warnings:
-            self.stderr.write(f"Warning: {warning}", self.style.WARNING)
+        for line in warning_lines(report.warnings, every=options["verbosity"] > 1):
+            self.stderr.write(line, self.style.WARNING)
         for heading, names in report.lists() if not options["demo"] else []:
             self.stdout.write("\n  ".join([f"{heading}:", *names]))
         if report.still_deleted:
