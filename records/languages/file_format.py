@@ -160,6 +160,8 @@ TABLES: dict[str, Mapping[str, Kind] | AnyKey | LikeEnglish] = {
     **dict.fromkeys(["owner", "refusals", "follow_ups", "fees"], LikeEnglish(SPACED_PATTERNS)),
     **dict.fromkeys(["request_words", "hints", "kinds", "fields", "field_signs"], LikeEnglish(SPACED_PATTERNS)),
     **dict.fromkeys(["examples", "typical_sentences"], AnyKey(TEXT)),
+    # How a CV is read.
+    "career": LikeEnglish(TEXT),
     # How a sentence is checked.
     "sentences": {**_keys(WORDS, "never_final abbreviations"), "ordinal_stop": FLAG},
     "affixes": _keys(WORDS, "prefixes endings replaced"),
