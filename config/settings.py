@@ -127,6 +127,7 @@ CELERY_BEAT_SCHEDULE = {
         "assistant.tasks.warn_owner": 15,
         "assistant.tasks.expire_conversations": 600,
         "records.tasks.mail_messages": 60,
+        "records.tasks.refresh_site": 60,
         "config.tasks.back_up": 3600,
     }.items()
 }

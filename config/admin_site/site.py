@@ -17,7 +17,7 @@ from config.admin_site.saving import SharedEditing
 
 _MENU = (
     *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Publication", "Talk", "Teaching", "News", "Page"),
-    *("Answer", "Message", "MenuItem", "Look", "Redirect", "first_run", "transfer", "UploadToken"),
+    *("Answer", "Message", "MenuItem", "Look", "Redirect", "first_run", "transfer", "refresh", "UploadToken"),
     *("inbox", "Turn", "console", "Controls", "LanguageControls", "widget", "LabelledCase", "Month"),
     *("User", "Group"),
 )

@@ -1,6 +1,16 @@
 """Where the owner and their editors write the site."""
 
-from records.admin import demo, editors, kinds, look_page, menu_pages, token_pages, transfer_page
+from records.admin import demo, editors, kinds, look_page, menu_pages, refresh_page, token_pages, transfer_page
 from records.contact import admin as contact_messages
 
-__all__ = ["contact_messages", "demo", "editors", "kinds", "look_page", "menu_pages", "token_pages", "transfer_page"]
+__all__ = [
+    "contact_messages",
+    "demo",
+    "editors",
+    "kinds",
+    "look_page",
+    "menu_pages",
+    "refresh_page",
+    "token_pages",
+    "transfer_page",
+]

@@ -1,14 +1,17 @@
 import sys
+from functools import partial
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 from rich.progress import Progress
 from rich.prompt import Confirm
 
 from content.management.progress import embed_with_progress
 from records.languages import languages
+from records.models import LiveSite
 from records.transfer import import_site
+from records.transfer.live import import_address, is_address
 from records.transfer.warning_groups import warning_lines
 
 QUESTION = "Remove the demo? If not, its pages stay as drafts, so that two people's facts never mix"
@@ -16,13 +19,14 @@ BUILD_QUESTION = "Is %s/ a fresh build of the site as it is published? If so, it
 
 
 class Command(BaseCommand):
-    help = "Import a site folder, a Jekyll, Hugo or Astro site, a zip of one, a resume or BibTeX, and embed its text."
+    help = "Import a CV, a live site, a site folder, a Jekyll, Hugo or Astro site, a zip of one, or BibTeX."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("path", metavar="DIR", help="a folder, a zip, or one resume or BibTeX file")
+        parser.add_argument("path", metavar="DIR", help="a folder, a zip, one CV or BibTeX file, or a site's address")
         build = parser.add_mutually_exclusive_group()
         build.add_argument("--built", metavar="DIR", help="the build of the sources, which decides what is public")
         build.add_argument("--published-at", metavar="URL", help="DIR is a built site (HTML) that stays at URL")
+        build.add_argument("--move", action="store_true", help="make the pages at the address this site's own")
         parser.add_argument("--accept", action="store_true", help="take the suggested owner and entries as confirmed")
         parser.add_argument("--dry-run", action="store_true", help="check and report, and save nothing")
         parser.add_argument("--prune", action="store_true", help="remove pages and languages that DIR lacks")
@@ -59,12 +63,20 @@ class Command(BaseCommand):
         def use_build(folder: str) -> bool:
             return ask(BUILD_QUESTION % folder, unasked=False)
 
-        passed_on = ("dry_run", "demo", "prune", "language", "published_at", "built", "undelete", "accept")
+        passed_on = ("dry_run", "demo", "prune", "language", "undelete", "accept")
         choices = {name: options[name] for name in passed_on}
+        path, built, published_at = str(options["path"]), options["built"], options["published_at"]
+        if live := is_address(path):
+            if built or published_at:
+                raise CommandError("--built and --published-at go with a folder or a zip, and not with an address.")
+            # Between a dry run and this one, the owner may have hidden a page.
+            read = partial(import_address, path, move=options["move"], reuse=False)
+        elif options["move"]:
+            raise CommandError("--move goes with an address, such as https://example.org.")
+        else:
+            read = partial(import_site, path, built=built, published_at=published_at, use_build=use_build)
         with bar:
-            report = import_site(
-                options["path"], remove_demo=remove_demo, use_build=use_build, progress=show, **choices
-            )
+            report = read(remove_demo=remove_demo, progress=show, **choices)
         if not options["demo"]:
             self.stdout.write("\n  ".join(report.opening()))
             self.stdout.flush()
@@ -75,5 +87,7 @@ class Command(BaseCommand):
         if report.still_deleted:
             self.stdout.write("To bring these back, restore them under Deleted items, or import with --undelete.")
         self.stdout.write("\n".join(report.summary()))
+        if live and not report.dry_run and (site := LiveSite.objects.first()):
+            self.stdout.write(f"{site} stays where it is, and is read again each day.")
         if not report.dry_run:
             embed_with_progress()

@@ -8,7 +8,7 @@ from bs4 import Tag
 
 from records.presentation.addresses import old_address
 from records.text.words import normalise
-from records.transfer.built.html_page import HEADINGS, HtmlPage, words_of
+from records.transfer.built.html_page import HEADINGS, HtmlPage, page_key, words_of
 
 EVERYWHERE = 0.8  # of a language's pages
 LONGEST_ASIDE = 40  # characters beside a title in a list, such as its date
@@ -44,7 +44,8 @@ def remove_teasers(page: HtmlPage, main: Tag, titles: Mapping[str, str]) -> int:
     entries = []
     for link in main.select("a[href]"):
         address = page.resolved(link["href"])
-        title = titles.get(old_address(address)) if old_address(address) != old_address(page.address) else None
+        key = page_key(address) if page_key(address) in titles else old_address(address)
+        title = titles.get(key) if key != page_key(page.address) else None
         named = normalise(f"{words_of(link)} {link.get('aria-label', '')}")
         if title and normalise(title) in named and (entry := _entry_around(link, main)):
             entries.append(entry)

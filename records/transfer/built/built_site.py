@@ -21,7 +21,9 @@ from records.transfer import field_parsers
 from records.transfer.built import boilerplate
 from records.transfer.built.build_pages import BuildPages, read_pages
 from records.transfer.built.built_owner import owner_basics
-from records.transfer.built.html_page import HEADINGS, HtmlPage, words_of
+from records.transfer.built.html_page import HEADINGS, HtmlPage, image_source, own_query, page_key, words_of
+from records.transfer.built.moving_in import MovingIn
+from records.transfer.built.served_files import Served
 from records.transfer.entries import Entry, Text, combine
 from records.transfer.generated.project import Project
 from records.transfer.images import Images
@@ -92,7 +94,9 @@ def _contents(build: BuildPages, base: str, default: str, report: Report) -> lis
     site_names = {part for part, count in parts.items() if count > max(1, len(pages) / 3)}
     contents, unread = [], defaultdict(list)
     for page in pages:
-        path = old_address("/" + page.address.removeprefix(base))
+        path = old_address("/" + page.address.removeprefix(base.rstrip("/")).lstrip("/"))
+        if not page.address.startswith(base.rstrip("/")):  # a link may escape the site's folder in another way
+            path = "/" + old_address(page.address).removeprefix(old_address(base)).lstrip("/")
         if reason := build.unlisted.get(page) or _why_unread(page, path, marked):
             unread[reason].append(page.file)
         elif _LIST.search(path):
@@ -103,7 +107,7 @@ def _contents(build: BuildPages, base: str, default: str, report: Report) -> lis
             translations, date = page.links("link[rel~=alternate][hreflang]"), page.date
             main = page.cut_to_content()
             contents.append(Content(page, lang, path, translations, _title(page, main, site_names), date, main))
-    titles = {old_address(content.page.address): content.title for content in contents if content.path != "/"}
+    titles = {page_key(one.page.address): one.title for one in contents if one.path != "/" or "?" in one.page.address}
     for content in list(contents):
         headings = content.main.find_all(["h1", "h2"], limit=2)
         listed = boilerplate.remove_teasers(content.page, content.main, titles)
@@ -128,10 +132,13 @@ def _contents(build: BuildPages, base: str, default: str, report: Report) -> lis
     return contents
 
 
-def _text(content: Content) -> Text:
+def _text(content: Content, moving: bool) -> Text:
     page, main, anchors = content.page, content.main, dict[str, str]()
-    for image in main.find_all(["img", "iframe", "video", "audio", "embed"]):
-        image.extract()  # the pages that show them stay where they are
+    for image in main.find_all(["img", "iframe", "video", "audio", "embed", "source"]):
+        if not moving:
+            image.extract()  # the pages that show them stay where they are
+        else:
+            image["src"] = (source := image_source(image)) and page.resolved(source)
     for link in main.select("a"):
         if link.find_parent(HEADINGS) or not link.get("href"):
             link.unwrap()
@@ -157,17 +164,15 @@ def _text(content: Content) -> Text:
 
 def _groups(contents: list[Content], default: str) -> list[list[Content]]:
     """Pages that name each other by `hreflang`, one for each language, with the default language first."""
-    by_address = {old_address(content.page.address): content for content in contents}
+    by_address = {page_key(content.page.address): content for content in contents}
     groups, placed = [], set()
     for content in sorted(contents, key=lambda content: (content.lang != default, content.path)):
         if content not in placed:
-            named = (by_address.get(old_address(address)) for address in content.translations)
+            named = (by_address.get(page_key(address)) for address in content.translations)
             mutual = (
                 other
                 for other in named
-                if other
-                and other not in placed
-                and old_address(content.page.address) in map(old_address, other.translations)
+                if other and other not in placed and page_key(content.page.address) in map(page_key, other.translations)
             )
             group = {other.lang: other for other in mutual if other.lang != content.lang}
             groups.append([content, *group.values()])
@@ -175,8 +180,7 @@ def _groups(contents: list[Content], default: str) -> list[list[Content]]:
     return groups
 
 
-def _entry(group: list[Content], default: str, taken: set[tuple[str, str]], report: Report) -> Entry:
-    first = group[0]
+def _new_name(first: Content, taken: set[tuple[str, str]]) -> tuple[str, str]:
     *folders, name = [part for part in first.path.split("/") if part and not field_parsers.language_of(part)] or [
         "home"
     ]
@@ -184,11 +188,27 @@ def _entry(group: list[Content], default: str, taken: set[tuple[str, str]], repo
         (SECTIONS[folder] for folder in folders if folder in SECTIONS),
         Kind.ARTICLE if first.date and folders else Kind.PAGE,
     )
-    slug = slugify(unquote(name).replace(".", "-"))[:LONGEST_SLUG]
+    name = first.title if own_query(first.page.address) else regex.sub(r"\.(?:php|aspx?|jsp)$", "", unquote(name))
+    slug = slugify(name.replace(".", "-"))[:LONGEST_SLUG]
     if not slug or slug in RESERVED_SLUGS or (kind, slug) in taken:
         slug = f"{slug}-{hashlib.sha256(first.page.address.encode()).hexdigest()[:6]}".lstrip("-")
-    taken.add((kind, slug))
-    entry = combine(kind, list(map(_text, group)), default, {}, report)
+    return kind, slug
+
+
+def _names(groups: list[list[Content]], files: Served) -> list[tuple[str, str]]:
+    """The kind and slug of each group. A page that has been read before keeps its own."""
+    earlier = [next(filter(None, (files.names.get(one.page.address) for one in group)), None) for group in groups]
+    names: list[tuple[str, str]] = []
+    for group, name in zip(groups, earlier, strict=True):
+        names.append(name if name and name not in names else _new_name(group[0], files.taken))
+        files.taken.add(names[-1])
+        files.names.update({content.page.address: names[-1] for content in group})
+    return names
+
+
+def _entry(group: list[Content], name: tuple[str, str], default: str, moving: bool, report: Report) -> Entry:
+    kind, slug = name
+    entry = combine(kind, [_text(content, moving) for content in group], default, {}, report)
     entry.slug = slug
     if kind == Kind.PAGE:
         entry.shared.pop("date", None)
@@ -199,8 +219,10 @@ def read_built_site(
     files: Files, published_at: str, language: str | None, report: Report, progress: Progress
 ) -> ParsedSite:
     """Raises ImportFailed with every error."""
+    served = files if isinstance(files, Served) else Served(files.name, {})
+    report.warnings += served.remarks
     try:
-        base = field_parsers.site_address(published_at)
+        base = served.name if served is files else field_parsers.site_address(published_at)
     except Invalid as error:
         report.error("", "--published-at", str(error))
         report.raise_errors()
@@ -208,15 +230,18 @@ def read_built_site(
     _warn_of_wrapper(files, build.pages, report)
     live = [page for page in build.pages if not (page.forwards_to or page in build.unlisted)]
     homes = [page for page in live if regex.fullmatch(r"(?:[a-z]{2}(?:-\w++)?/)?index\.html?", page.file)]
+    homes = [page for page in live if page.address == served.home] or homes
     home = min(homes, key=lambda page: len(page.file), default=None)
     spoken = Counter(field_parsers.language_of(page.tag) for page in ([home] if home and home.tag else live))
     default = language or next((code for code, _count in spoken.most_common() if code), FALLBACK)
     basics = owner_basics(home, live)
-    taken: set[tuple[str, str]] = set()
-    entries = []
-    for group in _groups(_contents(build, base, default, report), default):
+    if served.moving:
+        basics.pop("published_at_address", None)
+    groups = _groups(_contents(build, base, default, report), default)
+    taken, entries = _names(groups, served), []
+    for group, name in zip(groups, taken, strict=True):
         try:
-            entries.append(_entry(group, default, taken, report))
+            entries.append(_entry(group, name, default, served.moving, report))
         except (Invalid, RecursionError) as error:
             report.error(
                 group[0].page.file,
@@ -243,4 +268,8 @@ def read_built_site(
     ]
     entries = without_repeats([*(cv_entries(resumes, report) if resumes else []), *entries, *papers])
     report.raise_errors()
+    if served.moving:
+        return ParsedSite(
+            entries, resumes, default, images, MovingIn(served, entries, default, images, report).finish()
+        )
     return ParsedSite(entries, resumes, default, images, published_at=base)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin
 
 import regex
 from bs4 import BeautifulSoup, Tag
@@ -34,6 +34,25 @@ _FURNITURE = regex.compile(
 _MAIN = ("[data-pagefind-body]", "main, [role=main]", "#main, #main-content, #content", "article")
 _POSTS = {"BlogPosting", "Article", "NewsArticle", "TechArticle", "ScholarlyArticle"}
 HEADINGS = [f"h{level}" for level in range(1, 7)]
+_TRACKING = regex.compile(r"(?:utm_\w++|ref|[fg]b?clid|mc_[ce]id|replytocom|phpsessid|jsessionid)(?:=|$)", regex.I)
+
+
+def own_query(address: str) -> str:
+    """Without what only tells where a visitor came from."""
+    parts = address.partition("#")[0].partition("?")[2].split("&")
+    return "&".join(part for part in parts if part and not _TRACKING.match(part))
+
+
+def page_key(address: str) -> str:
+    """The same for each spelling of a page's address. On a live site, a query may be all that tells two pages apart."""
+    return old_address(address) + (f"?{unquote(query)}" if (query := own_query(address)) else "")
+
+
+def image_source(image: Tag) -> str:
+    """Where a script loads the picture late, `src` is only a stand-in."""
+    given = (str(image.get(name) or "").strip() for name in ("data-src", "data-lazy-src", "src"))
+    sources = [*given, *str(image.get("srcset") or "").split()[:1]]
+    return next((source.rstrip(",") for source in sources if source and not source.startswith("data:")), "")
 
 
 def words_of(element: Tag) -> str:
@@ -83,9 +102,13 @@ class HtmlPage:
                 found += _things(json.loads(script.get_text(), strict=False))
         return found
 
+    @cached_property
+    def _base(self) -> str:
+        return next((str(tag["href"]).strip() for tag in self.soup.find_all("base", href=True, limit=1)), "")
+
     def resolved(self, link: Any) -> str:
         try:
-            return urljoin(self.address, str(link).strip())
+            return urljoin(urljoin(self.address, self._base), str(link).strip())
         except ValueError:
             return ""
 
@@ -125,7 +148,7 @@ class HtmlPage:
     def drop_unseen(self, selectors: Collection[str]) -> None:
         """Leaves what a reader can see. `selectors` are those that the site's stylesheets hide."""
         soup = self.soup
-        self.things, self._meta  # noqa: B018 read while they are there
+        self.things, self._meta, self._base  # noqa: B018 read while they are there
         selectors = {*selectors, *hiding_selectors("\n".join(style.get_text() for style in soup.find_all("style")))}
         for script in soup.select('script[type^="math/tex"]'):
             script.replace_with(f"$${script.get_text()}$$")

@@ -1,0 +1,32 @@
+from records.models import LiveSite, Translation
+from records.transfer.live import import_address
+from tests.records.transfer.live.conftest import host  # noqa: F401
+from tests.records.transfer.live.invented_pages import html, moved, sitemap
+from tests.records.transfer.sites import picture, text, warned
+
+
+def test_a_move_brings_files_links_and_old_addresses(host, client):  # noqa: F811
+    main = """<p>See <a href="/was-flow#top">the flow</a>, <a href="../">the rest</a>, <a href="a%20b.pdf">my notes</a>
+    and <a href="data.csv">the data</a>.</p><p><img src="data:," data-src="/img?id=1" alt="A gauge"></p>"""
+    site = host({"/": html("Harbour", "", "/blog/"), "/was-flow": moved("/blog/flow.html")})
+    site.replies |= {
+        "/blog/": html("Blog", '<ul><li><a href="ebb/">Ebb</a></li></ul>'),
+        "/blog/ebb/": html("Ebb", main),
+        "/blog/flow.html": html("Flow"),
+        "/blog/ebb/a b.pdf": b"%PDF-1.4\n%%EOF",
+        "/img?id=1": (200, {"Content-Type": "image/png"}, picture()),
+        "/2019/alone": html("Alone"),
+        "/sitemap.xml": sitemap(f"{site.url}/2019/alone"),
+    }
+    import_address(site.url)
+    report = import_address(site.url, move=True)
+    assert not (LiveSite.objects.exists() or Translation.objects.exclude(origin="").exists())
+    body = text(slug="ebb").body
+    assert "[the flow](/en/articles/flow/#top), [the rest](/en/articles/)" in body
+    assert report.new_images == 2 and "![A gauge](/media/" in body
+    assert f"({site.url}/blog/ebb/data.csv)" in body and "data.csv" in warned(report)
+    leads = {"/blog/ebb/": "/en/articles/ebb/", "/was-flow": "/en/articles/flow/", "/blog/": "/en/articles/"}
+    leads["/2019/alone"] = "/en/alone/"
+    assert {old: client.get(old)["Location"] for old in leads} == leads
+    assert f"[my notes]({client.get('/blog/ebb/a%20b.pdf')['Location']})" in body
+    assert not import_address(site.url, move=True).changed
