@@ -17,7 +17,9 @@ from pygments.token import STANDARD_TYPES
 from pygments.util import ClassNotFound
 
 from records.text import maths
-from records.text.markdown_plain import markdown_parser, visible
+from records.text.html_layout import LANDMARKS, mend, parsed_html
+from records.text.html_stretches import stretches
+from records.text.markdown_plain import markdown_parser, visible, words_in
 
 _ELSEWHERE = regex.compile(r"(?:https?:)?//", regex.I)
 # An address ends before Chinese text or another script's punctuation, where no space need follow it.
@@ -25,7 +27,6 @@ _ADDRESS = regex.compile(
     r"(https?://\w(?:[[\w/?#@!$&*+,;=%~.:-]--\p{Han}]|\([\w-]{1,80}\)){1,2000}(?<![?!*,;.:]))", regex.V1
 )
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
-_LANDMARKS = {"header", "footer", "nav", "article", "aside", "map", "area"}
 _ALIGNMENTS = {"align-left", "align-center", "align-right"}
 _SECTION = regex.compile(r'<h2 id="([^"]++)">((?:(?!</?h2).)*+)</h2>', regex.S)
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -126,7 +127,7 @@ def _attribute(_: str, name: str, value: str) -> str | None:
 _PARSER, _SHORT_PARSER = _parser(html=True), _parser(html=False).disable(["heading", "lheading", "code"])
 _SHORT_PARSER.options["breaks"] = True
 _CLEANER = nh3.Cleaner(
-    tags=nh3.ALLOWED_TAGS - _LANDMARKS | {"section", "tfoot"} | maths.ELEMENTS,
+    tags=nh3.ALLOWED_TAGS - {*LANDMARKS, "map", "area"} | {"section", "tfoot"} | maths.ELEMENTS,
     attributes={
         "*": {"lang", "dir", "title"},
         "a": {"href", "id", "aria-hidden", "tabindex"},
@@ -153,8 +154,24 @@ _CLEANER = nh3.Cleaner(
 )
 
 
+sanitised = _CLEANER.clean
+
+
+def mended(html: str) -> str:
+    """The sanitiser drops styles, players and landmarks, so what they told the reader is put into markup first."""
+    mend(page := parsed_html(html))
+    for element in page.find_all(LANDMARKS):
+        element.name = "div"
+    return str(page)
+
+
 def render(markdown: str) -> str:
-    return _CLEANER.clean(_PARSER.render(visible(markdown, blank="")))
+    env: dict[str, Any] = {}
+    pieces = []
+    for stretch in stretches(_PARSER.parse(visible(markdown, blank=""), env)):
+        html = _PARSER.renderer.render(stretch.tokens, _PARSER.options, env)
+        pieces.append(mended(html) if stretch.has_html else html)
+    return sanitised("".join(pieces))
 
 
 def render_short(markdown: str, inline: bool = False) -> str:
@@ -165,4 +182,4 @@ def render_short(markdown: str, inline: bool = False) -> str:
 
 def outline(html: str) -> list[tuple[str, str]]:
     """The id and the words of each main heading of a rendered text."""
-    return [(unescape(name), unescape(nh3.clean(inner, tags=set()))) for name, inner in _SECTION.findall(html)]
+    return [(unescape(name), words_in(inner)) for name, inner in _SECTION.findall(html)]

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 
 from records.text import maths
+from records.text.html_layout import BLOCKS, keep_what_is_said, mend, parsed_html
 from records.text.markdown_visible import as_comment, line_starts, visible
 from records.text.unspaced_markdown import unspaced_scripts, unwrapped
 from records.text.words import storable
@@ -29,6 +30,9 @@ _TAGS = (
 _UNSEEN = r"<!--.*?(?:-->|\Z)|<(?P<element>script|style|template)\b.*?(?:</(?P=element)>|\Z)"
 _TAG = regex.compile(rf"(?:{CODE}|{_UNSEEN})(*SKIP)(*FAIL)|{'|'.join(_TAGS)}", regex.S | regex.M)
 _NAME_IN_BRACKETS = regex.compile(r"<(?=/?([A-Z][a-z]\w*+))")
+_MORE_THAN_EMPHASIS = regex.compile(r"<(?!/|(?:em|strong|code|a|img)\b)")
+_NEW_LINE = regex.compile(rf"(?=</?(?:br|hr|{'|'.join(BLOCKS)})\b)")
+_NOTE_MARK = regex.compile(r"`[^`]*+`(*SKIP)(*FAIL)|(?<=\S)\[\^\w++\]")
 _WORDED = ("paragraph_open", "tr_open", "fence", "code_block", "html_block", *maths.BLOCKS)
 _MARKER = regex.compile(r"(?:[ \t]*+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*+\s*+")
 
@@ -56,6 +60,8 @@ def _words_parser(markup: bool) -> MarkdownIt:
 
 
 _parser, _parser_without_html = _words_parser(True), _words_parser(False)
+_block_parser = markdown_parser()
+_block_parser.core.ruler.enableOnly(["normalize", "block"])
 
 
 def template_tags(markdown: str) -> list[str]:
@@ -68,12 +74,21 @@ def comment_out_tags(markdown: str) -> str:
     return _TAG.sub(lambda found: as_comment(found[0]), markdown)
 
 
+def words_in(rendered: str) -> str:
+    """What a piece of HTML says."""
+    if _MORE_THAN_EMPHASIS.search(rendered):
+        mend(page := parsed_html(rendered))
+        keep_what_is_said(page)
+        rendered = _NEW_LINE.sub(" ", str(page))
+    return html.unescape(nh3.clean(rendered, tags=set()))
+
+
 def plain(markdown: str, *, tags: bool = True) -> str:
     """A fragment without its markup, on one line. Without `tags`, HTML is text, as it is in a CV entry."""
     unmarked = unwrapped("\n".join(_MARKER.sub("", line, count=1) for line in markdown.splitlines()))
     if regex.search(r"[*_`\[<&\\~$]", unmarked):
         parser = _parser if tags else _parser_without_html
-        unmarked = html.unescape(nh3.clean(parser.renderInline(storable(unmarked)), tags=set()))
+        unmarked = words_in(parser.renderInline(_NOTE_MARK.sub("", storable(unmarked))))
     return " ".join(unmarked.split())
 
 
@@ -89,11 +104,14 @@ class Block:
 
 def blocks(markdown: str) -> Iterator[Block]:
     """The blocks that hold words, each under its nearest heading."""
-    shown = visible(markdown)
+    return blocks_in(visible(markdown), visible(markdown, blank=""))
+
+
+def blocks_in(shown: str, bare: str) -> Iterator[Block]:
+    """`bare` has the same lines without the blanks, which would turn the text after a tag into indented code."""
     starts = line_starts(shown)
     section = ""
-    # Parsed without the blanks, which would turn the text after a tag into indented code.
-    tokens = _parser.parse(visible(markdown, blank=""))
+    tokens = _block_parser.parse(bare)
     for index, token in enumerate(tokens):
         if token.type == "heading_open":
             section = plain(tokens[index + 1].content)

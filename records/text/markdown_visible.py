@@ -14,12 +14,15 @@ from records.text import maths
 from records.text.table_rows import cell_spans
 from records.text.unseen import Span, unseen_spans
 
-_MAY_HIDE = regex.compile(r"<[a-zA-Z!?]|\{|\]:|\||```|~~~")
+_MAY_HIDE = regex.compile(r"<[a-zA-Z!?]|\{|\]:|\||```|~~")
 _CODE_SPAN = regex.compile(r"\\[`<{]|(?<!`)(`++)(?:[^`]++|(?!\1(?!`))`++)*+\1(?!`)")
 _GONE = "\ufdd0"  # a noncharacter, in place of what has been taken out
 MOST_PASSES = 6
 _OPENING_OF_A_TAG = regex.compile(r"<(?!!--)|\{(?!:[:/])")
 _NOTE_MARK = regex.compile(r"^[ \t>]*+\[\^[^\]\s]++\]:(*SKIP)(*FAIL)|\[\^([^\]\s]++)\]", regex.M)
+_STRUCK_OUT = regex.compile(
+    r"(?<![\\~])~~(?=[^\s~])(?:[^~\n]|~(?!~)){1,2000}+(?<=\S)~~|<(del|s|strike)>[^<]*+</\1>", regex.I
+)
 _LABEL = regex.compile(r"\[([^\[\]]{1,999}+)\]")
 _LINE = regex.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _block_parser = MarkdownIt("commonmark", {"inline_definitions": True}).enable("table")
@@ -81,6 +84,7 @@ class _Hidden:
     spans: tuple[Span, ...]
     definitions: tuple[Span, ...]  # of links in use. The page needs them, and nobody reads them.
     labels: tuple[Span, ...]  # the "[b]" of "[a][b]"
+    struck: tuple[Span, ...]  # the page shows it, and it is no longer said
 
 
 def _key(label: str) -> str:
@@ -107,6 +111,7 @@ def _hidden(markdown: str, html: bool) -> _Hidden:
         (*spans, *(span for name, span in defined if name not in used)),
         tuple(span for name, span in defined if name in used),
         tuple(use.span() for name, use in uses if name in used and prose.startswith("][", max(0, use.start() - 1))),
+        tuple(found.span() for found in _STRUCK_OUT.finditer(prose)),
     )
 
 
@@ -114,14 +119,15 @@ def visible(markdown: str, blank: str = " ", *, html: bool = True) -> str:
     """The Markdown that a reader sees. The page, the feed, the excerpt and the index are all made from it.
 
     The rest is blanked character for character, so that offsets still fit. With `blank=""` it is left out, and the
-    result can be rendered. Without `html`, tags are text, as they are in a CV entry.
+    result can be rendered. A text that is blanked with spaces is for the index, so it loses its struck words too.
+    Without `html`, tags are text, as they are in a CV entry.
     """
     if not _MAY_HIDE.search(markdown):
         return markdown
     hidden = _hidden(markdown, html)
     if not blank:
         return _replaced(markdown, hidden.spans, "")
-    letters = list(_replaced(markdown, [*hidden.spans, *hidden.definitions], blank))
+    letters = list(_replaced(markdown, [*hidden.spans, *hidden.definitions, *hidden.struck * (blank == " ")], blank))
     for start, end in hidden.labels:  # an inline link with no address
         letters[start:end] = f"({blank * (end - start - 2)})"
     return "".join(letters)

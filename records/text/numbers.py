@@ -10,6 +10,7 @@ from functools import cache
 from records.languages import language
 from records.text.mentions import affixes
 from records.text.tokens import Span, Tokens, covered, is_unspaced, listed, word_set
+from records.text.words import POWER
 
 _LONGEST_DIGITS = 40  # a longer run is compared by its start
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{2,3})*_\d{3}")
@@ -114,6 +115,9 @@ class _Reader:
 
     def _digits(self, index: int) -> tuple[list[Decimal], int]:
         tokens, end = self.text.tokens, index + 1
+        base, raised, exponent = self.words[index].partition(POWER)
+        if raised:
+            return [Decimal(base) ** int(exponent.replace("−", "-"))], end
         spaces = "\u00a0\u202f\u2009" + (" " if self.rules.get("spaced_groups") else "")
         while (
             re.fullmatch(r"\d{1,3}", self.words[end - 1])

@@ -13,7 +13,9 @@ Span = tuple[int, int]
 # Code, metadata, and the fallbacks that only a browser without the feature would show.
 _NEVER_SHOWN = {"script", "style", "template", "head", "title", "datalist", "noscript", "noembed", "noframes", "rp"}
 _NEVER_SHOWN |= {"desc", "metadata", "canvas", "object"}
-_PLAYERS = {"iframe", "video", "audio"}  # shown themselves, while the words inside them are not
+_PLAYERS = {"iframe", "video", "audio", "object"}  # they become links, and the words inside them are not shown
+STRUCK = ("del", "s", "strike")
+_STRUCK_CLASSES = {"line-through", "text-decoration-line-through", "strike", "strikethrough", "strikeout"}
 _RAW_TEXT = {"script", "style"}
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 _HIDING_CLASSES = {"hidden", "hide", "invisible", "d-none", "is-hidden", "u-hidden", "uk-hidden", "w3-hide", "dn"}
@@ -114,6 +116,12 @@ def is_unseen(name: str, attributes: Mapping[str, Any], selectors: Collection[st
     return name in _NEVER_SHOWN or closed or is_hidden(attributes, selectors)
 
 
+def is_struck(name: str, attributes: Mapping[str, Any]) -> bool:
+    given = attributes.get("class") or []
+    classes = given.split() if isinstance(given, str) else given
+    return name in STRUCK or "line-through" in attributes.get("style", "") or not _STRUCK_CLASSES.isdisjoint(classes)
+
+
 def _attributes(written: str) -> dict[str, str]:
     # As in a browser, the first of two with one name counts.
     return {name.lower(): unescape("".join(values)) for name, *values in reversed(_ATTRIBUTE.findall(written))}
@@ -159,7 +167,9 @@ def unseen_spans(text: str, masked: str = "", selectors: Collection[str] = (), h
             name, attributes = found["name"].lower(), _attributes(found["attributes"])
             hidden = is_hidden(attributes, selectors)
             # In `List<Template>`, the name is no element's.
-            whole = hidden or (html and not found["name"].istitle() and is_unseen(name, attributes))
+            whole = hidden or (
+                html and not (found["name"].istitle() or name in _PLAYERS) and is_unseen(name, attributes)
+            )
             if not (whole or (html and name in _PLAYERS)):
                 continue
             alone = name in _VOID or (found[0].endswith("/>") and not closed[name])

@@ -26,6 +26,10 @@ _DECORATION = regex.compile(
 _HALF_NASAL = regex.compile("ङ्(?=[कखगघ])|ञ्(?=[चछजझ])|ण्(?=[टठडढ])|न्(?=[तथदध])|म्(?=[पफबभ])")
 _HAN = regex.compile(r"\p{Han}")
 _OTHER_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
+# NFKD would make 106 of 10⁶, and another word of a name with a footnote's mark. A unit such as m² stays one word.
+_RAISED = regex.compile(r"(?<=\d|\p{L}\p{M}*\p{L}\p{M}*\p{L}\p{M}*)(?=[⁰¹²³⁴-⁹⁺⁻])")
+_SMALL_DIGIT = regex.compile(r"\p{No}")
+POWER = "↑"  # stands before an exponent in normalised text
 _UNSTORABLE = regex.compile(r"[\x00\p{Cs}]")
 _stemmers = threading.local()  # a Stemmer must not be shared between threads
 
@@ -47,6 +51,10 @@ def _simplifier() -> Any:
     return opencc.OpenCC("t2s")
 
 
+def _marked(text: str) -> str:
+    return _RAISED.sub(POWER, text) if _SMALL_DIGIT.search(text) else text
+
+
 def normalise(text: str) -> str:
     """Fold case, letter forms, digits, diacritics, tatweel and traditional Chinese. A half-space becomes a space.
 
@@ -54,7 +62,7 @@ def normalise(text: str) -> str:
     """
     if text.isascii():
         return " ".join(text.lower().split())
-    decomposed = unicodedata.normalize("NFKD", text).casefold().translate(_LETTER_FORMS)
+    decomposed = unicodedata.normalize("NFKD", _marked(text)).casefold().translate(_LETTER_FORMS)
     text = _HALF_NASAL.sub("ं", unicodedata.normalize("NFC", _DECORATION.sub("", decomposed)))
     return " ".join(ascii_digits(_simplifier().convert(text) if _HAN.search(text) else text).split())
 

@@ -11,10 +11,11 @@ from rich.emoji import Emoji
 
 from records.text.markdown_plain import CODE, comment_out_tags, template_tags
 from records.text.markdown_visible import as_comment, html_blocks
+from records.text.markdown_writer import fenced
 from records.text.unseen import unseen_spans
 from records.transfer.generated import tag_pairs
 from records.transfer.generated.tag_pairs import BRANCHES, DIRECTIVE, LIQUID, NEVER_PROSE, SECONDS, Tag
-from records.transfer.generated.tags import CODE_BLOCKS, CONVERTERS, WRAPPERS, Call, fenced, parse_call
+from records.transfer.generated.tags import CODE_BLOCKS, CONVERTERS, WRAPPERS, Call, parse_call
 from records.transfer.read.html_markdown import markdown_of
 from records.transfer.read.switches import read_switches
 

@@ -30,11 +30,6 @@ def parse_call(name: str, arguments: str, inner: str = "") -> Call:
     )
 
 
-def fenced(code: str, language: str) -> str:
-    fence = "`" * max(3, 1 + max(map(len, regex.findall("`++", code)), default=0))
-    return f"{fence}{language}\n{code.strip(chr(10)).rstrip()}\n{fence}"
-
-
 def _link(address: str, words: str = "") -> str:
     return f"[{words or address}]({address.replace(' ', '%20')})"
 
