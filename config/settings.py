@@ -128,6 +128,7 @@ CELERY_BEAT_SCHEDULE = {
         "assistant.tasks.expire_conversations": 600,
         "records.tasks.mail_messages": 60,
         "records.tasks.refresh_site": 60,
+        "records.tasks.run_imports": 15,
         "config.tasks.back_up": 3600,
     }.items()
 }
@@ -146,6 +147,7 @@ TOO_LARGE_VIEW = "records.pages.error_pages.too_large"
 UPLOAD_GUARD = "records.transfer.built.upload_route.refusal_of"
 # config/web/body_limit.py bounds every body. Within that, a form says itself what is too long, and keeps the words.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000  # an import's review has a tick for each record
 INSTALLED_APPS = [
     "config",
     "assistant",

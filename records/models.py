@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy as _
 # Django looks for an app's models in this module.
 from records.contact.models import Message  # noqa: F401
 from records.deletions import Deletion  # noqa: F401
+from records.import_jobs.models import ImportJob  # noqa: F401
 from records.importable import Importable
 from records.languages import FALLBACK, language_choices
 from records.live_sites import LiveSite  # noqa: F401

@@ -1,6 +1,7 @@
 from celery import shared_task
 
 from records.contact import delivery
+from records.import_jobs import job_runner
 from records.transfer.live.refreshing import refresh_if_due
 
 
@@ -13,3 +14,8 @@ def mail_messages() -> None:
 @shared_task
 def refresh_site() -> None:
     refresh_if_due()
+
+
+@shared_task
+def run_imports() -> None:
+    job_runner.run_waiting()

@@ -1,5 +1,25 @@
 """Where the owner controls the assistant and sees what it did."""
 
-from assistant.admin import answer_pages, console, controls, dashboard, inbox, labelled_cases, turn_pages, widget_page
+from assistant.admin import (
+    answer_pages,
+    console,
+    controls,
+    dashboard,
+    first_answers,
+    inbox,
+    labelled_cases,
+    turn_pages,
+    widget_page,
+)
 
-__all__ = ["answer_pages", "console", "controls", "dashboard", "inbox", "labelled_cases", "turn_pages", "widget_page"]
+__all__ = [
+    "answer_pages",
+    "console",
+    "controls",
+    "dashboard",
+    "first_answers",
+    "inbox",
+    "labelled_cases",
+    "turn_pages",
+    "widget_page",
+]

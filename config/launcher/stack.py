@@ -121,7 +121,8 @@ def web_server(port: int, host: str = HOST) -> list[str]:
 
 
 def worker() -> list[str]:
-    options = ["--pool", "threads", "--concurrency", "4", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    # Imports, embedding, the vector index, a backup and mail may all be slow at once, and the heartbeat needs a thread.
+    options = ["--pool", "threads", "--concurrency", "8", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return processes.python("celery", "--quiet", "-A", "config.celery", "worker", *options)
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from config.admin_site.site import site
 from records.admin import fields
-from records.admin.transfer_page import TO_IMPORT
+from records.admin.import_form import TO_IMPORT
 from records.pages.layout import absolute
 from records.transfer import field_parsers
 from records.upload_tokens import UploadToken

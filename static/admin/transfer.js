@@ -1,60 +1,55 @@
-// Sends the form without leaving the page, so that there is a bar to watch and the file stays chosen after a dry run.
+// The pages work without this. It adds a bar for the upload, and follows a job without reloading.
 (() => {
   const form = document.getElementById("transfer-form");
-  if (!form) return;
-  const report = document.getElementById("transfer-report");
-  const progress = document.getElementById("transfer-progress");
-  const [label, bar] = progress.children;
+  const wait = document.getElementById("transfer-wait");
 
-  function show(text, done, total) {
-    label.textContent = text;
-    Object.assign(bar, { max: total || 1, value: done });
+  function fill(bar, done, total) {
+    if (total) Object.assign(bar, { max: total, value: done });
+    else bar.removeAttribute("value");
   }
 
-  function complain(text) {
-    report.replaceChildren(Object.assign(document.createElement("p"), { className: "errornote", textContent: text }));
-  }
-
-  function setBusy(busy) {
-    progress.hidden = !busy;
-    for (const button of form.querySelectorAll("[type=submit]")) button.disabled = busy;
-  }
-
-  async function follow(request) {
-    while (request.readyState !== XMLHttpRequest.DONE) {
-      const step = await fetch("?progress").then((reply) => reply.json()).catch(() => ({}));
-      if (step.label) show(step.label, step.done, step.total);
-      await new Promise((resume) => setTimeout(resume, 400));
+  async function follow() {
+    const [label, count] = wait.querySelector("p").children;
+    for (let pause = 100; ; pause = Math.min(pause * 1.15, 1500)) {
+      await new Promise((resume) => setTimeout(resume, pause));
+      const reply = await fetch("?progress", { redirect: "manual" }).catch(() => null);
+      if (!reply || reply.status >= 500) continue; // the server may be restarting
+      const step = await reply.json().catch(() => ({}));
+      if (!step.label) return location.reload();
+      if (label.textContent !== step.label) label.textContent = step.label;
+      count.textContent = step.total ? `${step.done} / ${step.total}` : "";
+      fill(wait.querySelector("progress"), step.done, step.total);
+      wait.querySelector(".note").hidden = !step.stalled;
     }
   }
 
-  function finish(page) {
-    setBusy(false);
-    const fresh = page?.getElementById("transfer-report");
-    if (fresh) {
-      report.replaceChildren(...fresh.childNodes);
-      document.getElementById("transfer-demo").replaceWith(page.getElementById("transfer-demo"));
-    } else {
-      complain(form.dataset.failed);
-    }
-    report.focus();
+  function setBusy(busy, complaint = "") {
+    form.querySelector(".progress").hidden = !busy;
+    form.querySelector("button").disabled = busy;
+    Object.assign(form.querySelector(".errornote"), { hidden: !complaint, textContent: complaint });
   }
 
-  form.addEventListener("change", () => report.replaceChildren()); // the review was of another file, or other choices
-  form.addEventListener("submit", (event) => {
+  function upload(event) {
+    const [file] = form.elements.file.files;
+    if (form.elements.way.value === "address") return void (form.elements.file.value = "");
+    if (!file) return;
     event.preventDefault();
-    if (form.elements.file.files[0].size > Number(form.dataset.limit)) return complain(form.dataset.tooLarge);
-    const data = new FormData(form, event.submitter);
-    data.set("ticked", data.getAll("ticked").join(" ")); // a big site has more items than a form may have fields
+    if (file.size > Number(form.dataset.limit)) return setBusy(false, form.dataset.tooLarge);
     const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
-    request.upload.addEventListener("progress", (sent) => show(form.dataset.uploading, sent.loaded, sent.total));
-    request.upload.addEventListener("load", () => follow(request));
-    request.addEventListener("loadend", () => finish(request.response));
-    request.open("POST", location.pathname);
+    request.upload.addEventListener("progress", (sent) => fill(form.querySelector("progress"), sent.loaded, sent.total));
+    request.addEventListener("loadend", () => {
+      if (request.status === 200 && request.responseURL !== form.action) return location.assign(request.responseURL);
+      setBusy(false, request.response?.querySelector(".errorlist")?.textContent || form.dataset.failed);
+    });
+    request.open("POST", form.action);
     request.responseType = "document";
-    report.replaceChildren();
-    show(form.dataset.uploading, 0, 1);
     setBusy(true);
-    request.send(data);
-  });
+    request.send(new FormData(form));
+  }
+
+  if (wait) follow();
+  if (form) {
+    form.addEventListener("submit", upload);
+    addEventListener("pageshow", () => setBusy(false)); // Back may restore the page as it was left
+  }
 })();

@@ -10,8 +10,9 @@ from records.models import Kind, Look, MenuItem, Record, Redirect, Translation
 from records.pages.layout import PublicSite
 from records.presentation import palettes
 from records.transfer import export_site, import_site
+from tests.admin_imports import imported, reviewed
 from tests.records.transfer.generated.invented_sites import AL_FOLIO, PDF
-from tests.records.transfer.sites import picture, zipped
+from tests.records.transfer.sites import picture
 
 LOOK, MENU, REDIRECTS = (f"/admin/records/{name}/" for name in ("look", "menuitem", "redirect"))
 
@@ -107,16 +108,9 @@ def test_a_page_cannot_take_the_address_of_search(editor):
 
 
 def test_the_owner_unticks_items_before_anything_is_public(owner):
-    def send(data, **fields):
-        return owner.post("/admin/transfer/", {"file": SimpleUploadedFile("site.zip", data), **fields}).context
-
-    site, other = zipped(AL_FOLIO), zipped(AL_FOLIO | {"_news/two.md": "Other."})
-    review = send(site, dry_run="1")
+    job = reviewed(owner, AL_FOLIO)
     assert not Record.objects.exists()
-    unticked = {"page/shed", "work/0#"}
-    ticks = {"offered": " ".join(review["offered"]), "ticked": sorted(set(review["offered"]) - unticked)}
-    assert send(other, reviewed=review["digest"], **ticks)["report"].dry_run
-    send(site, reviewed=review["digest"], **ticks)
-    send(site)
+    imported(owner, job, ticked=sorted(set(owner.open(job)["ticked"]) - {"page/shed", "work/0#"}))
+    imported(owner, reviewed(owner, AL_FOLIO))
     titles = set(Translation.objects.public().values_list("title", flat=True))
     assert "Ebb" in titles and not titles & {"My shed", "Surveyor"}

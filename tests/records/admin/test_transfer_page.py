@@ -6,7 +6,8 @@ from django.contrib.auth.models import Group
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from tests.records.transfer.sites import page, zipped
+from tests.admin_imports import imported, reviewed
+from tests.records.transfer.sites import page
 
 URL = "/admin/transfer/"
 PRIVATE = {"resume.json": {"basics": {"name": "Omar", "phone": "555 0100"}}}
@@ -19,13 +20,9 @@ def downloaded_resume(client):
     return zipfile.ZipFile(io.BytesIO(async_to_sync(read)(client.get(f"{URL}?download")))).read("resume.json").decode()
 
 
-def upload(client, files, **fields):
-    return client.post(URL, {"file": SimpleUploadedFile("site.zip", zipped(files)), **fields})
-
-
-def test_the_owner_imports_and_exports_private_details(admin_client):
-    assert "1 added" in upload(admin_client, PRIVATE).text
-    assert "555 0100" in downloaded_resume(admin_client)
+def test_the_owner_imports_and_exports_private_details(owner):
+    assert "1 added" in imported(owner, reviewed(owner, PRIVATE))
+    assert "555 0100" in downloaded_resume(owner)
 
 
 def test_an_editor_exports_without_them_and_cannot_import(load, client, django_user_model):
@@ -35,11 +32,11 @@ def test_an_editor_exports_without_them_and_cannot_import(load, client, django_u
     assert client.get(f"{URL}?download").status_code == 403
     user.groups.add(Group.objects.get(name="Editors"))
     assert "Omar" in (resume := downloaded_resume(client)) and "555" not in resume
-    assert upload(client, {"articles/a.md": page()}).status_code == 403
+    assert client.post(URL, {"file": SimpleUploadedFile("a.json", b"{}")}).status_code == 403
 
 
-def test_a_files_words_stay_text(admin_client):
-    shown = upload(admin_client, {"articles/a.md": page("title: A\ndate: <b>soon</b>")}).text
+def test_a_files_words_stay_text(owner):
+    shown = owner.read(reviewed(owner, {"articles/a.md": page("title: A\ndate: <b>soon</b>")}))
     assert "&lt;b&gt;soon" in shown and "<b>soon" not in shown
 
 

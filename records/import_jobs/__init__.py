@@ -1,0 +1,1 @@
+"""Imports that the admin asks for and a worker runs."""
