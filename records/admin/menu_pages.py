@@ -14,9 +14,10 @@ from records.admin import fields
 from records.admin.history_pages import ArrangementPages
 from records.admin.states import admin_language
 from records.languages import languages
-from records.models import LISTS, QUESTIONS, Kind, MenuItem, Record, Redirect
+from records.models import LISTS, QUESTIONS, Kind, MenuItem, Record, Redirect, Translation
 from records.pages.layout import PublicSite
 from records.presentation.addresses import is_target, old_address
+from records.presentation.own_lists import own_lists
 from records.revision import lock_for_edit
 
 LONGEST_LABEL = 100
@@ -28,7 +29,8 @@ def _last_position() -> int:
 
 def _own_pages() -> set[str]:
     free = Record.objects.filter(kind=Kind.PAGE).values_list("slug", flat=True)
-    return {f"{name}/" for name in (*LISTS.values(), "cv", QUESTIONS, "contact", *free)}
+    lists = set(own_lists(Translation.objects.all()))
+    return {f"{name}/" for name in (*LISTS.values(), "cv", QUESTIONS, "contact", *free)} | lists
 
 
 class _MenuItemForm(forms.ModelForm):

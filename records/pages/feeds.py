@@ -58,7 +58,9 @@ def sitemap(request: HttpRequest) -> HttpResponse:
     ]
     documents = defaultdict(list)
     texts = Translation.objects.public().documents().filter(origin="").order_by("record_id", "lang")
-    texts = texts.exclude(record__kind=Kind.PAGE, record__slug__in=[path.strip("/") for path in site.sections()])
+    texts = texts.exclude(
+        record__kind=Kind.PAGE, record__slug__in=[path.strip("/") for path in [*site.sections(), "cv/"]]
+    )
     for kind, slug, lang, updated in texts.values_list("record__kind", "record__slug", "lang", "updated"):
         documents[kind, slug].append((lang, absolute(request, Record(kind=kind, slug=slug).path(lang)), updated))
     return _xml("site/sitemap.xml", {"pages": [*sections, *documents.values()]}, "application/xml")

@@ -8,6 +8,7 @@ from records.citations import DOI_RESOLVER
 from records.models import Kind, Translation
 from records.pages.excerpts import profile_links, teaser
 from records.pages.layout import PublicSite, absolute
+from records.presentation.own_lists import subjects
 
 Thing = dict[str, Any]
 
@@ -68,6 +69,6 @@ def document(request: HttpRequest, site: PublicSite, text: Translation) -> Thing
         inLanguage=text.lang,
         datePublished=record.date,
         dateModified=text.updated.isoformat(timespec="seconds"),
-        keywords=text.tags,
+        keywords=subjects(text.tags),
         **shared,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode, urljoin
 
@@ -15,11 +16,13 @@ from django.utils.text import capfirst
 from django.views.decorators.cache import cache_control
 
 from records.languages import FALLBACK, language, languages
-from records.models import CV_KINDS, LISTS, QUESTIONS, Kind, Look, MenuItem, Translation, TranslationQuerySet
+from records.models import CV_KINDS, LISTS, QUESTIONS, Kind, Look, MenuItem, Record, Translation, TranslationQuerySet
 from records.pages.interface_text import wording
 from records.pages.previews import previewing, shown_texts
 from records.pages.shared_parts import shared_part
 from records.presentation.addresses import is_target
+from records.presentation.own_lists import LISTED_KINDS, OwnList, own_lists
+from records.text.markdown_plain import visible
 
 # For a page that a form posts to. It is asked for anew at each visit, but the browser may keep it: Back to a posted
 # page that it was told not to store ends in an error.
@@ -34,6 +37,10 @@ def absolute(request: HttpRequest, path: str) -> str:
     return urljoin(settings.SITE_URL or request.build_absolute_uri("/"), path)
 
 
+def _in_any(lists: Iterable[OwnList]) -> Q:
+    return Q(record__in=[record for one in lists for record in one.records])
+
+
 @dataclass(frozen=True)
 class PublicSite:
     """The public site, as a reader of one language finds it."""
@@ -45,12 +52,15 @@ class PublicSite:
     look: Look = field(default_factory=Look)
     items: Collection[MenuItem] = ()
     elsewhere: bool = False  # the pages are those of a site that is published at another address
+    lists: dict[str, OwnList] = field(default_factory=dict)  # by path
+    in_sections: Collection[tuple[str, str]] = ()  # as `published`, without what stands in those lists
 
     @classmethod
     @shared_part
     def load(cls, lang: str) -> "PublicSite":
-        texts = Translation.objects.public().annotate(elsewhere=~Q(origin=""))
-        rows = list(texts.values_list("record__kind", "lang", "elsewhere").distinct())
+        lists = own_lists(Translation.objects.public())
+        texts = Translation.objects.public().annotate(elsewhere=~Q(origin=""), apart=_in_any(lists.values()))
+        rows = list(texts.values_list("record__kind", "lang", "elsewhere", "apart").distinct())
         free = readable(lang, Kind.PAGE).defer("body").order_by("record__position", "record_id")
         return cls(
             lang,
@@ -60,6 +70,8 @@ class PublicSite:
             Look.current(),
             list(MenuItem.objects.all()),
             any(row[2] for row in rows),
+            lists,
+            {row[:2] for row in rows if not row[3]},
         )
 
     @property
@@ -78,24 +90,46 @@ class PublicSite:
     def written_in(self, *kinds: str) -> list[str]:
         return [code for code in languages() if any((kind, code) in self.published for kind in kinds)]
 
+    @cached_property
+    def has_cv(self) -> bool:
+        """Whether the CV page would show more than the person: an entry, or a text of its own."""
+        page = None if self.written_in(*CV_KINDS) else self.pages.get("cv/")
+        return bool(visible(page.summary + page.body, blank="").strip() if page else self.written_in(*CV_KINDS))
+
+    def listed(self, kind: str, path: str = "") -> TranslationQuerySet:
+        """The documents of the list of its own at `path`, or else those left to the kind's section."""
+        if path in self.lists:
+            return readable(self.lang, *LISTED_KINDS).filter(_in_any([self.lists[path]]))
+        return readable(self.lang, kind).exclude(_in_any(self.lists.values()))
+
+    def list_of(self, record: Record) -> str:
+        """The path of the list that a document stands in."""
+        own = (path for path, one in self.lists.items() if record.pk in one.records)
+        return next(own, f"{LISTS[record.kind]}/" if record.kind in LISTS else "")
+
     def sections(self) -> dict[str, list[str]]:
         """Each page that is not a document, by its path under `/<lang>/`, with the languages that it has text in."""
         everything = self.written_in(*Kind) or [FALLBACK]
         found = {
             "": everything,
-            **{f"{folder}/": self.written_in(kind) for kind, folder in LISTS.items()},
+            **{
+                f"{folder}/": [code for code in languages() if (kind, code) in self.in_sections]
+                for kind, folder in LISTS.items()
+            },
+            **{path: [code for code in languages() if code in one.languages] for path, one in self.lists.items()},
             "cv/": self.written_in(*CV_KINDS),
             f"{QUESTIONS}/": self.written_in(Kind.ANSWER),
             "contact/": everything,
         }
         # A free page with a section's address is its introduction, and is enough to show it.
         found |= {path: found[path] or [text.lang] for path, text in self.pages.items() if path in found}
-        return {path: written for path, written in found.items() if written}
+        return {path: written for path, written in found.items() if written and (path != "cv/" or self.has_cv)}
 
     def destinations(self) -> dict[str, str]:
         """What the menu can lead to, by its path under `/<lang>/`, with its usual name."""
         words = wording(self.lang)["site"]
         labels = {f"{folder}/": language(self.lang).phrase("records", kind) for kind, folder in LISTS.items()}
+        labels |= {path: self.list_name(path) for path in self.lists}
         labels |= {"cv/": words["cv"], "contact/": words["contact"]}
         labels[f"{QUESTIONS}/"] = language(self.lang).phrase("records", Kind.ANSWER)
         free = {path: text.heading for path, text in self.pages.items() if path not in labels and not text.origin}
@@ -109,6 +143,18 @@ class PublicSite:
         named = (item.labels.get(self.lang) for item in self.items if item.target == f"{LISTS.get(kind)}/")
         return capfirst(next(named, None) or language(self.lang).phrase("records", kind))
 
+    def list_name(self, path: str) -> str:
+        """Of a section or a list of its own. The latter has no usual name, so any that the owner gave it will do."""
+        if path not in self.lists:
+            return self.section_name(next(kind for kind, folder in LISTS.items() if f"{folder}/" == path))
+        labels = next((item.labels for item in self.items if item.target == path), {})
+        page = self.pages.get(path)
+        names = [labels.get(self.lang), page and page.lang == self.lang and page.heading, labels.get(self.original)]
+        return capfirst(next(filter(None, [*names, page and page.heading]), path[:-1].replace("-", " ")))
+
+    def _is_empty_cv(self, target: str) -> bool:
+        return not self.has_cv and target in ("cv/", *(f"/{code}/cv/" for code in languages()))
+
     def menu(self) -> list[tuple[str, str]]:
         """A name that the owner gave in one language leaves a section its usual name in the others."""
         usual, chosen = self.destinations(), {item.target: item for item in self.items}
@@ -120,6 +166,9 @@ class PublicSite:
                 target in self.pages and self.pages[target].lang != self.lang and target not in self.sections()
             )
             label = item.labels.get(self.lang) or (not (untranslated and item.labels) and usual.get(target)) or stand_in
+            if self._is_empty_cv(target):  # the PDF stands in, if there is one
+                target = self.profile.record.file.url if self.profile and self.profile.record.file else ""
+                label = item.labels.get(self.lang) or wording(self.lang)["site"]["cv"]
             if not item.hidden and (target in usual or is_target(target)):
                 found.append((iri_to_uri(f"/{self.lang}/{target}") if target in usual else target, label))
         return found

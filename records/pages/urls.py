@@ -5,7 +5,7 @@ from django.urls.converters import StringConverter
 
 from records.contact.views import contact
 from records.languages import languages
-from records.models import LISTS, QUESTIONS, Kind
+from records.models import LISTS, QUESTIONS
 from records.pages import feeds, media, publications_page, questions_page, views
 from records.pages.previews import with_preview
 
@@ -26,7 +26,7 @@ _in_a_language = [
     path("publications/", with_preview(publications_page.publications)),
     *(path(f"{folder}/", views.listing, {"kind": kind}) for kind, folder in LISTS.items()),
     *(path(f"{folder}/<str:slug>/", with_preview(views.document), {"kind": kind}) for kind, folder in LISTS.items()),
-    path("<str:slug>/", with_preview(views.document), {"kind": Kind.PAGE}),
+    path("<str:slug>/", with_preview(views.page_or_list)),
 ]
 urlpatterns: list[URLPattern | URLResolver] = [
     path("", views.choose_language),

@@ -21,6 +21,7 @@ from records.pages.page_cache import public_page
 from records.pages.previews import previewing, reachable_texts
 from records.pages.rendered_texts import rendered
 from records.presentation.models import HOME_SECTIONS
+from records.presentation.own_lists import subjects
 from records.text.markdown_html import outline
 from records.text.words import storable
 
@@ -31,6 +32,7 @@ JOBS_ON_HOME_PAGE = 4
 # These have no dates, so they are set side by side and not on the timeline.
 BRIEF_KINDS = (Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST, Kind.REFERENCE)
 TAGS_SHOWN_FROM = 4  # pages; a shorter list needs no filter
+Band = tuple[str, str, str, list[Translation]]  # a part of the home page: its kind, name, path and texts
 
 
 @require_safe
@@ -44,18 +46,31 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 def home(request: HttpRequest, lang: str) -> HttpResponse:
     site = PublicSite.load(lang)
     jobs = _current_first(readable(lang, Kind.WORK))
-    shown = {
+    shown: dict[str, list[Translation]] = {
         Kind.PROFILE: [site.profile] if site.profile and site.profile.body else [],
         Kind.WORK: jobs[:JOBS_ON_HOME_PAGE],
-        **{kind: readable(lang, kind)[:count] for kind, count in ON_HOME_PAGE.items() if site.written_in(kind)},
     }
-    order = site.look.home_sections or HOME_SECTIONS
+    bands: list[Band] = []
+    for kind in site.look.home_sections or HOME_SECTIONS:
+        bands += [(kind, site.section_name(kind), "cv/", shown[kind])] if kind in shown else _list_bands(site, kind)
     context = {
-        "bands": [(kind, f"/{lang}/{LISTS.get(kind, 'cv')}/", shown[kind]) for kind in order if shown.get(kind)],
+        "bands": [band for band in bands if band[-1]],
         "stand_ins": _stand_ins([site.profile] if site.profile else [], lang),
         "structured": json_ld.profile_page(request, site, jobs),
     }
     return render_page(request, site, "site/home.html", context)
+
+
+def _list_bands(site: PublicSite, kind: str) -> list[Band]:
+    """The kind's section, and each of its own lists that the menu shows."""
+    if kind not in LISTS or not site.written_in(kind):
+        return []
+    hidden = {item.target for item in site.items if item.hidden}
+    own = (path for path, one in site.lists.items() if one.kind == kind and path not in hidden)
+    return [
+        (kind, site.list_name(path), path, list(site.listed(kind, path)[: ON_HOME_PAGE[kind]]))
+        for path in [f"{LISTS[kind]}/", *own]
+    ]
 
 
 def _current_first(texts: Iterable[Translation]) -> list[Translation]:
@@ -82,24 +97,27 @@ def cv(request: HttpRequest, lang: str) -> HttpResponse:
     return render_page(request, site, "site/cv.html", context)
 
 
-@public_page("tag", "page")
-def listing(request: HttpRequest, lang: str, kind: str) -> HttpResponse:
-    site, texts = PublicSite.load(lang), readable(lang, kind)
-    counts = Counter(tag for tags in texts.values_list("tags", flat=True) for tag in tags)
+def _listing(request: HttpRequest, lang: str, kind: str, own: str = "") -> HttpResponse:
+    """`own` is the path of a list of its own. A section's `?tag=` also finds what stands in those."""
+    site = PublicSite.load(lang)
+    texts = site.listed(kind, own)
+    counts = Counter(tag for tags in texts.values_list("tags", flat=True) for tag in subjects(tags))
     tags = [tag for tag, _ in counts.most_common(SHOWN_TAGS)]
     if chosen := storable(request.GET.get("tag", "")):
         # In any language, since a page may show another translation than the reader's, with that one's tags.
-        tagged = Translation.objects.public().filter(record__kind=kind, tags__contains=[chosen])
+        tagged = Translation.objects.public().filter(tags__contains=[chosen])
+        tagged = tagged.filter(record__in=site.lists[own].records) if own else tagged.filter(record__kind=kind)
         if not tagged.exists():
             raise Http404
-        texts, tags = texts.filter(record__in=tagged.values("record")), list(dict.fromkeys([*tags, chosen]))
+        texts = (texts if own else readable(lang, kind)).filter(record__in=tagged.values("record"))
+        tags = list(dict.fromkeys([*tags, chosen]))
     try:
         page = Paginator(texts, PAGE_SIZE).page(request.GET.get("page") or 1)
     except InvalidPage:
         raise Http404 from None
     context = {
         "kind": kind,
-        "title": site.section_name(kind),
+        "title": site.list_name(own) if own else site.section_name(kind),
         "page": page,
         "tags": tags if chosen or page.paginator.count >= TAGS_SHOWN_FROM else [],
         "chosen": chosen,
@@ -115,8 +133,7 @@ def _moved(lang: str, kind: str, slug: str) -> HttpResponse:
     return redirect(former.record.path(lang), permanent=True)
 
 
-@public_page("text")
-def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpResponse:
+def _document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpResponse:
     """`?text=en` keeps the reader's menus around another translation, which is how a citation opens it."""
     wanted = request.GET["text"] if request.GET.get("text") in languages() else lang
     if not (found := find_document(lang, wanted, kind, storable(slug))):
@@ -125,12 +142,13 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
     if text.origin and not previewing.get():
         return redirect(text.origin)  # not for good: the owner may move in yet
     site = PublicSite.load(lang)
-    body = rendered(text.body)
+    body, folder = rendered(text.body), site.list_of(text.record)
     context = {
         "text": text,
         "body": body,
         "outline": outline(body),
-        "folder": kind in LISTS and f"/{lang}/{LISTS[kind]}/",
+        "folder": folder and f"/{lang}/{folder}",
+        "folder_name": folder and site.list_name(folder),
         "others": found.others,
         "scholarly": kind == Kind.PUBLICATION
         and scholarly_tags(text, (pdf := pdf_of(text.record)) and absolute(request, pdf)),
@@ -140,3 +158,15 @@ def document(request: HttpRequest, lang: str, kind: str, slug: str) -> HttpRespo
     }
     written = [code for code in languages() if code in public and not text.record.unlisted]
     return render_page(request, site, "site/document.html", context, written=written)
+
+
+@public_page("text", "tag", "page")
+def page_or_list(request: HttpRequest, lang: str, slug: str) -> HttpResponse:
+    """A free page with a list's address stands at the top of that list."""
+    if own := PublicSite.load(lang).lists.get(f"{slug}/"):
+        return _listing(request, lang, own.kind, f"{slug}/")
+    return _document(request, lang, Kind.PAGE, slug)
+
+
+listing = public_page("tag", "page")(_listing)
+document = public_page("text")(_document)

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from records.languages import languages
-from records.models import DOCUMENT_FOLDERS, Kind, Record, Redirect
+from records.models import DOCUMENT_FOLDERS, Kind, Record, Redirect, Translation
 from records.pages.media import used_in_public
 from records.presentation.addresses import same_page
 from records.text.words import storable
@@ -26,6 +26,9 @@ def _is_withheld(path: str) -> bool:
     kind, slug = _KINDS[below[0]] if below[1:] else Kind.PAGE, storable(below[-1])
     named = Record.objects.filter(Q(slug=slug) | Q(former_slugs__slug=slug), kind=kind).first()
     is_section = kind == Kind.PAGE and slug in (*_KINDS, "cv", "contact")
+    members = Translation.objects.filter(tags__contains=[f"{slug}/"])
+    if kind == Kind.PAGE and not is_section and members.exists():
+        return not (members.public().exists() or (named and named.translations.all().reachable().exists()))
     return bool(named and not is_section and not named.translations.all().reachable().exists())
 
 

@@ -16,6 +16,7 @@ from records.citations import bibtex
 from records.languages import language
 from records.models import Record
 from records.pages import excerpts, interface_text, layout, rendered_texts
+from records.presentation.own_lists import subjects
 from records.superseded import public_original
 from records.text.dates import format_partial, local_digits
 from records.text.markdown_html import render_short
@@ -29,7 +30,7 @@ register.filter("profile_links", excerpts.profile_links)
 register.filter("language_name", interface_text.language_name)
 register.filter("materials", excerpts.materials)
 register.filter("bibtex", bibtex)
-register.filter("section_name", layout.PublicSite.section_name)
+register.filter("subjects", subjects)
 register.filter("names", excerpts.names)
 register.filter("public_original", public_original)
 register.filter("day", format_partial)

@@ -14,7 +14,7 @@
     <link href="{{ url }}"/>
     <published>{{ published.isoformat }}</published>
     <updated>{{ text.updated.isoformat }}</updated>
-    {% for tag in text.tags %}<category term="{{ tag }}"/>{% endfor %}
+    {% for tag in text.tags|subjects %}<category term="{{ tag }}"/>{% endfor %}
     <summary>{{ text|teaser }}</summary>
     <content type="html">{% filter force_escape %}<div {% written_in text.lang %}>{{ text.body|rendered }}</div>{% endfilter %}</content>
   </entry>

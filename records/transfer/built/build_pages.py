@@ -63,7 +63,7 @@ def _styles(files: Files) -> str:
     return "\n".join(dict.fromkeys(sheets))
 
 
-def _in_sitemap(files: Files) -> set[str]:
+def in_sitemap(files: Files) -> set[str]:
     maps = (files.clue(file) for file in files.openers if regex.search(r"sitemap[^/]*\.xml$", file))
     return {old_address(html.unescape(found)) for text in maps for found in regex.findall(r"<loc>([^<]++)", text)}
 
@@ -84,7 +84,7 @@ def read_pages(files: Files, base: str, report: Report, progress: Progress) -> B
         linked |= {old_address(link) for link in page.links("a")} - {old_address(page.address)}
         page.drop_unseen(selectors)
         pages.append(page)
-    rules, mapped = CrawlRules(files, urlsplit(base).path), _in_sitemap(files)
+    rules, mapped = CrawlRules(files, urlsplit(base).path), in_sitemap(files)
     unlinked = {page for page in pages if old_address(page.address) not in linked and page.address != base}
     has_map = any(old_address(page.address) in mapped for page in pages)
 

@@ -51,8 +51,21 @@ class Build:
         self.shown = {page: Shown.on(page) for page in self.read.pages if not page.forwards_to}
         self.by_address = {old_address(self._address(page)): page for page in self.shown}
         self.aliases = defaultdict(list)
-        for page in (page for page in self.read.pages if page.forwards_to):
-            self.aliases[old_address(page.forwards_to)].append(self._address(page))
+        for page in self.read.pages:
+            if target := page.forwards_to or self._original_of(page):
+                self.aliases[old_address(target)].append(self._address(page))
+        copies = {address for addresses in self.aliases.values() for address in addresses}
+        self.shown = {page: shown for page, shown in self.shown.items() if self._address(page) not in copies}
+        self.by_address = {address: page for address, page in self.by_address.items() if page in self.shown}
+
+    def _original_of(self, page: HtmlPage) -> str:
+        """The address of another page that it names as canonical, and whose words it repeats."""
+        for link in page.links("link[rel~=canonical]")[:1]:
+            other = self.by_address.get(old_address(link).removeprefix(old_address(self.top).rstrip("/")))
+            if other and other is not page and self.shown[other].words == self.shown[page].words:
+                agrees = old_address(link) in map(old_address, other.links("link[rel~=canonical]"))
+                return other.address if agrees else ""
+        return ""
 
     def _address(self, page: HtmlPage) -> str:
         return "/" + page.address.removeprefix(self.top)
@@ -91,9 +104,8 @@ class Build:
             heads = " ".join(map(words_of, page.soup.select("title, h1")))
             named = bool(letters(title)) and letters(title) in letters(heads)
             if not runs:
-                fits = named or (
-                    page is expected and (source.location.kind == Kind.PAGE or letters(title) in shown.words)
-                )
+                titled = bool(letters(title)) and letters(title) in shown.words
+                fits = named or (page is expected and (source.location.kind == Kind.PAGE or titled))
             else:  # a list may hold the whole text too, but it has another title, and much else
                 fills = share * sum(map(len, runs)) >= LEAST_SHARE * len(shown.words)
                 fits = share >= LEAST_SHARE and (page is expected or named or fills)

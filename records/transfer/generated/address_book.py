@@ -12,6 +12,7 @@ from records.models import LISTS
 from records.presentation.addresses import old_address, same_page
 from records.presentation.models import LONGEST_ADDRESS
 from records.transfer.generated.project import Project
+from records.transfer.generated.source_page import SourcePage
 from records.transfer.generated.tags import FILE_LINK
 from records.transfer.images import IS_IMAGE, IS_PDF, Images, replace_addresses
 from records.transfer.read.generators import MARKDOWN
@@ -33,15 +34,20 @@ class AddressBook:
     def __init__(self, project: Project, images: Images) -> None:
         self.project, self.images = project, images
         self.moved: dict[str, str] = {}  # an old address -> the new path
+        self.guesses: dict[str, str] = {}  # likewise; these are no redirects, but a link that agrees with one is right
         self.files: dict[str, str] = {}  # a content file -> the new path
 
-    def add(self, addresses: list[str], path: str, file: str = "") -> None:
+    def add(self, addresses: list[str], path: str, file: str = "", sure: bool = True) -> None:
         """The first to claim an address keeps it. The site may now stand at its old base path, or without it."""
         for address in addresses:
             for spelling in dict.fromkeys([self.project.base + "/" + address.lstrip("/"), address]):
-                self.moved.setdefault(old_address(spelling), path)
+                (self.moved if sure else self.guesses).setdefault(old_address(spelling), path)
         if file:
             self.files[_file_key(file)] = path
+
+    def add_page(self, page: SourcePage, path: str) -> None:
+        """Without its aliases, which give way to another page's own address."""
+        self.add([one for one in page.fate.addresses[:1] if one != "/"], path, page.file, not page.fate.guessed)
 
     def redirects(self) -> dict[str, str]:
         moved = {old: new for old, new in self.moved.items() if old not in ("/", same_page(unquote(new)))}
@@ -63,7 +69,8 @@ class AddressBook:
         else:
             # Themes with a <base> element, and owners who forget the slash, mean a relative link from the top.
             places = [urljoin(quote(here), quote(name)), *([] if name[:1] == "/" else [f"/{quote(name.lstrip('./'))}"])]
-            found = next(filter(None, (self.moved.get(old_address(place)) for place in places)), None)
+            known = (book.get(old_address(place)) for book in (self.moved, self.guesses) for place in places)
+            found = next(filter(None, known), None)
         return found and found + mark + anchor
 
     def relink(self, markdown: str, file: str, here: str, told: bool) -> str:

@@ -25,6 +25,7 @@ _ROUTE = regex.compile(
 )
 _LISTS = regex.compile(r"tag|categor|author|series|^(?:\.\.\.)?page$")
 _COLLECTION = regex.compile(r"""get(?:Collection|Entry)\(\s*+["'`]([\w-]++)""")
+_PARAMS = regex.compile(r"\bparams:\s*+(?:\{\s*+\w++:\s*+\w++\.(id|slug|data\.slug)\s*+,?\s*+\})?")
 _DEFINITION = regex.compile(
     r"""([\w-]++)["']?\s*+[=:]\s*+defineCollection\(((?:(?!\b[\w-]++["']?\s*+[=:]\s*+defineCollection).)*+)""", regex.S
 )
@@ -43,6 +44,7 @@ class Route:
     folder: str
     collections: set[str]  # those that it names
     renders: bool
+    passes: str  # the field of an entry that it puts into the address, or nothing if it works one out
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ def _routes(project: Project) -> Iterator[Route]:
     for found in filter(None, map(_ROUTE.fullmatch, project.files.openers)):
         if not (_LISTS.search(found["name"]) or _LISTS.search(found["folder"].rstrip("/").rpartition("/")[2])):
             source = project.source(found[0])
-            yield Route(found[0], found["folder"], set(_COLLECTION.findall(source)), "render(" in source)
+            fields = set(_PARAMS.findall(source) if "getStaticPaths" in source else ["slug"])
+            passes = fields.pop() if len(fields) == 1 else ""
+            yield Route(found[0], found["folder"], set(_COLLECTION.findall(source)), "render(" in source, passes)
 
 
 def _collections(project: Project) -> Iterator[Collection]:
@@ -175,6 +179,20 @@ def _by_route(project: Project, page: SourcePage, route: Route, names: set[str])
     return Fate([], _failed(page, tests), unlisted=min(lists, default=""), due=max(dates, default=None))
 
 
+def _guessed(page: SourcePage, route: Route, collection: Collection, slug: str) -> str:
+    """We understand a route that names the collection and hands on an entry's own id, where that is a plain name."""
+    if "generateId" in collection.definition:
+        return "generateId"
+    folder = route.folder.rstrip("/").rpartition("/")[2].removesuffix("s")
+    is_its_own = route.collections & collection.names or folder in (name.removesuffix("s") for name in collection.names)
+    # With no loader, an id keeps its file's ending.
+    understood = {"slug", "id" if "loader" in collection.definition else "", "data.slug" if page.get("slug") else ""}
+    if not (is_its_own and route.passes in understood - {""}) or "[" in route.folder:
+        return route.file
+    is_plain = page.get("slug") or all(part == slugify(part) for part in slug.split("/"))
+    return "" if is_plain and slug and ("/" not in slug or "[..." in route.file) else "slug"
+
+
 def _fate_of_file(project: Project, page: SourcePage) -> Fate:
     hidden = next((part for part in page.file.split("/") if part.startswith("_")), "")
     if page.file.startswith(PAGES):
@@ -189,14 +207,17 @@ def _fate_of_file(project: Project, page: SourcePage) -> Fate:
         # A collection of single pages, such as "about", is shown by routes that name each entry.
         own = project.files.find(f"{PAGES}{entry}.astro") or project.files.find(f"{PAGES}{entry}/index.astro")
         return Fate([f"/{entry}/"], hidden, doubt) if own else Fate([], hidden or PAGES)
-    entry = "/".join(map(slugify, entry.split("/"))).removesuffix("/index")
-    day, folder = page.day("pubDate", "date"), route.folder
-    for name, form in {"[year]": "%Y", "[month]": "%m", "[day]": "%d"}.items() if day else ():
-        folder, entry = folder.replace(name, f"{day:{form}}"), entry.removeprefix(f"{day}-" * (name in folder))
-    folder = regex.sub(r"\[[^/]*+/", f"{page.location.tag}/", folder)
-    addresses = _address(project, folder + str(page.get("slug", "postSlug") or entry).strip("/"))
+    slug = str(page.get("slug") or entry.lower().replace(" ", "-").removesuffix("/index")).strip("/")
+    guessed = _guessed(page, route, collection, slug)
+    addresses = _address(project, regex.sub(r"\[[^/]*+/", f"{page.location.tag}/", route.folder) + slug)
     chosen = _by_route(project, page, route, collection.names)
-    return Fate(addresses, hidden or chosen.unpublished, doubt or chosen.doubt, chosen.unlisted, chosen.due)
+    return replace(
+        chosen,
+        addresses=addresses[:1] if guessed else addresses,
+        unpublished=hidden or chosen.unpublished,
+        doubt=doubt or chosen.doubt,
+        guessed=guessed,
+    )
 
 
 def fate(project: Project, page: SourcePage) -> Fate:

@@ -9,15 +9,16 @@ import regex
 from django.utils.translation import gettext as _
 
 from records.models import Kind
+from records.transfer.built.build_pages import forbids, parsed_page
 from records.transfer.built.build_verdicts import Build
 from records.transfer.field_parsers import language_of
 from records.transfer.formats import check_characters, parse_markdown
-from records.transfer.generated import astro, hugo
+from records.transfer.generated import address_evidence, astro, hugo, jekyll
 from records.transfer.generated.fates import Fates, both, by_generator, settled
 from records.transfer.generated.owner_resume import block_prose
 from records.transfer.generated.page_markup import converted
 from records.transfer.generated.project import ASTRO, HUGO, JEKYLL, Project
-from records.transfer.generated.source_page import SourcePage
+from records.transfer.generated.source_page import Fate, SourcePage
 from records.transfer.generated.theme import Theme
 from records.transfer.read.generators import HTML, MARKDOWN, OTHER_TEXT, SECTIONS, Layouts, Location, is_machinery
 from records.transfer.report import Invalid, Progress
@@ -58,6 +59,25 @@ def _read_dates_as_built(page: SourcePage, generator: str) -> None:
             page.front[key] = value.rstrip("\"',;")
 
 
+def _needs_no_front_matter(project: Project, file: str, location: Location) -> bool:
+    """Whether the original shows the file all the same. Any other HTML is a demo or a tool, and no page."""
+    if location.below in ("index", "_index"):
+        return True
+    if PurePosixPath(file).suffix.lower() not in MARKDOWN:
+        return False
+    if location.layout == "jekyll":
+        return location.kind != Kind.PAGE or jekyll.renders_plain_markdown(project)
+    return location.layout == "own" or file.startswith(astro.PAGES) or project.generator == HUGO
+
+
+def _whole_page(file: str, html: str, theme: Theme) -> tuple[dict[str, Any], str]:
+    """A home page that no layout wraps has its own head, menu and footer."""
+    page = parsed_page(file, "/", html.encode("utf-8-sig"))  # the mark outranks the encoding that the page names
+    page.drop_unseen(theme.selectors)
+    front = {"noindex": True} if forbids(page, "noindex") else {}
+    return front, "" if page.forwards_to else page.cut_to_content().decode_contents()
+
+
 def _read(project: Project, theme: Theme, file: str, location: Location) -> tuple[dict[str, Any] | None, str]:
     check_characters(file, _("file name"))
     if file.endswith(".astro"):
@@ -67,12 +87,9 @@ def _read(project: Project, theme: Theme, file: str, location: Location) -> tupl
         project.report.warn(file, "", _("A null character in it is left out."))
         text = text.replace("\0", "")
     front, body = parse_markdown(text, partial(repeated, project, file))
-    needs_none = (
-        location.layout == "own"
-        or file.startswith(astro.PAGES)
-        or (location.layout == "jekyll" and location.kind != Kind.PAGE)
-    )
-    return {} if front is None and needs_none and PurePosixPath(file).suffix.lower() in MARKDOWN else front, body
+    if front is not None or not _needs_no_front_matter(project, file, location):
+        return front, body
+    return ({}, body) if PurePosixPath(file).suffix.lower() in MARKDOWN else _whole_page(file, body, theme)
 
 
 def _located(project: Project, layouts: Layouts, file: str) -> Location | None:
@@ -84,7 +101,7 @@ def _located(project: Project, layouts: Layouts, file: str) -> Location | None:
     return replace(location, layout="content", key=file) if stray else location
 
 
-def _decide(project: Project, theme: Theme, pages: list[SourcePage], build: Build | None) -> None:
+def _decide(project: Project, theme: Theme, pages: list[SourcePage], build: Build | None, default: str) -> None:
     def markdown(page: SourcePage) -> str:
         try:
             return converted(project, theme, page, f"{page.body}\n\n{block_prose(page)}").markdown
@@ -94,10 +111,17 @@ def _decide(project: Project, theme: Theme, pages: list[SourcePage], build: Buil
     fates = Fates(project, theme, pages)
     for page in pages:
         page.fate = fates.by_rules(page)
+    address_evidence.doubt_shared_addresses(project, [page for page in pages if fates.marked(page).is_listed])
+    project.addresses = set(build.by_address) if build else address_evidence.mapped_addresses(project)
     if build:
         build.decide([(page, markdown(page)) for page in pages])
     for page in pages:
         page.fate = settled(both(fates.marked(page), page.fate))
+    if not build:
+        address_evidence.place_by_sitemap(project, pages, default)
+        for page in (page for page in pages if project.addresses and page.fate.addresses):
+            page.fate = both(page.fate, Fate(unlisted=fates.crawl_rules.against(page.fate.addresses[0])))
+    address_evidence.warn_of_guesses(project, pages)
     project.hidden = {page.file for page in pages if not page.fate.may_be_shown}
 
 
@@ -106,15 +130,17 @@ def source_pages(
 ) -> list[SourcePage]:
     files, report, pages = project.files, project.report, []
     own = [file for file in files.openers if not is_machinery(file)]
-    roots = [mount["source"] for mount in hugo.content_mounts(project)] if project.generator == HUGO else []
+    roots = hugo.content_roots(project) if project.generator == HUGO else {}
     layouts = Layouts(files.name, own, project.generator, roots)
     paths = [file for file in own if PurePosixPath(file).suffix.lower() in MARKDOWN | OTHER_TEXT]
     for done, file in enumerate(paths):
         progress("reading", done, len(paths))
         path, location = PurePosixPath(file), _located(project, layouts, file)
         suffix = path.suffix.lower()
-        if _NOT_CONTENT.fullmatch(path.name) and (
-            not location or location.kind == Kind.PAGE or not project.source(file).startswith(("---", "+++"))
+        if (
+            _NOT_CONTENT.fullmatch(path.name)
+            and (not location or location.kind == Kind.PAGE or not project.source(file).startswith(("---", "+++")))
+            and not (project.generator == JEKYLL and file == jekyll.home_readme(project))
         ):
             continue
         if not location:
@@ -146,5 +172,5 @@ def source_pages(
     has_sections = any(page.location.kind == Kind.ARTICLE and not page.location.loose for page in pages)
     for page in pages:
         page.location = _settled(page, has_sections)
-    _decide(project, theme, pages, build)
+    _decide(project, theme, pages, build, default)
     return pages

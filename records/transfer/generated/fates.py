@@ -34,6 +34,7 @@ def both(one: Fate, other: Fate) -> Fate:
         max(filter(None, [one.due, other.due]), default=None),
         min(filter(None, [one.expires, other.expires]), default=None),
         all(fate.headless or fate.is_listed for fate in (one, other)) and (one.headless or other.headless),
+        one.guessed or other.guessed,
     )
 
 
@@ -110,7 +111,10 @@ class Fates:
     def by_rules(self, page: SourcePage) -> Fate:
         """What we expect of a build."""
         readings = list(self._readings(page))
-        fate = reduce(both, (both(by_generator(self.project, one), self.theme.fate(one)) for one in readings))
+        fates = [both(by_generator(self.project, one), self.theme.fate(one)) for one in readings]
+        fate = reduce(both, fates)
+        if any(one.addresses[:1] != fate.addresses[:1] for one in fates):
+            fate = both(fate, Fate(guessed="cascade" if self.project.generator == HUGO else "defaults"))
         moved = next(
             (key for key in ("redirect_to", "redirect") if regex.search(r"/|\.", str(page.get(key) or ""))), ""
         )

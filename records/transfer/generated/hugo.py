@@ -15,6 +15,7 @@ from records.transfer.read.generators import DATED, MARKDOWN
 
 _DATE_PARTS = {"year": "%Y", "month": "%m", "monthname": "%B", "day": "%d", "yearday": "%-j", "weekdayname": "%A"}
 _DATE_PARTS |= {"2006": "%Y", "06": "%y", "01": "%m", "1": "%-m", "02": "%d", "2": "%-d", "Jan": "%b", "January": "%B"}
+_TOKEN = regex.compile(r":(\w++(?:\[[^\]]*+\])?)")
 _DATES = ("date", "publishDate", "pubdate", "published", "lastmod")
 # The usual fields for an expiry are read with a page's other switches.
 _SCHEDULE = {"publishDate": ("publishDate", "pubdate", "published", "date"), "expiryDate": ()}
@@ -61,6 +62,18 @@ def content_mounts(project: Project) -> list[dict[str, Any]]:
     mounts = [{key.lower(): value for key, value in one.items()} for one in mounts]
     mounts = [one | {"source": posixpath.normpath(str(one.get("source")))} for one in mounts]
     return sorted(mounts, key=lambda one: -len(one["source"]))
+
+
+def content_roots(project: Project) -> dict[str, str]:
+    """The folders that stand for content/ itself, or that are mounted from elsewhere, each with its language."""
+    languages = table(project.setting("languages"))
+    folders = [posixpath.normpath(str(at(one, "contentDir"))) for one in languages.values()]
+    tags = {folder: code for code, folder in zip(languages, folders, strict=True) if folders.count(folder) == 1}
+    return {
+        mount["source"]: str(mount.get("lang") or tags.get(mount["source"], ""))
+        for mount in content_mounts(project)
+        if not mount["source"].startswith("content") or str(mount["target"]).strip("/") == "content"
+    }
 
 
 def _mount_of(project: Project, file: str) -> dict[str, Any] | None:
@@ -147,43 +160,106 @@ def language_prefix(project: Project, tag: str) -> str:
     return f"/{tag}" if tag != default or is_on(project.setting("defaultContentLanguageInSubdir")) else ""
 
 
-def _by_pattern(pattern: str, page: SourcePage, folders: list[str], name: str) -> str:
-    slug, title, day = page.get("slug"), str(page.get("title") or "").replace("/", "-"), page.day(*_DATES)
-    values: dict[str, Any] = {
-        "section": folders[0] if folders else "",
-        "sections": "/".join(folders),
+def unknown_address_setting(project: Project) -> str:
+    """One that may move any page or list. We understand a table of `permalinks` by section, and no more."""
+    permalinks, html = project.setting("permalinks"), table(project.setting("outputFormats.html"))
+    found = {
+        "[[permalinks]]": permalinks and not isinstance(permalinks, dict),
+        "outputFormats.html": at(html, "path") or at(html, "baseName"),
+        **{
+            f"languages.{code}.{key}": at(settings, key)
+            for code, settings in table(project.setting("languages")).items()
+            for key in ("contentDir", "permalinks", "baseURL")
+            if at(settings, key) != (project.setting(key) or "content")
+        },
+    }
+    return next(filter(found.get, found), "")
+
+
+def _dated_by_name(project: Project, page: SourcePage) -> bool | None:
+    """Whether the file's name gives its date, and with that its slug. None if the date comes from elsewhere."""
+    for source in map(str.lower, map(str, listed(project.setting("frontmatter.date")) or [":default"])):
+        if source == ":filename" and page.location.date:
+            return True
+        if source in (":default", "date") and page.get(*(_DATES if source == ":default" else ["date"])):
+            return False
+        if source not in (":filename", ":default", "date") and (source[:1] == ":" or page.get(source)):
+            break
+    return None
+
+
+def _by_pattern(pattern: str, values: dict[str, str]) -> tuple[str, str]:
+    """The path, and a token that we do not know or that this page leaves empty."""
+    unknown = (found[0] for found in _TOKEN.finditer(pattern) if not values.get(found[1]))
+    return _TOKEN.sub(lambda found: values.get(found[1]) or "-", pattern), next(unknown, "")
+
+
+def _token_values(page: SourcePage, folders: list[str], name: str, slug: str, by_name: bool | None) -> dict[str, str]:
+    title = str(page.get("title") or "").replace("/", "-").strip()
+    day = None if by_name is None else page.day(*(() if by_name else _DATES))
+    return {
+        "section": folders[0] if folders else "/",
+        "sections": "/".join(folders) or "/",
         "title": title,
         "slug": slug or title,
         **dict.fromkeys(["filename", "contentbasename"], name),
         **dict.fromkeys(["slugorfilename", "slugorcontentbasename"], slug or name),
         **{key: day.strftime(form) for key, form in _DATE_PARTS.items() if day},
     }
-    return regex.sub(r":(\w++)", lambda key: str(values.get(key[1], "")), pattern)
 
 
-def _paths(project: Project, page: SourcePage) -> list[str]:
+def _path(project: Project, page: SourcePage) -> tuple[str, str]:
+    """Below its language's prefix, and the setting that makes it a guess."""
     *folders, name = page.location.below.split("/")
+    slug = str(page.get("slug") or "").strip()
     if name == "_index":
-        return ["/".join(folders) + "/"]
+        moved = folders and at(project.setting("permalinks.section"), folders[0])
+        return "/".join(folders) + "/", "permalinks.section" if moved else "slug" if slug and folders else ""
     if name == "index":
         name = folders.pop() if folders else ""
+    by_name = _dated_by_name(project, page)
+    slug = slug or (dated[2] if by_name and (dated := DATED.fullmatch(name)) else "")
     section = folders[0] if folders else "/"
     pattern = at(project.setting("permalinks.page"), section) or at(project.setting("permalinks"), section)
-    if isinstance(pattern, str):
-        return [_by_pattern(pattern, page, folders, name)]
-    dated = DATED.fullmatch(name) if ":filename" in str(project.setting("frontmatter.date")) else None
-    return ["/".join([*folders, str(page.get("slug") or (dated[2] if dated else name)), ""])]
+    if not isinstance(pattern, str):
+        return "/".join([*folders, slug or name, ""]), ""
+    path, token = _by_pattern(pattern, _token_values(page, folders, name, slug, by_name))
+    return path, token and f"permalinks {token}"
+
+
+def _misplaced(project: Project, page: SourcePage) -> str:
+    """The setting by which Hugo finds the file in another folder or language than we do."""
+    tag, mount = page.location.tag.lower(), _mount_of(project, page.file)
+    if not mount:
+        return ""
+    ours = "/" + regex.sub(r"(?:^|/)_?index$", "", page.location.below).replace(" ", "-")
+    if mount.get("lang") or logical_path(project, page) != ours:
+        return "module.mounts" if project.setting("module.mounts") else "contentDir"
+    spoken = map(
+        str.lower, table(project.setting("languages")) or [str(project.setting("defaultContentLanguage") or "en")]
+    )
+    return "languages" if tag and tag not in spoken else ""
+
+
+def _addresses(project: Project, page: SourcePage) -> tuple[list[str], str]:
+    """Its own first, and what makes that one a guess."""
+    prefix, url = language_prefix(project, page.location.tag), str(page.get("url") or "")
+    guessed = unknown_address_setting(project) or (_misplaced(project, page) if project.generator else "")
+    if url:
+        own = url if url.startswith("/") else f"{prefix}/{url}"
+        guessed = "url" if _TOKEN.search(url) else "" if own == url and "baseURL" not in guessed else guessed
+    else:
+        path, setting = _path(project, page)
+        own, guessed = f"{prefix}/{urlize(project, path).lstrip('/')}", guessed or setting
+    addresses = [own]
+    for alias in map(str, listed(page.get("aliases"))):
+        beside = [] if guessed else [posixpath.join(posixpath.dirname(own.rstrip("/")), alias)]
+        addresses += [alias, f"{prefix}{alias}"] if alias.startswith("/") else beside
+    return addresses, guessed
 
 
 def fate(project: Project, page: SourcePage) -> Fate:
-    prefix = language_prefix(project, page.location.tag)
-    if url := str(page.get("url") or ""):
-        addresses = [url if url.startswith("/") else f"{prefix}/{url}"]
-    else:
-        addresses = [f"{prefix}/{urlize(project, path).lstrip('/')}" for path in _paths(project, page)]
-    for alias in map(str, listed(page.get("aliases"))):
-        beside = posixpath.join(posixpath.dirname(addresses[0].rstrip("/")), alias)
-        addresses += [alias, f"{prefix}{alias}"] if alias.startswith("/") else [beside]
+    addresses, guessed = _addresses(project, page)
     due = None if is_on(project.setting("buildFuture")) else _scheduled(project, page, "publishDate")
     expires = _scheduled(project, page, "expiryDate")
-    return replace(_standing(project, page), addresses=addresses, due=due, expires=expires)
+    return replace(_standing(project, page), addresses=addresses, due=due, expires=expires, guessed=guessed)

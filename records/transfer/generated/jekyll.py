@@ -2,14 +2,16 @@
 
 import datetime
 import posixpath
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import Any
 
 import regex
 
+from records.transfer.field_parsers import language_of
 from records.transfer.generated.project import Project, at, is_on, listed, stem
 from records.transfer.generated.source_page import Fate, SourcePage
-from records.transfer.read.generators import DATED
+from records.transfer.read.generators import DATED, HTML, MARKDOWN
 
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -25,6 +27,11 @@ _CHANGES_PAGES = regex.compile(
     r"""|\.(?:content|output)\.(?:g?sub|slice)|["'](?:published|hidden|sitemap|robots|noindex)["']\]\s*+=[^=]"""
     r"|def (?:publish|published|write|hidden_in_the_future)\?|\b(?:Publisher|EntryFilter|PostReader)\b"
 )
+_CHANGES_ADDRESSES = regex.compile(
+    r"""(?:["'](?:permalink|slug)["']\]|@url|\.url)\s*+(?:\|\|)?=[^=~]|def (?:url|permalink)|\bUrlDrop\b"""
+)
+_HOME = regex.compile(r"""(?m)^permalink:\s*+["']?/(?:index\.html)?["']?\s*?$""")
+_TRANSLATES = regex.compile(r"polyglot|language|i18n")
 
 
 def _slug(name: str, kept: str = "") -> str:
@@ -69,11 +76,14 @@ def is_served(project: Project, file: str) -> bool:
     return not _unpublished(project, file)
 
 
+def _own_plugins(project: Project) -> Iterator[str]:
+    folder = str(project.setting("plugins_dir") or "_plugins").strip("./")
+    return (file for file in project.files.openers if file.startswith(f"{folder}/") and file.endswith(".rb"))
+
+
 def plugin_in_doubt(project: Project) -> str:
     """One of the site's own that may take pages or words out of it."""
-    folder = str(project.setting("plugins_dir") or "_plugins").strip("./")
-    files = (file for file in project.files.openers if file.startswith(f"{folder}/") and file.endswith(".rb"))
-    return next((file for file in files if _CHANGES_PAGES.search(project.source(file))), "")
+    return next((file for file in _own_plugins(project) if _CHANGES_PAGES.search(project.source(file))), "")
 
 
 def _unpublished(project: Project, file: str) -> str:
@@ -133,15 +143,57 @@ def _own_addresses(project: Project, page: SourcePage) -> list[str]:
     if name:
         usual = style if name in ("posts", "drafts") else f"/:collection/:path{ending}"
     else:
-        usual = "/:path/" if stem(inside) == "index" else f"/:path/:basename{ending}"
+        usual = "/:path/" if stem(inside) == "index" or inside == home_readme(project) else f"/:path/:basename{ending}"
     pattern = str(page.get("permalink") or at(_collections(project).get(name), "permalink") or usual)
     return [_filled(_STYLES.get(pattern, pattern), values, day) for day in _days(project, page)]
 
 
+def _address_plugins(project: Project) -> Iterator[str]:
+    """The site's own that may set an address."""
+    return (file for file in _own_plugins(project) if _CHANGES_ADDRESSES.search(project.source(file)))
+
+
+def _guessed(project: Project, page: SourcePage, address: str) -> str:
+    """What we do not understand of its address: a token, or a plugin that sets it."""
+    if token := regex.search(r":[a-z_]++", address):
+        return f"permalink {token[0]}"
+    plugins = map(str, [*listed(project.setting("plugins")), *listed(project.setting("gems"))])
+    default = str(project.setting("default_lang") or project.setting("lang") or "en")
+    translating = (name for name in plugins if _TRANSLATES.search(name) and page.lang != language_of(default))
+    return next(translating, "") or ("" if page.get("permalink") else min(project.once(_address_plugins), default=""))
+
+
+def renders_plain_markdown(project: Project) -> bool:
+    """Whether Markdown with no front matter is a page, as on GitHub Pages."""
+    named = f"{project.setting('plugins')} {project.setting('gems')} {project.source('Gemfile')}"
+    by_github = str(project.setting("theme")).startswith("jekyll-theme-") and not project.files.find("Gemfile")
+    on = by_github or regex.search(r"(?m)^[^#\n]*?(?:github-pages|jekyll-optional-front-matter)", named)
+    return bool(on) and project.setting("optional_front_matter.enabled") is not False
+
+
+def home_readme(project: Project) -> str:
+    """The README that GitHub Pages shows as the home page of a site with no other."""
+    return min(project.once(_home_readmes), default="")
+
+
+def _home_readmes(project: Project) -> Iterator[str]:
+    texts = [file for file in project.files.openers if posixpath.splitext(file)[1] in MARKDOWN | HTML]
+    if renders_plain_markdown(project) and project.setting("readme_index.enabled") is not False:
+        homes = (
+            file
+            for file in texts
+            if file == f"index{posixpath.splitext(file)[1]}" or _HOME.search(project.source(file))
+        )
+        yield from () if any(homes) else (file for file in texts if file.lower() == "readme.md")
+
+
 def fate(project: Project, page: SourcePage) -> Fate:
     waits = _collection(project, page.file)[0] and not is_on(project.setting("future"))
-    addresses = [*_own_addresses(project, page), *map(str, listed(page.get("redirect_from")))]
+    own = _own_addresses(project, page)
+    guessed = _guessed(project, page, own[0])
+    addresses = [*(own[:1] if guessed else own), *map(str, listed(page.get("redirect_from")))]
     blank = "published" if page.front.get("published", True) is None else ""  # Ruby takes it for false
     limited = type_of(project, page) == "posts" and project.setting("limit_posts")
     due = page.moment("date", zone=project.zone) if waits else None
-    return Fate(addresses, _unpublished(project, page.file) or blank, "limit_posts" if limited else "", due=due)
+    unpublished = _unpublished(project, page.file) or blank
+    return Fate(addresses, unpublished, "limit_posts" if limited else "", due=due, guessed=guessed)

@@ -1,17 +1,21 @@
 """The steps of moving a generator's site in: its owner, then its pages, and last what points from one to another."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import regex
 from django.conf import settings
+from django.utils.encoding import iri_to_uri
 
 from records.models import LISTS, Kind, Record
+from records.presentation.addresses import old_address
 from records.text.markdown_plain import visible
 from records.transfer.entries import Entry
 from records.transfer.generated import conventions, navigation
 from records.transfer.generated.address_book import AddressBook
+from records.transfer.generated.list_folders import ListFolders
 from records.transfer.generated.owner_resume import Personal, gathered_resume, personal_pages
 from records.transfer.generated.page_reading import PageReader
 from records.transfer.generated.project import Project, at
@@ -33,10 +37,14 @@ class Move:
     _biographies: dict[str, SourcePage] = field(default_factory=dict)  # by language: where its links are relative to
 
     @cached_property
+    def _lists(self) -> ListFolders:
+        return ListFolders(self.project, self.pages, self.default)
+
+    @cached_property
     def _reader(self) -> PageReader:
         filled = {LISTS[page.location.kind] for page in self.pages if page.location.kind in LISTS}
         filled |= {LISTS[Kind.PUBLICATION] for file in self.project.files.openers if file.endswith(".bib")}
-        return PageReader(self.project, self.theme, self.images, self.default, filled=filled)
+        return PageReader(self.project, self.theme, self.images, self.default, self._lists, filled=filled)
 
     @cached_property
     def _personal(self) -> dict[str, Personal]:
@@ -81,8 +89,11 @@ class Move:
 
     def documents(self) -> list[Document]:
         personal, documents = [page for one in self._personal.values() for page in one.all()], []
-        # A page that bears a section's name has the first claim to introduce it.
-        for page in sorted(self.pages, key=lambda page: not navigation.section_named(page.location.name)):
+        # The page of a list's own folder has the first claim to introduce it, and then one that bears its name.
+        for page in sorted(
+            self.pages,
+            key=lambda page: (not self._lists.shown_by(page), not navigation.section_named(page.location.name)),
+        ):
             try:
                 if not any(page is other for other in personal) and (document := self._reader.read(page)):
                     documents.append(document)
@@ -90,22 +101,40 @@ class Move:
                 self.project.report.error(page.file, error.field, str(error))
         return documents
 
-    def _address_book(self, entries: list[Entry]) -> AddressBook:
-        book, by_file = AddressBook(self.project, self.images), {page.file: page for page in self.pages}
-        texts = [(entry, text) for entry in entries if entry.slug for text in entry.texts.values()]
-        for entry, text in sorted(texts, key=lambda pair: bool(pair[1].own.get("draft"))):
-            path = Record(kind=entry.kind, slug=entry.slug).path(text.lang)
-            book.moved.setdefault(f"/{text.lang}/{path.split('/', 2)[2]}".rstrip("/").lower(), path)
-            if page := by_file.get(text.file):
-                book.add([address for address in page.fate.addresses if address != "/"], path, page.file)
+    def _destinations(self, entries: list[Entry]) -> Iterator[tuple[SourcePage, str, bool]]:
+        """Each page with its new path, and whether it is kept from the public."""
+        by_file = {page.file: page for page in self.pages}
+        for entry in (entry for entry in entries if entry.slug):
+            for page, text in ((by_file[one.file], one) for one in entry.texts.values() if one.file in by_file):
+                held = text.own.get("draft") or text.own.get("publish_at")
+                yield page, Record(kind=entry.kind, slug=entry.slug).path(text.lang), bool(held)
         for lang, personal in self._personal.items():
-            for page in personal.all():
-                book.add(page.fate.addresses * (page not in personal.widgets), f"/{lang}/", page.file)
+            yield from ((page, f"/{lang}/", False) for page in filter(None, [personal.home, personal.author]))
         for page, section in self._reader.forwards:
             if not page.fate.unpublished and page.location.name != "404":
-                book.add(page.fate.addresses, f"/{page.lang}/{section}/".replace("//", "/"), page.file)
-        if any(page.fate.addresses for page in self.pages):
-            navigation.add_generated_pages(book, self.project, self.pages, entries, self.default)
+                yield page, iri_to_uri(f"/{page.lang}/{section}/".replace("//", "/")), False
+
+    def _address_book(self, entries: list[Entry]) -> AddressBook:
+        """What visitors found at an address has the first claim to it, and a draft has the last."""
+        book, destinations = AddressBook(self.project, self.images), list(self._destinations(entries))
+
+        def claim(pages: list[tuple[SourcePage, str]]) -> None:
+            for page, path in pages:
+                book.add_page(page, path)
+            for page, path in pages:
+                book.add([address for address in page.fate.addresses[1:] if address != "/"], path)
+
+        for entry in (entry for entry in entries if entry.slug):
+            for path in map(Record(kind=entry.kind, slug=entry.slug).path, entry.texts):
+                book.moved.setdefault(old_address(path), path)
+        claim([(page, path) for page, path, held in destinations if not held])
+        for lang, personal in self._personal.items():
+            for page in personal.widgets:
+                book.add([], f"/{lang}/", page.file)
+        if has_addresses := any(page.fate.addresses for page in self.pages):
+            navigation.add_generated_pages(book, self._lists, self.pages, entries, self.default)
+        claim([(page, path) for page, path, held in destinations if held])
+        if has_addresses:
             for file, name in self.images.names.items():
                 book.add(
                     [regex.sub(r"^(?:static|public|content)/|^", "/", file, count=1)] * name.endswith(".pdf"),
@@ -146,6 +175,6 @@ class Move:
                     text.own["body"] = regex.sub(shown, "", text.own.get("body", "")).rstrip()
         self._offer_cv(entries)
         menu = navigation.menu_of(
-            book, self.project, [page for page in self.pages if page.fate.is_listed], entries, self.default
+            book, self._lists, [page for page in self.pages if page.fate.is_listed], entries, self.default
         )
         return Presentation(menu=menu, redirects=book.redirects())

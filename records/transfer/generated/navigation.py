@@ -5,14 +5,19 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 import regex
+from django.utils.encoding import iri_to_uri
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from records.models import LISTS, Kind
+from records.presentation.addresses import old_address
+from records.presentation.own_lists import subjects
 from records.transfer.entries import Entry
 from records.transfer.field_parsers import language_of
 from records.transfer.generated import hugo
 from records.transfer.generated.address_book import AddressBook
 from records.transfer.generated.conventions import FEEDS, LIST_NAMES
+from records.transfer.generated.list_folders import ListFolders
 from records.transfer.generated.project import HUGO, Project, at, is_on, listed, table, tables
 from records.transfer.generated.source_page import SourcePage
 from records.transfer.read.generators import SECTIONS
@@ -30,25 +35,48 @@ def section_named(name: str) -> str | None:
     return LISTS.get(SECTIONS.get(name, "")) or LIST_NAMES.get(name) or (name if name in ("cv", "contact") else None)
 
 
-def add_generated_pages(
-    book: AddressBook, project: Project, pages: list[SourcePage], entries: list[Entry], lang: str
-) -> None:
-    for page in pages:
-        folder = LISTS.get(page.location.kind)
-        if not (folder and page.fate.addresses):
-            continue
+def _infer(book: AddressBook, addresses: list[str], path: str) -> None:
+    """Where a setting may have moved the lists, only the build or the sitemap can tell that one stood there."""
+    project = book.project
+    moved = project.generator == HUGO and (
+        hugo.unknown_address_setting(project)
+        or any(isinstance(project.setting(f"permalinks.{key}"), dict) for key in ("section", "term", "taxonomy"))
+    )
+    book.add(addresses, iri_to_uri(path), sure=not moved or old_address(addresses[0]) in project.addresses)
+
+
+def _add_lists(book: AddressBook, lists: ListFolders, pages: list[SourcePage]) -> None:
+    """Hugo gives each folder a list. Elsewhere, a list stands above its pages if its name or the build says so."""
+    project, found = book.project, dict[tuple[bool, str], tuple[str, str]]()
+    for page in sorted(pages, key=lambda page: lists.list_of(page) != LISTS[page.location.kind]):
         prefix = hugo.language_prefix(project, page.location.tag) if project.generator == HUGO else ""
-        sections = page.location.below.split("/")[:-1] if project.generator == HUGO else []
-        above = page.fate.addresses[0].removeprefix(prefix).strip("/").split("/")[:-1]
-        for name in {*sections[:1], *(name for name in above[:1] if name in SECTIONS)}:
-            book.add([f"{prefix}/{name}/", f"{prefix}/{name}/page/1/"], f"/{page.lang}/{folder}/")
-            book.add(
-                [f"{prefix}/{name}/{feed}" for feed in FEEDS[1:2] if project.generator == HUGO],
-                f"/{page.lang}/feed.xml",
-            )
-        for term in listed(page.get("categories")) if project.generator == HUGO and page.fate.is_listed else ():
+        leads_to, folder = (page.lang, lists.list_of(page)), lists.folder_of(page)
+        if project.generator == HUGO and "/" in page.location.below.removesuffix("/index"):
+            top = page.location.below.partition("/")[0]
+            found.setdefault((False, f"{prefix}/{hugo.urlize(project, top)}"), leads_to)
+        for name in page.fate.addresses[0].removeprefix(prefix).strip("/").split("/")[:-1][:1]:
+            place = old_address(f"{prefix}/{name}")
+            is_built = place in project.addresses and lists.above.get(place) and not language_of(name)
+            if name == folder or (not page.fate.guessed and (name in SECTIONS or (is_built and not name.isdigit()))):
+                found.setdefault((True, place), leads_to)
+    for (_above, place), (lang, name) in sorted(found.items()):
+        _infer(book, [place, f"{place}/page/1/"], f"/{lang}/{name}/")
+        if project.generator == HUGO:
+            _infer(book, [f"{place}/{FEEDS[1]}"], f"/{lang}/feed.xml")
+
+
+def add_generated_pages(
+    book: AddressBook, lists: ListFolders, pages: list[SourcePage], entries: list[Entry], lang: str
+) -> None:
+    project = book.project
+    pages = [page for page in pages if page.location.kind in LISTS and page.fate.addresses]
+    _add_lists(book, lists, sorted(pages, key=lambda page: not page.fate.is_listed))
+    for page in pages if project.generator == HUGO else ():
+        prefix = hugo.language_prefix(project, page.location.tag)
+        for term in listed(page.get("categories")) if page.fate.is_listed else ():
             place = prefix + str(project.setting("permalinks.categories") or "/categories/").partition(":")[0]
-            book.add([place, place + hugo.urlize(project, str(term))], f"/{page.lang}/{folder}/")
+            _infer(book, [place], f"/{page.lang}/{LISTS[page.location.kind]}/")
+            _infer(book, [place + hugo.urlize(project, str(term))], f"/{page.lang}/{lists.list_of(page)}/")
         if prefix:
             book.add([f"{prefix}/{FEEDS[1]}"], f"/{page.lang}/feed.xml")
             book.add([prefix], f"/{page.lang}/")
@@ -59,10 +87,11 @@ def add_generated_pages(
     usual = str(project.setting("permalinks.tags") or "/tags/").partition(":")[0] if project.generator == HUGO else ""
     place = next((route[1] for route in routes if route), usual and prefix + usual)
     for entry in (entry for entry in entries if place and entry.kind in LISTS and entry.kind != Kind.PUBLICATION):
-        book.add([place], f"/{lang}/{LISTS[entry.kind]}/")
+        _infer(book, [place], f"/{lang}/{LISTS[entry.kind]}/")
         for text in (text for text in entry.texts.values() if not text.own.get("draft")):
-            for tag in text.own.get("tags", []):
-                book.add(
+            for tag in subjects(text.own.get("tags", [])):
+                _infer(
+                    book,
                     [place + hugo.urlize(project, tag).replace("#", "")],
                     f"/{text.lang}/{LISTS[entry.kind]}/?tag={quote(tag, safe='')}",
                 )
@@ -100,20 +129,29 @@ def _links(project: Project, pages: list[SourcePage], lang: str) -> Iterator[Lin
         yield from ((0, lang, name, address) for name, address in _IN_CODE.findall(script))
 
 
+def _list_items(lists: ListFolders, pages: list[SourcePage], lang: str) -> Iterator[dict[str, Any]]:
+    """Beside Notes and Reviews, "Articles" would not tell which list it is. So each keeps the name that it had."""
+    over = [(lists.shown_by(page), page) for page in pages if page.location.kind == Kind.PAGE and page.get("title")]
+    for name, folder in lists.divided().items():
+        titles = {page.lang: str(page.get("linkTitle", "title")).strip()[:100] for shown, page in over if shown == name}
+        yield {"target": f"{name}/", "labels": {lang: capfirst(folder.replace("-", " "))} | titles}
+
+
 def menu_of(
-    book: AddressBook, project: Project, pages: list[SourcePage], entries: list[Entry], lang: str
+    book: AddressBook, lists: ListFolders, pages: list[SourcePage], entries: list[Entry], lang: str
 ) -> list[dict[str, Any]]:
     """As site.json gives it. A page that the original kept out of its menu stays out."""
-    items: dict[str, dict[str, Any]] = {}
+    project, items = book.project, dict[str, dict[str, Any]]()
     for _place, code, name, address in sorted(_links(project, pages, lang), key=lambda link: link[0]):
         local = book.images.local(address)
         last = regex.sub(r".*[/#]", "", local.rstrip("/"))
+        section = lists.named(last) or section_named(last)
         if regex.match("https?://", local):
             target = local
         elif local.lower().endswith(".pdf"):
             target = book.images.linked(local, project.file)
         elif ("#" not in local and (found := book.find(local) or book.find(f"/{code}/{local}"))) or (
-            found := section_named(last) and f"/{code}/{section_named(last)}/"
+            found := section and f"/{code}/{section}/"
         ):
             target = unquote(found).split("/", 2)[2]
         else:
@@ -122,9 +160,11 @@ def menu_of(
                 project.report.warn(project.file, name, _("The link %s leads nowhere.") % quoted(address))
         if target not in ("", "search/") and code and name.strip():
             items.setdefault(target, {"target": target, "labels": {}})["labels"].setdefault(code, name.strip()[:100])
-    unlisted = (
+    unlisted = [
         f"{entry.slug}/"
         for entry in entries
         if items and entry.kind == Kind.PAGE and section_named(entry.slug) != entry.slug
-    )
+    ]
+    for item in _list_items(lists, pages, lang):
+        items.setdefault(item["target"], item)
     return [*items.values(), *({"target": target, "hidden": True} for target in unlisted if target not in items)]

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 import regex
 from django.utils.translation import gettext as _
 
-from records.models import Kind
+from records.models import LISTS, Kind
 from records.text.markdown_plain import plain, visible
 from records.transfer import field_parsers
 from records.transfer.built.build_verdicts import NOT_BUILT
 from records.transfer.entries import Fields, Text, warn_of_held_text, warn_of_tags
 from records.transfer.generated import front_matter, markup, page_markup
 from records.transfer.generated.fates import doubt_reason
+from records.transfer.generated.list_folders import ListFolders
 from records.transfer.generated.navigation import section_named
 from records.transfer.generated.owner_resume import block_prose
 from records.transfer.generated.project import Project, at, is_on
@@ -41,6 +42,7 @@ class PageReader:
     theme: Theme
     images: Images
     default: str
+    lists: ListFolders
     owner: tuple[str, str] = ("", "")  # the name that stands for the owner among authors, and their own
     filled: set[str] = field(default_factory=set)  # the sections that the site has records for
     forwards: list[tuple[SourcePage, str]] = field(default_factory=list)  # a page that is left out, and its section
@@ -74,7 +76,11 @@ class PageReader:
         address = (page.fate.addresses or [""])[0]
         name = regex.sub(r"\.html?$", "", address.strip("/").rpartition("/")[2]) or page.location.name
         listed = {section_named(name) for name in found.lists} - {None}
+        own = None if _PLUMBING.fullmatch(name) else self.lists.shown_by(page, found.lists)
         section = section_named(name) or (listed.pop() if len(listed) == 1 and not _PLUMBING.fullmatch(name) else None)
+        # A page of recent posts that bears another section's name, such as a CV, is that section's.
+        own = own if self.lists.shown_by(page) or section_named(name) in (None, LISTS[Kind.ARTICLE]) else None
+        section = own or section
         words = len(regex.findall(r"\p{Han}|\w++", plain(visible(found.markdown, blank=""))))
         machine_made = (
             found.lists or found.unconverted or section or page.file.endswith(".astro") or _PLUMBING.fullmatch(name)
@@ -92,12 +98,11 @@ class PageReader:
             or (found.lists and _PLUMBING.fullmatch(name))
             or not (words or "](" in found.markdown or "<img" in found.markdown)
         ):
-            self.forwards.append(
-                (page, "search" if name == "search" else section or section_named(page.location.name) or "")
-            )
+            section = own or self.lists.around(page) or section or section_named(page.location.name)
+            self.forwards.append((page, "search" if name == "search" else section or ""))
             return None
         # "Portfolio" over no project is a page of its own, and a hand-written list of talks is the talks.
-        fits = section and (section in self.filled or section.startswith(name) or section in ("cv", "contact"))
+        fits = section and (own or section in self.filled or section.startswith(name) or section in ("cv", "contact"))
         if section and fits and page.fate.is_listed and (section, page.lang) not in self.claimed:
             self.claimed.add((section, page.lang))
             return section
@@ -121,7 +126,8 @@ class PageReader:
                             _("Left out: it only holds what the generator fills in. Its address redirects."),
                         )
                     return None
-                location = replace(location, name=slug, key=location.key if not section_named(slug) else slug)
+                introduces = section_named(slug) or (slug, page.lang) in self.claimed
+                location = replace(location, name=slug, key=slug if introduces else location.key)
                 front = {key: value for key, value in front.items() if key.lower() not in ("slug", "sections", "date")}
                 front["title"] = at(front, "title") or (
                     "" if regex.match(r"\s*+# ", body) else slug.replace("-", " ").capitalize()
@@ -137,6 +143,8 @@ class PageReader:
         )
         if document:
             self._hold_back(page, document.text)
+            if location.kind in LISTS and (name := self.lists.list_of(page)) != LISTS[location.kind]:
+                document.text.own["tags"] = [*document.text.own.get("tags", []), f"{name}/"]
         return document
 
     def _hold_back(self, page: SourcePage, text: Text) -> None:

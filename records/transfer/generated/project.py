@@ -88,6 +88,7 @@ class Project:
     file: str = ""  # of the settings
     doubt: str = ""  # a file that may govern every page, and that we do not understand
     has_build: bool = False
+    addresses: set[str] = field(default_factory=set)  # that its build or its sitemap has, as `old_address` spells them
     hidden: set[str] = field(default_factory=set)  # the content files that are not shown
     _found: dict[Any, list[Any]] = field(default_factory=dict)
 

@@ -25,6 +25,11 @@ class Fate:
     due: datetime.datetime | None = None  # it is not published before
     expires: datetime.datetime | None = None
     headless: bool = False  # it only lacks a page of its own, and another page may show it
+    guessed: str = ""  # what may give it another address than the first, which then gets no redirect
+
+    @property
+    def sure_addresses(self) -> list[str]:
+        return self.addresses[bool(self.guessed) :]
 
     @property
     def is_listed(self) -> bool:

@@ -1,6 +1,6 @@
 """What a file's path says: our own layout, and those of Jekyll, Hugo and Astro."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -95,10 +95,12 @@ def _layout(folders: list[str], generator: str = "") -> tuple[str, int] | None:
 class Layouts:
     """Whether `it` or `ml` is a language or a subject depends on the paths around it."""
 
-    def __init__(self, root: str, paths: list[str], generator: str = "", roots: Collection[str] = ()) -> None:
-        """`roots` are the folders that the generator's settings name for its content."""
+    def __init__(
+        self, root: str, paths: list[str], generator: str = "", roots: Mapping[str, str] | None = None
+    ) -> None:
+        """`roots` are the folders that the generator's settings name for its content, each with its language."""
         self.generator = generator
-        self.roots = [root for root in roots if not root.startswith("content")]
+        self.roots = roots or {}
         documents = [PurePosixPath(path) for path in paths if PurePosixPath(path).suffix.lower() in MARKDOWN]
         self.stems = {str(path.with_suffix("")) for path in documents}
         self.multilingual = {up.parent for path in documents for up in path.parents if language_of(up.name)}
@@ -123,14 +125,15 @@ class Layouts:
     def locate(self, file: str) -> Location | None:
         path = PurePosixPath(file)
         folders = [*self.above, *path.parts[:-1]]
-        named = (("content", root.count("/") + 1) for root in self.roots if file.startswith(f"{root}/"))
-        if not (found := next(named, None) or _layout([folder.lower() for folder in folders], self.generator)):
+        root = next((root for root in self.roots if file.startswith(f"{root}/")), "")
+        named = ("content", root.count("/") + 1) if root else None
+        if not (found := named or _layout([folder.lower() for folder in folders], self.generator)):
             return None
         layout, depth = found
         stem, tag = self._split_suffix(path, layout == "own")
         folders, bundle = folders[depth:], stem.lower() == "index"
         tags = self._language_folders(path, bundle)
-        tag = tag or next((folder for folder in folders if folder in tags), "")
+        tag = tag or self.roots.get(root) or next((folder for folder in path.parts[:-1] if folder in tags), "")
         folders = [folder for folder in folders if folder not in tags]
         below = "/".join([*folders, stem])
         if (bundle or stem == "_index") and len(folders) > (layout == "own"):
