@@ -32,9 +32,13 @@ def _own(page: SourcePage) -> str:
     return old_address(page.fate.addresses[0])
 
 
+def _published(pages: list[SourcePage]) -> list[SourcePage]:
+    return [page for page in pages if page.fate.addresses and not (page.fate.unpublished or page.location.draft)]
+
+
 def doubt_shared_addresses(project: Project, pages: list[SourcePage]) -> None:
     """The generator lets one such page overwrite the other, and does not say which. Translations may share one."""
-    sure = [page for page in pages if page.fate.addresses and page.fate.is_listed and not page.fate.guessed]
+    sure = [page for page in _published(pages) if page.fate.is_listed and not page.fate.guessed]
     documents = [page for page in sure if page.location.kind != Kind.PAGE]
     claims = Counter((_own(page), page.location.tag or page.lang) for page in documents)
     for page in documents:
@@ -60,7 +64,7 @@ def _fitting(page: SourcePage, by_name: dict[str, list[str]], default: str) -> s
 
 def place_by_sitemap(project: Project, pages: list[SourcePage], default: str) -> None:
     """A page takes an address only if it fits no other, and no other page fits that address."""
-    live = [page for page in pages if page.fate.addresses and not page.fate.unpublished]
+    live = _published(pages)
     free = project.addresses - {_own(page) for page in live if not page.fate.guessed}
     by_name = defaultdict(list)
     for address in (address for address in free if not _OF_A_TERM.search(address)):
@@ -77,7 +81,7 @@ def place_by_sitemap(project: Project, pages: list[SourcePage], default: str) ->
 
 
 def warn_of_guesses(project: Project, pages: list[SourcePage]) -> None:
-    left = (page for page in pages if page.fate.guessed and not page.fate.unpublished and _own(page) != "/")
+    left = (page for page in _published(pages) if page.fate.guessed and _own(page) != "/")
     for setting, count in Counter(page.fate.guessed for page in left).items():
         message = _(
             "We cannot tell what this does to old addresses. Pages that get no redirect: %d. "
