@@ -147,10 +147,10 @@ class PublicSite:
         """Of a section or a list of its own. The latter has no usual name, so any that the owner gave it will do."""
         if path not in self.lists:
             return self.section_name(next(kind for kind, folder in LISTS.items() if f"{folder}/" == path))
-        labels = next((item.labels for item in self.items if item.target == path), {})
-        page = self.pages.get(path)
-        names = [labels.get(self.lang), page and page.lang == self.lang and page.heading, labels.get(self.original)]
-        return capfirst(next(filter(None, [*names, page and page.heading]), path[:-1].replace("-", " ")))
+        labels: dict[str, str] = next((item.labels for item in self.items if item.target == path), {})
+        titles = {page.lang: page.heading} if (page := self.pages.get(path)) else {}
+        names = [labels.get(self.lang), titles.get(self.lang), labels.get(self.original), *titles.values()]
+        return capfirst(next(filter(None, names), path[:-1].replace("-", " ")))
 
     def _is_empty_cv(self, target: str) -> bool:
         return not self.has_cv and target in ("cv/", *(f"/{code}/cv/" for code in languages()))
