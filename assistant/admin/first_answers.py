@@ -39,8 +39,10 @@ def _language() -> str:
 
 def _questions(state: SiteState, lang: str) -> Iterator[str]:
     """What visitors are offered. A site of prose has few of those, so questions about its pages follow."""
-    yield from state.suggested(lang)
+    if state.suggestions.get(lang):  # the owner's own
+        yield from state.suggested(lang)
     yield from next_questions(Inquiry("", lang, state), lang, State(), answered=False)
+    yield from state.suggested(lang)
     for names in state.context.titles:
         question = language(lang).phrase("probes", "plain").replace("{words}", names[0])
         if state.offers(question, lang):
