@@ -34,9 +34,10 @@ class WarningGroup:
         first, *others = self.remarks
         known = set(regex.findall(f"{_QUOTED}|{_WORD}", first.message))
         examples = []
-        for remark in others[:EXAMPLES]:
+        for before, remark in zip(self.remarks, others[:EXAMPLES], strict=False):
             own = " ".join(word for word in regex.findall(f"{_QUOTED}|{_WORD}", remark.message) if word not in known)
-            examples.append(str(Remark(remark.file, remark.field, own[: LONGEST_QUOTE + 3].rstrip(".,"))))
+            file = "" if remark.file == before.file and (own or remark.field) else remark.file
+            examples.append(str(Remark(file, remark.field, own[: LONGEST_QUOTE + 3].rstrip(".,"))))
         return examples
 
 

@@ -138,6 +138,11 @@ def test_errors_come_in_the_users_language_and_warnings_in_groups(owner, home):
     assert len(kept(home)) == 1
 
 
+def test_a_cv_skips_the_dry_run_and_the_options_that_its_part_of_the_form_hides(owner):
+    owner.post(URL, {"way": "cv", "file": SimpleUploadedFile("My CV.PDF", b"%PDF"), "prune": "on", "language": "de"})
+    assert ImportJob.objects.values_list("dry_run", "options").get() == (False, {"language": "de"})
+
+
 def test_a_form_without_its_source_says_so(owner):
     for fields in ({}, {"way": "address", "address": "not one"}, {"file": SimpleUploadedFile("cv.pdf", b"")}):
         assert "errorlist" in owner.post(URL, fields).text
