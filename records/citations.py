@@ -8,6 +8,7 @@ from bibtexparser.middlewares import NormalizeFieldKeys
 from records.models import Translation
 
 DOI_RESOLVER = "https://doi.org/"
+EDITOR, OTHERS = " (ed.)", "et al."  # as they stand in a list of authors
 _VENUES = {"inproceedings": "conference_title", "incollection": "inbook_title", "book": "publisher"}
 _VENUES |= dict.fromkeys(["phdthesis", "mastersthesis"], "dissertation_institution")
 
@@ -17,15 +18,24 @@ def _escaped(text: str) -> str:
     return " ".join(text.split())
 
 
+def _people(names: list[str]) -> dict[str, list[str]]:
+    editors = [name.removesuffix(EDITOR) for name in names if name.endswith(EDITOR)]
+    return {"author": [name for name in names if not name.endswith(EDITOR) and name != OTHERS], "editor": editors}
+
+
 def bibtex(text: Translation) -> str:
     record = text.record
     if record.bibtex:
         return record.bibtex
-    surname = "".join(record.authors[:1]).split()[-1:]
+    surname = "".join(record.authors[:1]).removesuffix(EDITOR).split()[-1:]
     key = regex.sub(r"\W", "", anyascii("".join([*surname, record.date[:4], *text.title.split()[:1]]))).lower()
     fields = {
         "title": f"{{{_escaped(text.title)}}}",  # the inner braces keep its capitals
-        "author": " and ".join(map(_escaped, record.authors)),
+        **{
+            role: " and ".join([*map(_escaped, names), *["others"] * (OTHERS in record.authors)])
+            for role, names in _people(record.authors).items()
+            if names
+        },
         "journal": _escaped(text.organisation),
         "year": record.date[:4],
         "doi": record.doi,
@@ -42,7 +52,7 @@ def scholarly_tags(text: Translation, pdf: str) -> list[tuple[str, str]]:
     first, _, last = regex.sub(r"\s*+[-–]++\s*+", "-", given.get("pages", "")).partition("-")
     tags = [
         ("title", text.title),
-        *(("author", name) for name in record.authors),
+        *((role, name) for role, names in _people(record.authors).items() for name in names),
         ("publication_date", record.date.replace("-", "/")),
         (_VENUES.get(given.get("ENTRYTYPE", ""), "journal_title"), text.organisation),
         ("volume", given.get("volume", "")),

@@ -68,7 +68,7 @@ def bibliography_documents(project: Project, pages: list[Document], default: str
             )
         for position, citation in enumerate(found):
             front: dict[str, Any] = citation.front | {"weight": position}
-            if page := known.get(_title(front["title"])):
+            if page := known.get(_title(front["title"])) or known.get(_title(citation.main_title)):
                 _fill(page, front)
                 continue
             front["image"] = front.pop("preview", "")
