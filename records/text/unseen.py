@@ -17,7 +17,7 @@ _PLAYERS = {"iframe", "video", "audio", "object"}  # they become links, and the 
 STRUCK = ("del", "s", "strike")
 _STRUCK_CLASSES = {"line-through", "text-decoration-line-through", "strike", "strikethrough", "strikeout"}
 _RAW_TEXT = {"script", "style"}
-_VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 _HIDING_CLASSES = {"hidden", "hide", "invisible", "d-none", "is-hidden", "u-hidden", "uk-hidden", "w3-hide", "dn"}
 _HIDING_CLASSES |= {"sr-only", "is-sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"}
 _SHOWN_WHEN_WIDER = regex.compile(r"(?:(?:sm|md|lg|\d?xl):|d-(?:sm|md|lg|xx?l)-)(?:block|flex|grid|inline|table).*")
@@ -60,10 +60,13 @@ def _declarations(style: Any) -> dict[str, str]:
     return {one.lower_name: tinycss2.serialize(one.value).strip().lower() for one in found}
 
 
+def css_of_jsx(style: str) -> str:
+    """{{ fontSize: "0" }} as CSS."""
+    return regex.sub(r"(?<=[a-z])(?=[A-Z])", "-", regex.sub(r"""[{}"']""", "", style)).replace(",", ";")
+
+
 def _style_hides(style: str) -> bool:
-    if style.startswith("{{"):  # JSX: {{ fontSize: "0" }}
-        style = regex.sub(r"(?<=[a-z])(?=[A-Z])", "-", regex.sub(r"""[{}"']""", "", style)).replace(",", ";")
-    given = _declarations(style)
+    given = _declarations(css_of_jsx(style) if style.startswith("{{") else style)
     if "hidden" in given.get("overflow", "") and any(
         regex.fullmatch(rf"{_ZERO}|1px", given.get(side, "")) for side in ("height", "width")
     ):
@@ -172,7 +175,7 @@ def unseen_spans(text: str, masked: str = "", selectors: Collection[str] = (), h
             )
             if not (whole or (html and name in _PLAYERS)):
                 continue
-            alone = name in _VOID or (found[0].endswith("/>") and not closed[name])
+            alone = name in VOID or (found[0].endswith("/>") and not closed[name])
             closing = None if alone or name in unclosed else _closing_tag(text, masked, name, position)
             unclosed.update([] if closing or alone else [name])
             if closing and whole:

@@ -9,13 +9,14 @@ import regex
 from bs4 import BeautifulSoup
 from rich.emoji import Emoji
 
+from records.text.html_layout import EMBEDS
 from records.text.markdown_plain import CODE, comment_out_tags, template_tags
 from records.text.markdown_visible import as_comment, html_blocks
 from records.text.markdown_writer import fenced
 from records.text.unseen import unseen_spans
-from records.transfer.generated import tag_pairs
+from records.transfer.generated import mdx_code, tag_pairs
 from records.transfer.generated.tag_pairs import BRANCHES, DIRECTIVE, LIQUID, NEVER_PROSE, SECONDS, Tag
-from records.transfer.generated.tags import CODE_BLOCKS, CONVERTERS, WRAPPERS, Call, parse_call
+from records.transfer.generated.tags import CODE_BLOCKS, CONVERTERS, WRAPPERS, Call, embed_link, is_embed, parse_call
 from records.transfer.read.html_markdown import markdown_of
 from records.transfer.read.switches import read_switches
 
@@ -34,14 +35,12 @@ _VALUE = regex.compile(
 )
 _ELSE = regex.compile(r"\{%-?\s*+(?:else|elsif|when)\b.{0,2000}?%\}", _FLAGS)
 _ALERT = regex.compile(r"^>[ \t]*+\[!(?P<name>[\w-]++)\][^\n]*+(?:\n[^\n]*?\S[^\n]*+)*+", regex.M)
-_SCRIPT = regex.compile(r"^(?:import|export)\s.*?(?=\n[ \t]*+\n(?![\s)\]}])|\Z)", _FLAGS)  # MDX's own code
-_EXPRESSION = regex.compile(
-    r"(?:\$\$.*?\$\$|\$[^\s$][^$\n]*+(?<!\s)\$|\\\{|\{#[\w-]++\}"
-    r"""|<[A-Za-z](?:"[^"]*+"|[^<>{}]|(?&braces))*+>)(*SKIP)(*FAIL)"""
-    r"""|\{\s*+(?P<quote>["'])(?P<string>[^"'\n]*+)(?P=quote)\s*+\}"""
-    r"|\{\s*+/\*.*?\*/\s*+\}|(?P<braces>\{(?:[^{}]++|(?&braces))*+\})|\{.*+",
-    _FLAGS,
+# Only a script would fill a custom element, or say what a player with no address plays.
+_EMBED = regex.compile(
+    r"<(?P<name>iframe|video|audio|embed|object|[a-z]\w*+-[\w-]++)(?P<arguments>\s[^<>]*+)>"
+    r"(?:(?P<inner>(?:[^<]++|<(?!/?(?P=name)\b))*+)</(?P=name)>)?"
 )
+_DRAWN_BY_SCRIPT = regex.compile(r"<(?:script\s[^<>]*?\bsrc=|canvas\b)[^<>]*+>")
 # In an indented line these are more likely an example of code. As HTML, they are dropped later.
 _IN_INDENTED_CODE = regex.compile(
     r"(?<=^(?: {4}|\t)[^\n]{0,500})<(?=\?|/?(?:script|style|template|head|title|canvas|object|noscript)\b)", regex.M
@@ -83,6 +82,7 @@ class _Conversion:
         self.value_of, self.evidence, self.kept, self.result = value_of, evidence, list[str](), Converted()
         self.imports: dict[str, str] = {}
         self.list_marks: list[str] = []
+        self.computed: set[str] = set()  # the marks of a component's attributes that are code
 
     def keep(self, text: str) -> str:
         self.kept.append(self.restored(text))
@@ -139,6 +139,20 @@ class _Conversion:
             pieces.append(converted if shown else self.give_up(branch, tag.opening, encloses=True))
         return "".join(pieces)
 
+    def link_to(self, call: Call) -> str:
+        link, shows = embed_link(call), self.evidence.shows
+        address = link.rpartition("](")[2][:-1]
+        return link if link and is_embed(call) and (not shows or shows(f"![]({address})")) else ""
+
+    def embed(self, found: regex.Match[str]) -> str:
+        """A player with an address becomes a link later, as on any page."""
+        if found["name"] in EMBEDS and regex.search(r"""\b(?:src|data)=["']?+(?!about:)[^\s"'>]""", found[0]):
+            return found[0]
+        if found["name"] not in EMBEDS and regex.search(r"\w", found["inner"] or ""):
+            return found[0]
+        link = self.link_to(parse_call(found["name"], found["arguments"]))
+        return link or self.give_up(found[0], f"<{found['name']}{found['arguments']}>")
+
     def call(self, tag: Tag, written: str) -> str:
         call = parse_call(tag.name, tag.arguments, tag.inner or "")
         switched_off = read_switches(dict.fromkeys(filter(str.isidentifier, call.given), True) | call.named).withheld
@@ -146,7 +160,8 @@ class _Conversion:
             return self.by_build(tag, written)
         if call.name in CODE_BLOCKS and tag.inner:
             return self.code(call.inner, CODE_BLOCKS[call.name] or call.get("lang", "language", place=0))
-        named = {key: self.imports.get(value, value) for key, value in call.named.items()}
+        computed = {key for key, value in call.named.items() if value in self.computed}
+        named = {key: self.imports.get(value, value) for key, value in call.named.items() if key not in computed}
         call = Call(call.name, named, call.given, self.calls(textwrap.dedent(call.inner)))
         if call.name in CONVERTERS and (converted := CONVERTERS[call.name](call)) is not None:
             return converted
@@ -155,8 +170,10 @@ class _Conversion:
         captions = [f"**{title}**" if title else "", call.get("text", "caption")]
         if not (call.name in WRAPPERS and self.evidence.wraps(tag.name) is not False):
             captions = [words for words in captions if self.evidence.shows and self.evidence.shows(words)]
+        link = "" if switched_off else self.link_to(call)
         if not (prose := "\n\n".join(filter(None, [*captions, call.inner.strip()]))):
-            return self.give_up(written, tag.opening)
+            return link or self.give_up(written, tag.opening)
+        prose = f"{prose}\n\n{link}" if link else prose
         return f"\n\n{prose}\n\n" if "\n" in prose + call.inner else prose
 
     def calls(self, text: str) -> str:
@@ -181,6 +198,7 @@ class _Conversion:
         pieces, done = [], 0
         for start, end in sorted(unseen_spans(text, _IN_INDENTED_CODE.sub("x", text), self.evidence.selectors)):
             if end > (start := max(start, done)):
+                self.result.unconverted += [found[0] for found in [_DRAWN_BY_SCRIPT.match(text, start)] if found]
                 pieces += [text[done:start], self.keep(self.commented_out(text[start:end]))]
                 done = end
         return "".join([*pieces, text[done:]])
@@ -204,11 +222,20 @@ class _Conversion:
     def without_script(self, text: str) -> str:
         """Only running an MDX expression could tell what it shows."""
 
-        def expression(found: regex.Match[str]) -> str:
-            return found["string"] if found["quote"] else self.give_up(found[0], found[0], encloses=True)
+        def set_aside(code: str) -> str:
+            self.computed.add(mark := self.keep(code))
+            return mark
 
-        text = _SCRIPT.sub(lambda found: self.keep(self.commented_out(found[0])), text)
-        return _EXPRESSION.sub(expression, text, timeout=SECONDS)
+        def piece(found: regex.Match[str]) -> str:
+            if found["import"] or found["export"]:
+                self.imports |= dict(mdx_code.IMPORT.findall(found[0]))
+                return self.keep(self.commented_out(found[0])) if found["export"] else ""
+            if found["tag"]:
+                return mdx_code.plain_tag(found, self.imports, set_aside)
+            value = mdx_code.literal(found[0])
+            return self.give_up(found[0], found[0], encloses=True) if value is None else value
+
+        return mdx_code.PIECE.sub(piece, text, timeout=SECONDS)
 
     def tags(self, text: str, liquid: bool) -> str:
         def outside_code(pattern: regex.Pattern[str]) -> regex.Pattern[str]:
@@ -226,12 +253,15 @@ class _Conversion:
             text,
             flags=_FLAGS,
         )
+        text = self.without_script(text) if self.evidence.mdx else text
         text = regex.sub(rf"{CODE}|{_COMMENT.pattern}", self.set_code_aside, text, flags=_FLAGS)
-        self.imports = dict(regex.findall(r"""^import (\w++) from ["']([^"'\n]++)""", text, regex.M))
-        text = regex.sub(r"""^import [^\n]{1,300} from ['"][^\n]*+$""", "", text, flags=regex.M)
-        text = self.without_unseen(self.without_script(text) if self.evidence.mdx else text)
+        self.imports |= dict(mdx_code.IMPORT.findall(text))
+        if not self.evidence.mdx:
+            text = regex.sub(r"""^import [^\n]{1,300} from ['"][^\n]*+$""", "", text, flags=regex.M)
+        text = self.without_unseen(text)
         text = self.without_html(text) if self.evidence.omits_html and "<" in text else text
         text = self.calls(_VALUE.sub(self.value, _ALERT.sub(self.alert, text)))
+        text = _EMBED.sub(self.embed, text, timeout=SECONDS)
         text = regex.sub(
             r"^(?:[-*]|1\.) [^\n]*+\n\{:toc\}|\{:[^{}\n]{0,500}\}", "", text, flags=regex.M
         )  # styling alone

@@ -106,3 +106,22 @@ WRAPPERS = {
     *("card", "cards", "cardgrid", "columns", "column", "row", "col", "grid", "box", "panel", "center", "table"),
     *("gallery", "carousel", "timeline", "timelineitem", "rtl", "ltr", "markdown", "md", "fragment"),
 }
+_EMBEDS = regex.compile(
+    r"embed|frame|player|viewer|video|audio|podcast|pdf|slide|deck|map|tube|vimeo|bilibili|loom|spotify|soundcloud"
+    r"|bandcamp|codepen|sandbox|stackblitz|fiddle|replit|asciinema|observable|figma|tweet|toot|mastodon|bluesky|tiktok"
+)
+
+
+def embed_link(call: Call) -> str:
+    """A link to what an unknown tag points at, if it has an address."""
+    provider = regex.search("youtube|vimeo", f"{call.name} {call.get('provider')}".lower())
+    if provider and (video := call.get("id", "videoid")):
+        return CONVERTERS[provider[0]](Call(call.name, call.named | {"id": video}, [])) or ""
+    values = [call.get("src", "url", "href", "link", "file", "path"), *call.given[:1]]
+    address = next((one for one in values if regex.fullmatch(r"(?:https?:|\.{0,2})/[^\s{}]++|[\w/-]++\.pdf", one)), "")
+    return _link(address, call.get("title", "caption")) if address else ""
+
+
+def is_embed(call: Call) -> bool:
+    """By its name. Any other tag may be there to keep its address from the reader."""
+    return bool(_EMBEDS.search(call.name))
