@@ -27,7 +27,9 @@ from records.transfer.images import Images
 from records.transfer.read.documents import document_entries
 from records.transfer.read.files import Files
 from records.transfer.read.generators import is_machinery, resume_tag
+from records.transfer.read.linkedin_export import is_linkedin_export, read_linkedin
 from records.transfer.read.publications import bibliography_documents, without_repeats
+from records.transfer.read.reactive_resume import as_json_resume, is_reactive_resume
 from records.transfer.read.resumes import FROM_FILE, HELD, Resume, cv_entries, is_resume, read_resume
 from records.transfer.read.site_file import Presentation, read_site_file
 from records.transfer.report import Invalid, Progress, Report, quoted
@@ -46,6 +48,7 @@ class ParsedSite:
     images: Images
     presentation: Presentation = field(default_factory=Presentation)
     published_at: str = ""  # of a built site, which stays where it is
+    kinds: frozenset[str] | None = None  # of an export that may be partial: the kinds of CV entry that it has files for
 
 
 @contextmanager
@@ -109,6 +112,7 @@ def json_resumes(project: Project, default: str) -> dict[str, tuple[str, dict[st
             continue
         with _reading(file, report):
             data = _json(project, file)
+            data = as_json_resume(data, file, report) if is_reactive_resume(data) else data
             if not is_resume(data) and not (tag and data.keys() <= {"$schema", "meta"}):
                 complain = report.warn if "/" in file else report.error
                 complain(file, "", _("This is not a JSON Resume: it has no section such as “basics” or “work”."))
@@ -164,10 +168,20 @@ def _resumes(move: Move, default: str) -> list[Resume]:
     return merged_resumes(project, given, gathered, default, move.images)
 
 
+def _linkedin_site(files: Files, language: str, report: Report) -> ParsedSite:
+    images = Images(Files(files.name, {}), report)  # it has none of the files, so a link in a text can open none
+    resume, kinds = read_linkedin(files, language, images, report)
+    entries = cv_entries([resume], report)
+    report.raise_errors()
+    return ParsedSite(entries, [resume], language, images, kinds=kinds)
+
+
 def read_site(
     files: Files, language: str | None, report: Report, progress: Progress, built: Files | None = None
 ) -> ParsedSite:
     """Raises ImportFailed with every error. `built` is the files' build, which then decides what is public."""
+    if is_linkedin_export(files):
+        return _linkedin_site(files, language or FALLBACK, report)
     project = read_project(files, report)
     project.has_build = built is not None
     theme, images = Theme(project), Images(project.files, report)
