@@ -29,7 +29,7 @@ PAGES = ("/en/", "/en/cv/", "/fa/cv/", "/en/articles/", "/en/case-studies/", "/e
 
 
 @contextmanager
-def _empty_database() -> Iterator[None]:
+def empty_database() -> Iterator[None]:
     with services.running():
         try:
             migrate()
@@ -80,7 +80,7 @@ def _measure(library: Library) -> dict[str, float]:
 
 
 def searches() -> Iterator[Figure]:
-    with _empty_database():
+    with empty_database():
         library, results = Library(), []
         for size in SIZES:
             with connection.cursor() as cursor:  # to load in bulk, and to time the build
@@ -112,7 +112,7 @@ def _queries(path: str) -> int:
 
 def pages() -> Iterator[Figure]:
     counts = []
-    with _empty_database():
+    with empty_database():
         Translation.objects.create(record=Record.objects.create(kind=Kind.PROFILE), lang="en", title="Ada Vale")
         for numbers in (range(3), range(3, 100)):
             kinds = [(kind, number) for kind in (Kind.ARTICLE, Kind.CASE_STUDY, Kind.WORK) for number in numbers]
