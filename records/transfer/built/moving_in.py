@@ -6,17 +6,17 @@ from urllib.parse import quote, unquote, urlsplit
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from records.models import LISTS, Record
+from records.models import LISTS, Kind, Record
 from records.presentation.addresses import old_address, same_page
 from records.presentation.models import LONGEST_ADDRESS
 from records.transfer.built.served_files import Served
-from records.transfer.entries import Entry
+from records.transfer.entries import Entry, Text
 from records.transfer.field_parsers import language_of
 from records.transfer.generated.conventions import FEEDS
 from records.transfer.generated.navigation import section_named
 from records.transfer.images import Images, replace_addresses
 from records.transfer.read.site_file import Presentation
-from records.transfer.report import Report, quoted
+from records.transfer.report import Report
 
 
 class MovingIn:
@@ -26,6 +26,8 @@ class MovingIn:
         self.texts = [text for _entry, text in texts if text.file in files.addresses]
         self.paths = {text.file: Record(kind=entry.kind, slug=entry.slug).path(text.lang) for entry, text in texts}
         self.kinds = {text.file: entry.kind for entry, text in texts if entry.kind in LISTS}
+        self.feeds = {files.name + feed: f"/{default}/feed.xml" for feed in FEEDS}
+        self.fronts: dict[str, Text] = {}  # by language
 
     def _list_for(self, file: str) -> str:
         """A page that was left out leads to the list that its pages are on now, or else to the front."""
@@ -45,16 +47,42 @@ class MovingIn:
         file = self.files.file_at(link)
         return (self.paths.get(file) or self._list_for(file)) if file and file.endswith(".html") else ""
 
-    def _relink(self, link: str, file: str) -> str:
-        found, anchor = self.files.file_at(link), link.partition("#")[2]
-        if path := self._path(link):
-            return path + (anchor and f"#{anchor}")
-        if found:
-            stored = self.images.linked("/" + quote(found), "")
-            return stored if stored.startswith(settings.MEDIA_URL) else link
-        if self.files.is_own(link):
-            self.report.warn(file, "", _("%s was not copied, so it still leads to the old site.") % quoted(link))
-        return link
+    def _stored(self, file: str) -> str:
+        """The new address of an image or a PDF. Nothing if it is faulty."""
+        address = self.images.linked("/" + quote(file), "")
+        return address if address.startswith(settings.MEDIA_URL) else ""
+
+    def _relinked(self, text: Text) -> str:
+        left = []
+
+        def moved(link: str) -> str | None:
+            file, anchor = self.files.file_at(link), link.partition("#")[2]
+            if path := self._path(link):
+                return path + (anchor and f"#{anchor}")
+            if new := self._stored(file) if file else self.feeds.get(link):
+                return new
+            left.extend([unquote(urlsplit(link).path)] if self.files.is_own(link) else [])
+            return None
+
+        body = replace_addresses(text.own["body"], moved)
+        if left:
+            message = _("These were not copied, so their links still lead to the old site: %s.")
+            self.report.warn(text.file, "", message % ", ".join(dict.fromkeys(left)))
+        return body
+
+    def _fill_front(self, profile: Entry) -> None:
+        """The home page's words and its CV go to the front page, unless an earlier import made it a page of its own."""
+        file = self.files.file_at(self.files.home)
+        for home in (entry for entry in self.entries if file in [text.file for text in entry.texts.values()]):
+            free = all(lang in profile.texts and not profile.texts[lang].own.get("body") for lang in home.texts)
+            if home.slug and free and not Record.objects.filter(kind=home.kind, slug=home.slug).exists():
+                for lang, text in home.texts.items():
+                    self.paths[text.file], self.fronts[lang] = f"/{lang}/", text
+                self.entries.remove(home)
+                break
+        cvs = set(filter(None, map(self.files.file_at, self.files.cvs)))
+        if len(cvs) == 1 and not profile.shared.get("file") and (stored := self._stored(cvs.pop())):
+            profile.shared["file"] = stored.removeprefix(settings.MEDIA_URL)
 
     def _redirects(self) -> dict[str, str]:
         files, moved = self.files, dict[str, str]()
@@ -68,13 +96,16 @@ class MovingIn:
                 below = "/" + old.removeprefix(old_address(files.name)).lstrip("/")
                 for spelling in [old, *([below] if files.is_own(address) else [])]:
                     moved.setdefault(spelling, f"/{self.default}/" if below == "/" else new)
-        for feed in FEEDS:
-            moved.setdefault(old_address(files.name + feed), f"/{self.default}/feed.xml")
+        moved = {old_address(address): new for address, new in self.feeds.items()} | moved
         moved = {old: new for old, new in moved.items() if old not in ("/", same_page(unquote(urlsplit(new).path)))}
         return {old: new for old, new in moved.items() if len(old) <= LONGEST_ADDRESS}
 
     def finish(self) -> Presentation:
+        profile = next((entry for entry in self.entries if entry.kind == Kind.PROFILE), None)
+        if profile:
+            self._fill_front(profile)
         for text in self.texts:
-            body = replace_addresses(text.own["body"], lambda link, file=text.file: self._relink(link, file))  # type: ignore[misc]
-            text.own |= {"body": body, "origin": "", "anchors": {}}
+            text.own |= {"body": self._relinked(text), "origin": "", "anchors": {}}
+            if profile and self.fronts.get(text.lang) is text:
+                profile.texts[text.lang].own["body"] = text.own["body"]
         return Presentation(redirects=self._redirects())

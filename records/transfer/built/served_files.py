@@ -28,6 +28,7 @@ class Served(Files):
     aliases: dict[str, str] = field(default_factory=dict)  # redirects and copies, each with the address that it means
     home: str = ""
     noindex: set[str] = field(default_factory=set)  # the addresses whose headers say so
+    cvs: list[str] = field(default_factory=list)  # the addresses that the home page links to as a CV
     moving: bool = False  # the pages become this site's own
     remarks: list[Remark] = field(default_factory=list)
     names: dict[str, tuple[str, str]] = field(

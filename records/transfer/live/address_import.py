@@ -21,7 +21,7 @@ from records.transfer.live.crawling import Crawl
 from records.transfer.live.fetching import Fetcher
 from records.transfer.live.public_hosts import NotPublic
 from records.transfer.live.site_replies import PAGE, SiteReplies
-from records.transfer.live.web_addresses import typed_address
+from records.transfer.live.web_addresses import origin_of, typed_address
 from records.transfer.read.files import Files
 from records.transfer.report import ImportFailed, Invalid, Progress, Remark, Report, printable, quoted
 
@@ -51,7 +51,9 @@ def _fetch(
     site = SiteReplies(fetcher, address)
     if refreshed and site.scope.base != refreshed.base:  # a domain that has lapsed may lead anywhere
         raise Invalid(_("It now leads to %s. If that is your site, import it from there.") % site.scope.base, address)
-    if not PAGE.takes(site.home.media_type):
+    if not PAGE.takes(site.home.media_type):  # the address of a CV
+        if refreshed:
+            raise Invalid(_("This is not a web page."), address)
         name = posixpath.basename(unquote(urlsplit(site.home.address).path)).removesuffix(".pdf") + ".pdf"
         return site, Files(name, {name: partial(open_body, site.home.digest)}, lone=True)
     return site, _crawled(site, move, bool(options.get("prune")), progress)
@@ -68,9 +70,11 @@ def _import(
         if not isinstance(files, Served):
             return import_site(files, **options)
         names = page_names.remembered(files, is_refresh=bool(refreshed))
-        withheld = {*options.get("withheld", ()), *page_names.held_and_gone(names)}
-        report = import_site(files, **options | {"published_at": files.name, "withheld": withheld})
+        withheld = {*options.pop("withheld", ()), *page_names.held_and_gone(names)}
+        report = import_site(files, published_at=files.name, withheld=withheld, **options)
         if report.dry_run:
+            followed = tuple(f"{origin_of(base)}/" for base in LiveSite.objects.values_list("base", flat=True))
+            copies = {at: reply for at, reply in copies.items() if at.startswith(followed)}
             copies |= {at: replace(reply, reviewed=True) for at, reply in site.replies.items()}
             return report
         copies = {} if move and not site.unread else site.replies

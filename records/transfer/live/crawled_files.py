@@ -73,6 +73,7 @@ def files_of(crawl: Crawl, moving: bool) -> Served:
             name = f"{stem}-{(number := number + 1)}{ending}"
         openers[name], addresses[name] = partial(open_body, reply.digest), reply.address
     redirects = {address: reply.location for address, reply in site.replies.items() if reply.location}
+    home = crawl.pages.get(crawl.home)
     return Served(
         site.scope.base,
         dict(openers),
@@ -80,6 +81,7 @@ def files_of(crawl: Crawl, moving: bool) -> Served:
         aliases={address: to for address, to in (redirects | crawl.aliases).items() if address != crawl.missing},
         home=crawl.home,
         noindex={address for address, page in crawl.pages.items() if page.noindex},
+        cvs=[link for link in crawl.cvs if home and link in map(site.scope.own, home.cvs)],
         moving=moving,
         remarks=site.remarks(),
     )

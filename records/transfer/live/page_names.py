@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
+
 from records.live_sites import LiveSite
 from records.models import Kind, Record, Translation
 from records.transfer.built.served_files import Served
@@ -21,16 +23,22 @@ def _stored() -> Names:
     }
 
 
+def _own_pages() -> QuerySet[Record]:
+    return Record.objects.exclude(slug="").exclude(translations__origin__gt="")
+
+
 def remembered(files: Served, is_refresh: bool) -> Names:
     """Tells `files` the names that its pages had, and those that no new page may take."""
     row = LiveSite.objects.filter(base=files.name).first()
-    names: Names = (row.names if row else {}) | _stored()
+    own = set(_own_pages().values_list("kind", "slug"))
+    earlier = {at: name for at, name in (row.names if row else {}).items() if (name["kind"], name["slug"]) not in own}
+    names: Names = earlier | _stored()
     for old, name in list(names.items()):  # a page that redirects to a new address has moved there
         names.setdefault(files.final(old), name)
     files.names.update({address: (name["kind"], name["slug"]) for address, name in names.items()})
     files.taken.update(files.names.values())
     if is_refresh:  # nobody reviews it, so it must not overwrite a page that was written here
-        files.taken.update(Record.objects.exclude(slug="").values_list("kind", "slug"))
+        files.taken.update(own)
     return names
 
 
@@ -49,6 +57,5 @@ def after_import(names: Names, files: Served) -> Names:
 def were_replaced(row: LiveSite) -> bool:
     """Whether another import has since taken the pages over, as when the owner moved in from the site's sources."""
     stored, names = _stored(), {(name["kind"], name["slug"]) for name in row.names.values()}
-    own = Translation.objects.filter(origin="").exclude(imported={}).exclude(record__translations__origin__gt="")
-    taken_over = names & set(own.values_list("record__kind", "record__slug"))
+    taken_over = names & set(_own_pages().exclude(imported={}).values_list("kind", "slug"))
     return bool(taken_over) or not stored.keys() & row.names.keys()

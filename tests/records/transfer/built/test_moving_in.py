@@ -30,3 +30,16 @@ def test_a_move_brings_files_links_and_old_addresses(host, client):  # noqa: F81
     assert {old: client.get(old)["Location"] for old in leads} == leads
     assert f"[my notes]({client.get('/blog/ebb/a%20b.pdf')['Location']})" in body
     assert not import_address(site.url, move=True).changed
+
+
+def test_the_home_page_and_its_cv_go_to_the_front(host, client):  # noqa: F811
+    home = html(
+        "Harbour", "<p>I survey harbours.</p>", "shed", "cv.pdf", head='<meta name="author" content="Ada Vale">'
+    )
+    shed = html("Shed", '<p>Go <a href="./">home</a>, or follow <a href="index.xml">the feed</a>.</p>')
+    site = host({"/ada/": home, "/ada/shed": shed, "/ada/cv.pdf": b"%PDF-1.4\n%%EOF"})
+    import_address(f"{site.url}/ada/", move=True, accept=True)
+    assert "I survey harbours." in client.get("/en/").text and Translation.objects.documents().count() == 1
+    assert text(slug="shed").body == "Go [home](/en/), or follow [the feed](/en/feed.xml)."
+    assert client.get("/ada/cv.pdf")["Location"] == text(kind="profile").record.file.url
+    assert [client.get(old)["Location"] for old in ("/ada/", "/ada/shed", "/shed")] == ["/en/", *["/en/shed/"] * 2]
