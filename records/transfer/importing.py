@@ -15,6 +15,7 @@ from records.transfer.built.build_verdicts import build_among
 from records.transfer.built.built_site import read_built_site
 from records.transfer.field_parsers import Unusable
 from records.transfer.read.files import Files, open_files
+from records.transfer.read.linkedin_export import is_linkedin_export
 from records.transfer.read.parsed_site import ParsedSite, Progress, read_site
 from records.transfer.report import ImportFailed, Remark, Report
 from records.transfer.store import Store
@@ -90,9 +91,9 @@ def import_site(
     report = Report(dry_run=dry_run)
     with ExitStack() as opened:
         files = path if isinstance(path, Files) else opened.enter_context(open_files(Path(path), report))
-        if files.lone and not language:
+        if (files.lone or is_linkedin_export(files)) and not language:
             language = Record.objects.filter(kind=Kind.PROFILE, demo=False).values_list("original", flat=True).first()
-        if published_at:
+        if published_at and not is_linkedin_export(files):
             site = read_built_site(files, published_at, language, report, progress)
         else:
             build = (

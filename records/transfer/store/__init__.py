@@ -99,7 +99,7 @@ class Store:
         self.deleted = self._deletions()
         self.saved: list[tuple[Entry, int]] = []  # with the key of each one's record
         self.site, self.report, self.demo, self.prune, self.user = site, report, demo, prune, user
-        self.cv_languages = {resume.lang for resume in site.resumes}
+        self.cv_languages = {resume.lang for resume in site.resumes if site.kinds is None}
         self.entries, self.added = site.entries, list[Record]()  # those still to be saved, and the pages added early
 
     def _deletions(self) -> set[str]:
@@ -180,6 +180,9 @@ class Store:
         stored = {row.lang: row for row in record.private_details.all()} if record.pk else {}
         rows = {lang: stored.get(lang) or PrivateDetails(record=record, lang=lang) for lang in entry.private}
         changes = [_change(rows[lang], given, entry.gathered) for lang, given in entry.private.items()]
+        for change, given in zip(changes, entry.private.values(), strict=True):
+            for name in change.values.keys() - given.keys():  # a partial export has no file for it
+                del change.values[name]
         # These have no history, and the assistant must go on withholding both, so a typed one stays beside the file's.
         for row, values in ((change.row, change.values) for change in changes):
             for name in [name for name in values if row.pk and is_edited(row, name)]:
@@ -285,6 +288,8 @@ class Store:
         """A resume is the whole CV, but a folder may hold only some of the documents."""
         gathered = bool(self.site.resumes) and self.site.resumes[0].gathered
         if not record.is_document and (not self.site.resumes or (gathered and GATHERED not in record.imported)):
+            return
+        if not record.is_document and self.site.kinds is not None and record.kind not in self.site.kinds:
             return
         same_source = gathered == (GATHERED in record.imported)
         dropped = not record.is_document and record.kind != Kind.PROFILE and from_files(record) and same_source

@@ -117,3 +117,11 @@ def test_a_file_that_a_spreadsheet_saved(load):
 )
 def test_a_broken_file_is_named(errors, content, field):
     assert errors({"Positions.csv": content}) == {("Positions.csv", field)}
+
+
+def test_a_partial_export_changes_only_what_it_has_files_for(load):
+    load(EXPORT, language="fr")
+    assert not load({"Profile.csv": EXPORT["Profile.csv"]}).changed
+    report = load({"Profile.csv": "First Name,Last Name\nOmar,Vell\n", "Positions.csv": JOBS})
+    assert sorted(report.removed) == ["work: Drafter · Orchard Maps", "work: Surveyor · Tidewell"]
+    assert PrivateDetails.objects.get().phone == "+33 555 0142"
