@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import regex
 from bs4 import BeautifulSoup, NavigableString, Tag
@@ -18,8 +19,9 @@ BETWEEN_BOXES = " · "
 DEEPEST = 80  # elements within each other. What lies deeper stays as it is, since each level reads all its text.
 _INLINE = {"span", "a", "b", "strong", "i", "em", "small", "time", "label", "mark", "cite", "abbr", "font", "data"}
 _AS_WRITTEN = {"pre", "code", "math", "svg", "ruby", "script", "style"}
-_CELLS, _TERMS = ("td", "th"), ("dt", "dd")
-_ENDS = {"li": ("li",), "tr": ("tr", *_CELLS), "td": _CELLS, "th": _CELLS, "dt": _TERMS, "dd": _TERMS}
+_CELLS, _TERMS = ("p", "td", "th"), ("p", "dt", "dd")
+_ENDS = {"p": ("p",), "li": ("p", "li"), "tr": ("tr", *_CELLS), "td": _CELLS, "th": _CELLS, "dt": _TERMS, "dd": _TERMS}
+_ENDS |= dict.fromkeys(["tbody", "tfoot"], ("thead", "tbody", *_ENDS["tr"]))
 _BADGE = regex.compile(r"(?:^|[-_ ])(?:badge|chip|pill|tag|btn|button)(?:$|[-_ ])")
 _OWN_BOX = regex.compile(
     r"(?:^|[ :])(?:(?:d-)?(?:inline-)?(?:block|flex)|(?:float|pull)-\w++|[mp][lrxse]-(?:[1-9]|auto))\b"
@@ -31,9 +33,17 @@ _WORD_END, _WORD_START = regex.compile(r"[\w\p{M}+#)%.:]"), regex.compile(r"[\w#
 _NEW_WORD = regex.compile(r"[\p{Ll}\d]\p{Lu}|\p{L}\d|\d\p{Han}|:\w")
 
 
+class _Fragment(BeautifulSoup):
+    def handle_starttag(self, name: str, *args: Any, **kwargs: Any) -> Tag | None:
+        """Python's parser would nest the items, rows and cells whose end tags are left out."""
+        while self.currentTag and self.currentTag.name in _ENDS.get(name, ()):
+            self.handle_endtag(self.currentTag.name)
+        return super().handle_starttag(name, *args, **kwargs)
+
+
 def parsed_html(html: str) -> BeautifulSoup:
     # The comment keeps the library from warning that a short text looks like a file's name.
-    return BeautifulSoup(f"{html}<!---->" if "<" not in html else html, "html.parser")
+    return _Fragment(f"{html}<!---->" if "<" not in html else html, "html.parser")
 
 
 def _looks(element: Tag | NavigableString) -> str:
@@ -128,15 +138,7 @@ def _strike(element: Tag) -> None:
     element.name = "div" if element.name in STRUCK else element.name
 
 
-def _unnest(root: Tag) -> None:
-    """Python's own parser nests the items, rows and cells whose end tags are left out."""
-    for part in root.find_all(list(_ENDS)):
-        while (holder := part.parent) and holder is not root and holder.name in _ENDS[part.name]:
-            holder.insert_after(part, *part.next_siblings)
-
-
 def mend(root: Tag) -> None:
-    _unnest(root)
     waiting = [(root, 0)]
     while waiting:
         element, depth = waiting.pop()

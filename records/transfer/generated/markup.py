@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import regex
-from bs4 import BeautifulSoup
 from rich.emoji import Emoji
 
-from records.text.html_layout import EMBEDS
+from records.text.html_layout import EMBEDS, parsed_html
 from records.text.markdown_plain import CODE, comment_out_tags, template_tags
 from records.text.markdown_visible import as_comment, html_blocks
 from records.text.markdown_writer import fenced
@@ -283,7 +282,7 @@ class _Conversion:
                 done = opening.end()
                 continue
             html = regex.sub(r"(?<!>\s*)\n[ \t]*+\n\s*+(?!<)", _GAP, text[opening.start() : end])
-            converted = markdown_of(BeautifulSoup(html, "html.parser"), within_markdown=True)
+            converted = markdown_of(parsed_html(html), within_markdown=True)
             pieces += [text[done : opening.start()], "\n", regex.sub(rf"\s*{_GAP}\s*+", "\n\n", converted), "\n\n"]
             done = end
         return "".join([*pieces, text[done:]])
@@ -302,9 +301,7 @@ class _Conversion:
         text = regex.sub(
             r"(?s)\$\$.{1,4000}?\$\$", lambda found: self.keep(regex.sub(r"\n\s*\n", "\n", found[0])), text
         )
-        text = (
-            markdown_of(BeautifulSoup(text, "html.parser"), within_markdown=True) if is_html else self.html_blocks(text)
-        )
+        text = markdown_of(parsed_html(text), within_markdown=True) if is_html else self.html_blocks(text)
         text = regex.sub(
             r"(?is)<(img|iframe)\b[^<>]*+>(?:[^<>]*+</\1>)?", lambda found: self.inline_html(found, text), text
         )
@@ -317,7 +314,7 @@ class _Conversion:
     def inline_html(found: regex.Match[str], text: str) -> str:
         """What is on another site becomes a link. A lone image must not take the next line into its block of HTML."""
         if found[1].lower() != "img" or regex.search(r"""src=["']?(?:https?:)?//""", found[0]):
-            return markdown_of(BeautifulSoup(found[0], "html.parser"), within_markdown=True)
+            return markdown_of(parsed_html(found[0]), within_markdown=True)
         return found[0] + "\n" * bool(_LONE_TAG.match(text, pos=found.start()))
 
     def without_empty_lists(self, text: str) -> str:
