@@ -13,8 +13,11 @@ from records.text.unseen import STRUCK, is_hidden, is_struck, is_unseen
 
 EMBEDS = ("iframe", "video", "audio", "embed", "object")
 LANDMARKS = ("header", "footer", "nav", "article", "aside", "main", "address", "fieldset", "legend")
-BLOCKS = (*LANDMARKS, "p", "div", "section", "ul", "ol", "dl", "table", "pre", "blockquote", "figure", "details")
-BLOCKS += ("h1", "h2", "h3", "h4", "h5", "h6", "li", "dt", "dd", "tr", "td", "th", "caption", "figcaption", "summary")
+BLOCKS = (
+    *LANDMARKS,
+    *("p", "div", "section", "ul", "ol", "dl", "table", "pre", "blockquote", "figure", "details", "li", "dt", "dd"),
+    *("h1", "h2", "h3", "h4", "h5", "h6", "tr", "td", "th", "caption", "figcaption", "summary"),
+)
 BETWEEN_BOXES = " · "
 DEEPEST = 80  # elements within each other. What lies deeper stays as it is, since each level reads all its text.
 _INLINE = {"span", "a", "b", "strong", "i", "em", "small", "time", "label", "mark", "cite", "abbr", "font", "data"}

@@ -107,7 +107,7 @@ class Reading:
                 yield start - after + last
                 continue
             earliest = reached = max(reached, first)
-            found = []
+            found: list[int] = []
             for word in _WORD.finditer(self.text, start, end):
                 limit = reached + (FARTHEST_WORD if found else FARTHEST_SENTENCE)
                 if (at := self.original.find(word[0], reached, min(last, limit))) >= 0:

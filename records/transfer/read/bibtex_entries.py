@@ -77,8 +77,8 @@ def bibtex_entries(file: str, text: str, report: Report) -> list[BibEntry]:
     if sum(isinstance(block, Entry) for block in blocks) > ENTRIES_LIMIT:
         raise _too_much()
     strings: dict[str, str] = {}
-    for block in (block for block in blocks if isinstance(block, String)):
-        strings[block.key.lower()] = _value(block.value, strings)
+    for string in (block for block in blocks if isinstance(block, String)):
+        strings[string.key.lower()] = _value(string.value, strings)
     entries = []
     for read, block in zip(library.blocks, blocks, strict=True):
         if not block or (isinstance(block, Entry) and any(_LOST_COMMA.match(one.value) for one in block.fields)):

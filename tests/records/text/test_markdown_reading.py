@@ -10,6 +10,7 @@ from records.text.html_layout import parsed_html
 from records.text.markdown_html import outline, render
 from records.text.markdown_plain import plain
 from records.text.numbers import figures
+from records.text.tokens import Tokens
 from records.text.words import words
 from records.transfer.read.html_markdown import markdown_of
 
@@ -135,6 +136,7 @@ def test_merged_cells_cannot_multiply_a_text():
 def test_a_raised_figure_is_no_digit_of_the_number_before_it():
     assert figures("10⁶ grains, 10⁻³ litres, 48¹ fish", "en") == {10**6, Decimal("0.001"), 48}
     assert words("10⁶ Brandvold¹ CO₂ m²") == ["10", "6", "brandvold", "1", "co2", "m2"]
+    assert Tokens("CO₂ in 4 km²", "en").folded == Tokens("CO2 in 4 km2", "en").folded
 
 
 PIECES = [
