@@ -9,6 +9,7 @@ from assistant.answering.from_prose import address_sentence
 from assistant.answering.replies import Link, Notice, Quotation, Reply, fact, opening, whole
 from records.languages import language
 from records.models import Kind
+from records.pages.layout import PublicSite
 
 _HIGHLIGHTED_JOBS = 3
 
@@ -28,7 +29,7 @@ def _profiles(records: Catalogue, lang: str) -> list[Link]:
 def _cv_address(records: Catalogue, lang: str) -> str:
     """A site that stays where it is may have a CV page of its own."""
     own = (entry.text(lang).origin for entry in records.of([Kind.PAGE], lang) if entry.record.slug in ("cv", "resume"))
-    return next(filter(None, own), f"/{lang}/cv/")
+    return next(filter(None, own), f"/{lang}/cv/" if PublicSite.load(lang).has_cv else "")
 
 
 def contact(operation: str, scene: Scene, lang: str) -> Reply:
@@ -36,9 +37,10 @@ def contact(operation: str, scene: Scene, lang: str) -> Reply:
     pages, profile = language(lang).table("site"), records.profile(lang)
     form, profiles = Link(pages["contact"], f"/{lang}/contact/"), _profiles(records, lang)
     email = profile.record.email if profile else ""
-    if operation == "cv":
-        pdf = [Link(pages["download_cv"], profile.record.file.url)] if profile and profile.record.file else []
-        said = replace(fact("cv", lang), links=(Link(pages["cv"], _cv_address(records, lang)), *pdf))
+    pdf = [Link(pages["download_cv"], profile.record.file.url)] if profile and profile.record.file else []
+    page = [Link(pages["cv"], address)] if operation == "cv" and (address := _cv_address(records, lang)) else []
+    if operation == "cv" and (page or pdf):
+        said = replace(fact("cv", lang), links=(*page, *pdf))
     elif operation == "link" and profile and profiles:
         said = replace(fact("links", lang, [profile]), links=tuple(profiles))
     elif profile and email:
