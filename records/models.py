@@ -16,6 +16,7 @@ from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext_lazy as _
 
 # Django looks for an app's models in this module.
+from records.career_reviews import CareerReview  # noqa: F401
 from records.contact.models import Message  # noqa: F401
 from records.deletions import Deletion  # noqa: F401
 from records.import_jobs.models import ImportJob  # noqa: F401

@@ -1,6 +1,7 @@
 """Where the owner and their editors write the site."""
 
 from records.admin import (
+    career_page,
     demo,
     editors,
     first_run,
@@ -15,6 +16,7 @@ from records.admin import (
 from records.contact import admin as contact_messages
 
 __all__ = [
+    "career_page",
     "contact_messages",
     "demo",
     "editors",

@@ -49,7 +49,7 @@ class Date:
 
 
 @cache
-def _months(lang: str) -> dict[str, tuple[int, bool, bool]]:
+def month_names(lang: str) -> dict[str, tuple[int, bool, bool]]:
     """For each name: the month's number, whether it is Solar Hijri, and whether it can be nothing but a month."""
     cldr = Locale.parse(language(lang).locale).months
     names = [
@@ -69,8 +69,8 @@ def _months(lang: str) -> dict[str, tuple[int, bool, bool]]:
 
 
 @cache
-def _month_names(lang: str) -> re.Pattern[str]:
-    return compile_literals(_months(lang), lang)
+def _month_pattern(lang: str) -> re.Pattern[str]:
+    return compile_literals(month_names(lang), lang)
 
 
 def _numeric(text: Tokens) -> Iterator[Date]:
@@ -93,9 +93,9 @@ def _named(text: Tokens, figures: list[Figure]) -> Iterator[Date]:
         figure = at.get(index)
         return figure if figure and int(figure.values[0]) in allowed and figure.values[0] % 1 == 0 else None
 
-    for start, end in text.search(_month_names(text.lang)):
+    for start, end in text.search(_month_pattern(text.lang)):
         name = " ".join(text.folded[start:end])
-        known = _months(text.lang)
+        known = month_names(text.lang)
         month, solar, certain = known[next(name[cut:] for cut in range(len(name)) if name[cut:] in known)]
         years, days = SOLAR_YEARS if solar else range(1000, 2200), range(1, 32)
         day = neighbour(start - 1, -1, days) or neighbour(end, 1, days)

@@ -50,6 +50,8 @@ class Entry:
     former_slugs: list[str] = field(default_factory=list)
     private: dict[str, dict[str, str]] = field(default_factory=dict)  # by language
     gathered: bool = False  # from a site's settings and pages, which unlike a resume do not claim to be the whole CV
+    source: str = ""  # of an accepted suggestion: the source of its review
+    corrections: dict[str, Any] = field(default_factory=dict)  # what the owner typed over that suggestion
 
 
 class Fields:

@@ -9,15 +9,22 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from config.postgres.schema_and_locks import exclusively
+from records.career_reviews import CareerReview
+from records.languages import FALLBACK
 from records.models import Kind, Record, Translation
 from records.revision import lock_for_edit
 from records.transfer.built.build_verdicts import build_among
 from records.transfer.built.built_site import read_built_site
+from records.transfer.career.accepting import Offer, accepted, offer_for_review, offers_of
+from records.transfer.career.opening import open_cv
+from records.transfer.career.readings import Reading, read_sources
+from records.transfer.career.site_sources import UPLOAD, Source
 from records.transfer.field_parsers import Unusable
-from records.transfer.read.files import Files, open_files
+from records.transfer.images import Images
+from records.transfer.read.files import CV_FILES, Files, open_files
 from records.transfer.read.linkedin_export import is_linkedin_export
 from records.transfer.read.parsed_site import ParsedSite, Progress, read_site
-from records.transfer.report import ImportFailed, Remark, Report
+from records.transfer.report import ImportFailed, Invalid, Remark, Report, printable
 from records.transfer.store import Store
 from records.transfer.store.retire_demo import demo_records, retire_demo
 
@@ -62,6 +69,35 @@ def _offered(files: Files, use_build: bool | Callable[[str], bool], report: Repo
     return None
 
 
+def _lone_cv(files: Files, language: str, report: Report) -> ParsedSite:
+    try:
+        source = Source(open_cv(files, files.name), UPLOAD, language)
+    except Invalid as error:
+        raise ImportFailed([Remark(printable(files.name), error.field, str(error))]) from error
+    return ParsedSite([], [], language, Images(files, report), careers=[source])
+
+
+def _store_offers(review: CareerReview, offers: list[Offer], report: Report, user: Any) -> None:
+    site = accepted(review, offers, report)
+    if site.entries:  # a deleted entry is among them only if the owner asked for it
+        store = Store(site, report, demo=False, prune=False, user=user, withheld=(), undelete=True)
+        store.run(lambda step, done, total: None)
+
+
+def _suggest(source: str, reading: Reading, report: Report, *, accept: bool, again: bool, user: Any) -> None:
+    if not (review := offer_for_review(source, reading, again)):
+        return
+    offers = offers_of(review)
+    if accept:
+        for offer in (offer for offer in offers if not offer.wanted and offer.suggestion.kind != Kind.PROFILE):
+            reason = offer.suggestion.held or _("It is left out.")
+            report.warn(reading.documents[offer.suggestion.document]["file"], offer.suggestion.name, reason)
+        _store_offers(review, offers, report, user)
+    else:
+        report.suggestions = [printable(f"{Kind(one.kind).label}: {one.name}") for one in reading.suggestions]
+        report.review = None if report.dry_run else review.pk
+
+
 def import_site(
     path: Path | str | Files,
     *,
@@ -79,7 +115,7 @@ def import_site(
     undelete: bool = False,
     accept: bool = False,
 ) -> Report:
-    """Import a folder, a zip or one JSON Resume. Raises ImportFailed, having changed nothing.
+    """Import a folder, a zip or one file, such as a CV. Raises ImportFailed, having changed nothing.
 
     `remove_demo` may be a question, which is asked once the files are known to be good. `prune` removes what the
     site has and the files lack. `language` is that of files which name none. `user` signs the history.
@@ -93,14 +129,23 @@ def import_site(
         files = path if isinstance(path, Files) else opened.enter_context(open_files(Path(path), report))
         if (files.lone or is_linkedin_export(files)) and not language:
             language = Record.objects.filter(kind=Kind.PROFILE, demo=False).values_list("original", flat=True).first()
-        if published_at and not is_linkedin_export(files):
+        if files.lone and files.name.lower().endswith(CV_FILES):
+            site = _lone_cv(files, language or FALLBACK, report)
+        elif published_at and not is_linkedin_export(files):
             site = read_built_site(files, published_at, language, report, progress)
         else:
             build = (
                 opened.enter_context(open_files(Path(built), report)) if built else _offered(files, use_build, report)
             )
             site = read_site(files, language, report, progress, build)
-        replaces_demo = not demo and demo_records().exists()
+        reading = read_sources([] if demo else site.careers, site.entries)
+        only_suggests = bool(site.careers and not site.entries)
+        if only_suggests and not reading.suggestions:
+            raise ImportFailed(
+                [Remark(printable(files.name), "", _("Found no name, job, degree or other text to suggest."))]
+            )
+        source = f"cv-{reading.suggestions[0].lang}" if files.lone and reading.suggestions else "site"
+        replaces_demo = not demo and (accept or not only_suggests) and demo_records().exists()
         keep_demo = replaces_demo and not (remove_demo() if callable(remove_demo) else remove_demo)
         try:
             # The images outlast the transaction, so that a failed commit takes them away too.
@@ -113,7 +158,10 @@ def import_site(
                     _check_is_whole(site, store.added)
                 if replaces_demo:
                     retire_demo(report, keep_demo)
-                store.run(progress)
+                if not only_suggests:
+                    store.run(progress)
+                if (site.careers or site.published_at) and not demo:
+                    _suggest(source, reading, report, accept=accept, again=accept or files.lone, user=user)
                 report.new_images = len(site.images.missing())
                 if dry_run:
                     transaction.set_rollback(True)
@@ -122,4 +170,18 @@ def import_site(
         except (OSError, Unusable) as error:
             raise ImportFailed([Remark("", "", _("An image could not be stored: %s") % error)]) from error
     report.warnings = list(dict.fromkeys(report.warnings))
+    return report
+
+
+def accept_review(review: CareerReview, offers: list[Offer], user: Any) -> Report | None:
+    """Store what the owner wants of a review. None if it was decided on, or a newer reading came, since they saw it."""
+    report = Report()
+    with transaction.atomic(), exclusively(LOCK):
+        lock_for_edit()
+        current = CareerReview.objects.filter(pk=review.pk, digest=review.digest, reading__isnull=False).first()
+        if not current:
+            return None
+        if any(offer.wanted for offer in offers) and demo_records().exists():
+            retire_demo(report, keep=False)
+        _store_offers(current, offers, report, user)
     return report

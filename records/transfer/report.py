@@ -78,10 +78,14 @@ class Report:
     errors: list[Remark] = field(default_factory=list)
     person: str = ""  # the owner's name, as the profile then has it
     items: list[Item] = field(default_factory=list)
-    suggested: int = 0  # entries that the career reader found, and that nobody has accepted yet
+    suggestions: list[str] = field(default_factory=list)  # of the career reader, which nobody has accepted yet
     review: int | None = None  # the key of the review that holds them. A dry run makes none.
     redirects: int = 0
     rearranged: bool = False  # the look, the menu or a redirect changed
+
+    @property
+    def suggested(self) -> int:
+        return len(self.suggestions)
 
     @property
     def changed(self) -> bool:
@@ -97,6 +101,7 @@ class Report:
             (_("Kept, though not in the import"), self.kept),
             (_("Deleted in the admin, and not brought back"), self.still_deleted),
             (_("Kept from the demo, to review"), self.demo_drafts),
+            (_("Suggested, and not public until you accept"), self.suggestions),
         ]
         return [(heading, names) for heading, names in lists if names]
 
@@ -113,7 +118,7 @@ class Report:
             if self.person
             else _("The files name nobody as the site's owner.")
         )
-        return [who, *counts]
+        return [who, *counts] if self.items or not self.suggestions else []
 
     def summary(self) -> list[str]:
         counts = {name: len(getattr(self, name)) for name in ("added", "updated", "removed", "unchanged")}
@@ -128,7 +133,7 @@ class Report:
             (self.demo_removed or self.demo_kept) and demo,
             self.new_images and _("New images and PDFs: %d.") % self.new_images,
             totals,
-            not self.changed and _("Nothing changed."),
+            not (self.changed or self.suggestions) and _("Nothing changed."),
         ]
         return [line for line in lines if isinstance(line, str)]
 

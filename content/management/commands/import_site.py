@@ -2,7 +2,9 @@ import sys
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.urls import reverse
 from rich.console import Console
 from rich.progress import Progress
 from rich.prompt import Confirm
@@ -77,8 +79,8 @@ class Command(BaseCommand):
             read = partial(import_site, path, built=built, published_at=published_at, use_build=use_build)
         with bar:
             report = read(remove_demo=remove_demo, progress=show, **choices)
-        if not options["demo"]:
-            self.stdout.write("\n  ".join(report.opening()))
+        if not options["demo"] and (opening := report.opening()):
+            self.stdout.write("\n  ".join(opening))
             self.stdout.flush()
         for line in warning_lines(report.warnings, every=options["verbosity"] > 1):
             self.stderr.write(line, self.style.WARNING)
@@ -87,7 +89,10 @@ class Command(BaseCommand):
         if report.still_deleted:
             self.stdout.write("To bring these back, restore them under Deleted items, or import with --undelete.")
         self.stdout.write("\n".join(report.summary()))
+        if report.review:
+            review = settings.SITE_URL + reverse("admin:career_review", args=[report.review])
+            self.stdout.write(f"Review the suggestions at {review}, or import again with --accept to take them all.")
         if live and not report.dry_run and (site := LiveSite.objects.first()):
             self.stdout.write(f"{site} stays where it is, and is read again each day.")
-        if not report.dry_run:
+        if not report.dry_run and (report.items or not report.suggestions):
             embed_with_progress()

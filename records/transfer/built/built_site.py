@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 import regex
@@ -24,6 +24,7 @@ from records.transfer.built.built_owner import owner_basics
 from records.transfer.built.html_page import HEADINGS, HtmlPage, image_source, own_query, page_key, words_of
 from records.transfer.built.moving_in import MovingIn
 from records.transfer.built.served_files import Served
+from records.transfer.career.site_sources import built_sources
 from records.transfer.entries import Entry, Text, combine
 from records.transfer.generated.project import Project
 from records.transfer.images import Images
@@ -237,6 +238,9 @@ def read_built_site(
     basics = owner_basics(home, live)
     if served.moving:
         basics.pop("published_at_address", None)
+    marked = any(page.soup.select_one("[data-pagefind-body]") for page in build.pages)
+    read = [page for page in live if not _why_unread(page, "", marked)]
+    careers = built_sources(files, read, base, default, report)  # before the pages lose their headers and sidebars
     groups = _groups(_contents(build, base, default, report), default)
     taken, entries = _names(groups, served), []
     for group, name in zip(groups, taken, strict=True):
@@ -268,8 +272,7 @@ def read_built_site(
     ]
     entries = without_repeats([*(cv_entries(resumes, report) if resumes else []), *entries, *papers])
     report.raise_errors()
+    site = ParsedSite(entries, resumes, default, images, careers=careers * all(one.gathered for one in resumes))
     if served.moving:
-        return ParsedSite(
-            entries, resumes, default, images, MovingIn(served, entries, default, images, report).finish()
-        )
-    return ParsedSite(entries, resumes, default, images, published_at=base)
+        return replace(site, presentation=MovingIn(served, entries, default, images, report).finish())
+    return replace(site, published_at=base)

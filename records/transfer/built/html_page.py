@@ -33,6 +33,17 @@ _FURNITURE = regex.compile(
 )
 _MAIN = ("[data-pagefind-body]", "main, [role=main]", "#main, #main-content, #content", "article")
 _POSTS = {"BlogPosting", "Article", "NewsArticle", "TechArticle", "ScholarlyArticle"}
+_OTHERS_WORDS = (
+    "Review",
+    "UserReview",
+    "CriticReview",
+    "Recommendation",
+    "Rating",
+    "Comment",
+    "Question",
+    "Answer",
+    "Quotation",
+)
 HEADINGS = [f"h{level}" for level in range(1, 7)]
 _TRACKING = regex.compile(r"(?:utm_\w++|ref|[fg]b?clid|mc_[ce]id|replytocom|phpsessid|jsessionid)(?:=|$)", regex.I)
 
@@ -63,7 +74,7 @@ def _things(data: Any) -> Iterator[dict[str, Any]]:
     for item in data if isinstance(data, list) else [data]:
         if isinstance(item, dict):
             yield item
-            for key in ("@graph", "mainEntity", "author", "publisher"):
+            for key in ("@graph", "mainEntity", "founder", *("author", "publisher") * (not is_a(item, *_OTHERS_WORDS))):
                 yield from _things(item.get(key))
 
 

@@ -1,7 +1,5 @@
 """Where themes keep each fact. To read another theme, add its names here."""
 
-from records.models import Kind
-
 # A path starts at `site` (the settings), `author` (the owner's own file), `home` or `about` (their front matter),
 # `data` (a data file), or `code` (the strings in Astro's scripts). The first that holds a value counts.
 _AUTHORS = (
@@ -123,20 +121,6 @@ MATERIALS = {
     **{"html": "Paper", "supp": "Supplement", "repo": "Code", "repository": "Code", "external": "Website"},
 }
 
-# A CV's sections, by a word in their heading or file name. The first match counts.
-CV_SECTIONS = {
-    Kind.VOLUNTEER: r"volunt|\bservice",
-    Kind.INTEREST: r"interest|hobb",
-    Kind.EDUCATION: r"education|degree|\bformation|ausbildung",
-    Kind.WORK: r"experience|expérience|employment|^work$|positions|career|appointments|teaching",
-    Kind.AWARD: r"award|honou?r|prize|grant|funding|scholarship|fellowship",
-    Kind.CERTIFICATE: r"certif|accomplishment",
-    Kind.PUBLICATION: r"publication|papers",
-    Kind.SKILL: r"skill|stack|technolog|tools|programming|compétence",
-    Kind.LANGUAGE: r"language|langue",
-    Kind.REFERENCE: r"^references$",
-    Kind.PROJECT: r"project|projet|open.?source|software",
-}
 # An entry's fields, by the record's name for each.
 CV_FIELDS = {
     "title": (
@@ -172,7 +156,7 @@ CV_FIELDS = {
 # Hugo Blox builds a page of blocks. Those with entries of their own, by the heading that says what they are.
 BLOCKS = {
     "experience": "experience",
-    "accomplishments": "accomplishments",
+    "accomplishments": "certificates",
     "skills": "skills",
     "features": "",
     "featurette": "",

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import regex
@@ -11,11 +11,12 @@ from django.utils.translation import gettext as _
 from records.text.words import normalise
 from records.transfer.generated import conventions, jekyll, yaml_cvs
 from records.transfer.generated.person import Person
-from records.transfer.generated.project import ASTRO, JEKYLL, Project, at, is_on, stem, tables
+from records.transfer.generated.project import ASTRO, JEKYLL, Project, at, is_on, stem, table, tables
 from records.transfer.generated.samples import has_sample_entries, names_sample_person
 from records.transfer.generated.source_page import SourcePage
 from records.transfer.read.resumes import FROM_FILE
 from records.transfer.read.switches import read_switches
+from records.transfer.report import Report
 from records.transfer.schema import PRIVATE, folded
 
 _CV_FILE = regex.compile(r"(?:_data/|data/|src/data/)?(?:[^/]*[._ -])?(?:cv|resume)\.ya?ml", regex.I)
@@ -133,6 +134,33 @@ def _data_sections(project: Project) -> Iterator[tuple[str, str, Any]]:
     yield from ((posixpath.basename(folder), folder, entries) for folder, entries in folders.items())
 
 
+def loose_data(project: Project, pages: list[SourcePage]) -> Iterator[tuple[str, Any, str]]:
+    """For the career reader: each data file and the settings, with why the site may not show them."""
+    quiet = replace(project, report=Report())
+    lone = [file for file in project.files.openers if project.files.lone and not file.lower().endswith(".bib")]
+    named = {file: name for name, file in project.data_files.items()} | dict.fromkeys(lone, "")
+    for file, name in named.items():
+        data = quiet.parsed(file)
+        sample = has_sample_entries(data) and sample_reason()
+        yield file, data, sample or (why_unshown(project, file, pages, name) and _unsure())
+    if project.generator and (own := table(project.setting("params")) or project.settings):
+        shown = {
+            key: value
+            for key, value in own.items()
+            if regex.search(rf"(?i)(?:site|params)\.{regex.escape(key)}\b", project.templates)
+        }
+        yield project.file, shown, sample_reason() * has_sample_entries(shown)
+        yield (
+            project.file,
+            {key: value for key, value in own.items() if key not in shown and key != "languages"},
+            _unsure(),
+        )
+
+
+def _unsure() -> str:
+    return _("We cannot tell that the original shows it, so it is taken only if you tick it in the review.")
+
+
 def _author(project: Project, personal: Personal) -> tuple[dict[str, Any], str]:
     names = [name for name in project.data_files if name.startswith("authors/")]
     if personal.author:
@@ -176,7 +204,8 @@ def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage
                 held = sample_reason() if has_sample_entries(items) else ""
                 yaml_cvs.add_sections(resume, [(heading, items)], page.file, report, held)
     for name, file, entries in _data_sections(project):
-        yaml_cvs.add_sections(resume, [(name, entries)], file, report, why_unshown(project, file, pages, name))
+        if yaml_cvs.is_understood(name, entries):
+            yaml_cvs.add_sections(resume, [(name, entries)], file, report, why_unshown(project, file, pages, name))
     for file, data in cvs.items():
         head = yaml_cvs.basics_of(data)
         sample = is_someone_else(at(head, "name"), basics.get("name", "")) or has_sample_entries(data)

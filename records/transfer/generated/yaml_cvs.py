@@ -10,24 +10,23 @@ from records.models import OCCUPATIONS, Kind, Translation
 from records.text.markdown_plain import plain, visible
 from records.text.words import normalise
 from records.transfer import field_parsers
+from records.transfer.career.headings import KINDS, topic_of
 from records.transfer.entries import BLANKS
-from records.transfer.generated.conventions import CV_FIELDS, CV_SECTIONS
+from records.transfer.generated.conventions import CV_FIELDS
 from records.transfer.generated.project import at, listed, table, tables
 from records.transfer.read.resumes import FROM_FILE, HELD
 from records.transfer.read.switches import read_switches
+from records.transfer.read.typed_dates import clear_period
 from records.transfer.report import Invalid, Report
 from records.transfer.schema import DATES, SECTIONS, folded, names_of
 
 Section = tuple[str, Any]  # its heading, and what stands under it
-_PERIOD = regex.compile(r"(.*?\d{4}.*?)(?:\s*+[–—]\s*+|\s++(?:-++|to)\s*+|(?<=\d{4})-(?=\d{4}|\p{L}|$))(.*)")
 _TYPES: dict[str, Any] = {"highlights": list, "summary": (str, int, float)}
 _NAMED_LISTS = (Kind.SKILL, Kind.INTEREST)
 
 
 def kind_of(heading: str) -> str | None:
-    return next(
-        (kind for kind, words in CV_SECTIONS.items() if regex.search(words, heading.replace("_", " "), regex.I)), None
-    )
+    return (KINDS | {"references": Kind.REFERENCE}).get(topic_of(heading.replace("_", " ")))
 
 
 def sections_of(data: Any) -> list[Section]:
@@ -40,7 +39,9 @@ def sections_of(data: Any) -> list[Section]:
         ]
     inner = table(at(data, "cv.sections")) or table(at(data, "sections"))
     return list(inner.items()) or [
-        (key, value) for key, value in table(data).items() if kind_of(key) and isinstance(value, list | dict)
+        (key, value)
+        for key, value in table(data).items()
+        if isinstance(value, list | dict) and is_understood(key, value)
     ]
 
 
@@ -80,8 +81,10 @@ def _lines(value: Any) -> list[str]:
 def _dates(kind: str, found: dict[str, Any]) -> dict[str, str]:
     """Raises Invalid."""
     start, end, date = (field_parsers.joined(found.get(name)) for name in ("start", "end", "date"))
-    if period := _PERIOD.fullmatch(date):
-        start, end, date = period[1], period[2], ""
+    if (period := clear_period(f"{date} present" if regex.search(r"\p{Pd}$", date) else date)) and period[0] != period[
+        1
+    ]:
+        start, end, date = *period, ""
     elif kind in OCCUPATIONS and date and not (start or end):  # a lone year is no start of something that goes on
         start, end, date = "" if kind == Kind.EDUCATION else date, date, ""
     elif kind in (Kind.AWARD, Kind.CERTIFICATE, Kind.PUBLICATION) and not (date or end):
@@ -93,8 +96,9 @@ def _entry(kind: str, item: dict[str, Any]) -> dict[str, Any]:
     rest, found = {key: value for key, value in item.items() if value not in BLANKS}, {}
     if kind == Kind.EDUCATION and not any(at(rest, key) for key in CV_FIELDS["title"][:-1]):
         found["title"] = rest.pop("area", "")
+    own = [key for key in rest if kind_of(key) == kind and isinstance(rest[key], str)]  # such as `award: Best talk`
     for name, keys in CV_FIELDS.items():
-        keys = ("title", "name", *keys) if name == "title" and kind not in OCCUPATIONS else keys
+        keys = ("title", "name", *keys, *own) if name == "title" and kind not in OCCUPATIONS else keys
         spellings = (key for wanted in keys for key in rest if folded(key) == folded(wanted))
         key = next((key for key in spellings if isinstance(rest[key], _TYPES.get(name, object))), None)
         if key and name not in found:
@@ -139,6 +143,16 @@ def _entries(kind: str, heading: str, contents: Any) -> Iterator[dict[str, Any]]
             )
         elif item not in BLANKS:
             yield _entry(kind, item if isinstance(item, dict) else {"title": item})
+
+
+def is_understood(heading: str, contents: Any) -> bool:
+    """Whether known keys name each entry. Any other section is for the career reader, which only suggests."""
+    kind = kind_of(heading) or ""
+    wanted = (
+        [names_of(kind)[name][0] for name in ("title", "organisation")[: 1 + (kind in OCCUPATIONS)]] if kind else []
+    )
+    entries = list(_entries(kind, heading, contents)) if kind else []
+    return bool(entries) and all(any(entry.get(key) for entry in entries) for key in wanted)
 
 
 def _is_repeat(kind: str, entry: dict[str, Any], others: list[dict[str, Any]]) -> bool:

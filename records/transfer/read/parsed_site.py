@@ -14,12 +14,13 @@ from django.utils.translation import gettext as _
 from records.languages import FALLBACK
 from records.transfer import field_parsers
 from records.transfer.built.build_verdicts import Build
+from records.transfer.career.site_sources import Source, built_sources, data_sources, written_sources
 from records.transfer.entries import BLANKS, Entry, Fields, report_unshown
 from records.transfer.formats import parse_json
 from records.transfer.generated.content_files import repeated, source_pages
 from records.transfer.generated.fates import hold_back_data
 from records.transfer.generated.moving import Move
-from records.transfer.generated.owner_resume import is_someone_else, sample_reason, why_unshown
+from records.transfer.generated.owner_resume import is_someone_else, loose_data, sample_reason, why_unshown
 from records.transfer.generated.project import Project, at, tables
 from records.transfer.generated.settings_files import read_project
 from records.transfer.generated.theme import Theme
@@ -49,6 +50,8 @@ class ParsedSite:
     presentation: Presentation = field(default_factory=Presentation)
     published_at: str = ""  # of a built site, which stays where it is
     kinds: frozenset[str] | None = None  # of an export that may be partial: the kinds of CV entry that it has files for
+    careers: list[Source] = field(default_factory=list)  # for the career reader
+    source: str = ""  # of accepted suggestions: the source of their review
 
 
 @contextmanager
@@ -203,11 +206,19 @@ def read_site(
     presentation = presentation if files.find("site.json") else moved
     for text in (text for entry in entries for text in entry.texts.values() if not text.own.get("draft")):
         report_unshown(text, report)
-    if not (entries or report.errors or files.find("site.json")):
+    careers = []
+    if not (files.find("site.json") or any(not resume.gathered for resume in resumes)):
+        if build:
+            listed = [page for page in build.shown if page not in build.read.unlisted]
+            careers = built_sources(build.files, listed, build.top, default, report)
+        else:
+            careers = written_sources(entries, presentation.menu, images, default)
+            careers += data_sources(loose_data(project, move.pages), default)
+    if not (entries or careers or report.errors or files.find("site.json")):
         message = _(
             "Found nothing to import in %s. Expected a resume.json, or Markdown in articles, _posts or content."
         )
         report.errors += report.warnings
         report.error("", "", message % quoted(files.name))
     report.raise_errors()
-    return ParsedSite(entries, resumes, default, images, presentation)
+    return ParsedSite(entries, resumes, default, images, presentation, careers=careers)

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from records.record_kinds import OCCUPATIONS, Kind
 from records.text.words import normalise
 from records.transfer import field_parsers
+from records.transfer.career.vocabulary import any_of, has
 from records.transfer.generated.project import at, table, tables
-from records.transfer.read.career_words import any_of, mentions
 from records.transfer.read.exported_entries import described, escaped, unclear
 from records.transfer.read.html_markdown import markdown_of
 from records.transfer.read.resumes import HELD
@@ -149,7 +149,7 @@ def _without_contact(text: str, separator: str) -> str:
     """Referees' numbers and addresses are often typed into a field that is meant for something else."""
 
     def is_contact(piece: str) -> bool:
-        is_street = regex.search(r"\d", piece) and mentions("streets", piece)
+        is_street = regex.search(r"\d", piece) and has("streets", piece)
         return bool(is_street or _CONTACT.search(_YEARS.sub("", piece)))
 
     return separator.join(piece for piece in text.split(separator) if not is_contact(piece)).strip()
@@ -205,7 +205,7 @@ def _add_custom_fields(basics: Data, fields: list[Data], source: _Source) -> Non
         label = _text(field, "name") or text.partition(":")[0] * (": " in text)
         address, value = _text(field, "link") or text, text.removeprefix(f"{label}: ")
         icon = _text(field, "icon").replace("cake", "birth")
-        if key := next((key for key in _PRIVATE_LABELS if mentions(key, f"{label} {icon}")), None):
+        if key := next((key for key in _PRIVATE_LABELS if has(key, f"{label} {icon}")), None):
             basics[_PRIVATE_LABELS[key]] = "; ".join(filter(None, [basics.get(_PRIVATE_LABELS[key]), value]))
         elif regex.fullmatch(r"(?:https?://|tel:)\S++", address):
             basics["profiles"].append({"network": label, "url": address})
@@ -256,7 +256,7 @@ def as_json_resume(data: Data, file: str, report: Report) -> Data:
         elif section.place in ("summary", "sections.summary"):
             basics["summary"] = "".join(source.markdown(item, "content") for item in shown)
         elif section.type not in ("custom", "summary") or any(
-            mentions(topic, section.heading) for topic in ("personal", "references")
+            has(topic, section.heading) for topic in ("personal", "references")
         ):
             report.warn(file, section.place, _("It is left out."))
         elif texts := [text for item in shown if (text := _as_prose(item, source))]:

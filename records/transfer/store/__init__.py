@@ -1,13 +1,11 @@
 """Entries become rows. The caller holds the transaction."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from records import deletions, following, history
-from records.importable import fingerprint
 from records.models import Deletion, FormerSlug, Kind, PrivateDetails, Record, Translation
 from records.revision import unannounced
 from records.transfer.entries import Entry, Text
@@ -15,21 +13,17 @@ from records.transfer.read.parsed_site import ParsedSite, Progress
 from records.transfer.report import Report, printable, quoted
 from records.transfer.schema import SECTIONS
 from records.transfer.store.arrangement import Arrangement
-from records.transfer.store.counterparts import earlier_names, match
+from records.transfer.store.changes import Change, change_of
+from records.transfer.store.counterparts import deletion_keys, earlier_names, match
 from records.transfer.store.edit_tracking import (
-    CONTENT,
     GATHERED,
     HELD,
-    RETIRED,
+    SOURCE,
     Row,
-    blank,
-    differences,
     edited,
     from_files,
-    hashes,
     is_edited,
     label,
-    value_of,
     warn_of_replacing,
     write,
 )
@@ -39,34 +33,6 @@ LONGEST_DETAIL = 100  # characters, in the shorter columns of PrivateDetails
 MANY_PAGES = 50  # fewer are saved too soon for an editor to notice
 PUBLISHED = {"draft": False, "publish_at": None}
 OUTDATED = "0" * 64  # matches no original's digest, so the translation shows as outdated
-
-
-@dataclass(frozen=True)
-class Change:
-    row: Row
-    values: dict[str, Any]  # to write
-    imported: dict[str, str]  # the hashes of all that the files give
-
-
-def _change(row: Row, given: dict[str, Any], gathered: bool = False) -> Change:
-    """Between a resume and what a site's settings say of its owner, neither blanks the other, and the resume wins."""
-    values, imported = differences(row, given), hashes(row, given) | ({GATHERED: ""} if gathered else {})
-    if row.pk and gathered and GATHERED not in row.imported and RETIRED not in row.imported:
-        gaps = {name: value for name, value in values.items() if name in CONTENT[type(row)] and not value_of(row, name)}
-        return Change(row, gaps, row.imported)
-    if not gathered and GATHERED in row.imported:
-        values = {
-            name: value for name, value in values.items() if name not in CONTENT[type(row)] or value != blank(row, name)
-        }
-    return Change(row, values, imported)
-
-
-def _deletion_keys(entry: Entry) -> set[str]:
-    keys: set[str] = set()
-    for text in entry.texts.values():
-        given = {name: fingerprint(value) for name, value in (entry.shared | text.own).items()}
-        keys |= deletions.entry_keys(entry.kind, [entry.slug, *entry.former_slugs], given)
-    return keys
 
 
 def _label_of(entry: Entry) -> str:
@@ -106,18 +72,18 @@ class Store:
         return set() if self.undelete else set(Deletion.objects.values_list("key", flat=True))
 
     def _was_deleted(self, entry: Entry) -> bool:
-        return bool(self.deleted and not self.demo and self.deleted & _deletion_keys(entry))
+        return bool(self.deleted and not self.demo and self.deleted & deletion_keys(entry))
 
     def _match(self, stored: list[Record]) -> dict[int, Record]:
         """A deleted CV entry must not come back in the place of another that is only like it."""
         deleted = [at for at, entry in enumerate(self.entries) if not entry.slug and self._was_deleted(entry)]
         standing = {key for one in stored if deleted for key in deletions.record_keys(one, one.translations.all())}
-        gone = {at for at in deleted if not standing & _deletion_keys(self.entries[at])}
+        gone = {at for at in deleted if not standing & deletion_keys(self.entries[at])}
         places = [at for at in range(len(self.entries)) if at not in gone]
         return {places[at]: record for at, record in match([self.entries[at] for at in places], stored).items()}
 
     def _record_change(self, record: Record, entry: Entry) -> Change:
-        change = _change(record, entry.shared | {"original": entry.original}, entry.gathered)
+        change = change_of(record, entry.shared | {"original": entry.original}, entry)
         if entry.kind != record.kind:
             change.values["kind"] = entry.kind
         if not record.pk:
@@ -142,7 +108,7 @@ class Store:
                 given["follows"] = following.is_taken_to_follow(
                     Translation(**text.own), Translation(**entry.texts[entry.original].own)
                 )
-            changes[lang] = change = _change(row, given | text.own, entry.gathered)
+            changes[lang] = change = change_of(row, given | text.own, entry)
             change.imported.update({HELD: ""} if text.held and text.own.get("draft") else {})
             # JSON Resume has no draft flag, so the stored one is kept, unless the profile now has another name.
             if record.kind == Kind.PROFILE and "title" in change.values and (row.draft or row.publish_at):
@@ -179,13 +145,13 @@ class Store:
     def _private_changes(self, record: Record, entry: Entry) -> list[Change]:
         stored = {row.lang: row for row in record.private_details.all()} if record.pk else {}
         rows = {lang: stored.get(lang) or PrivateDetails(record=record, lang=lang) for lang in entry.private}
-        changes = [_change(rows[lang], given, entry.gathered) for lang, given in entry.private.items()]
+        changes = [change_of(rows[lang], given, entry) for lang, given in entry.private.items()]
         for change, given in zip(changes, entry.private.values(), strict=True):
-            for name in change.values.keys() - given.keys():  # a partial export has no file for it
+            for name in change.values.keys() - given.keys() - entry.corrections.keys():  # a partial export lacks it
                 del change.values[name]
         # These have no history, and the assistant must go on withholding both, so a typed one stays beside the file's.
         for row, values in ((change.row, change.values) for change in changes):
-            for name in [name for name in values if row.pk and is_edited(row, name)]:
+            for name in [name for name in values if row.pk and is_edited(row, name) and name not in entry.corrections]:
                 both = "; ".join(
                     dict.fromkeys(filter(None, [*getattr(row, name).split("; "), *values[name].split("; ")]))
                 )
@@ -216,7 +182,11 @@ class Store:
         first = next(iter(entry.texts.values()))
         for row, changed in ((change.row, change.values) for change in changes):
             text = entry.texts.get(getattr(row, "lang", ""), first)
-            lost = (name for name in changed if row.pk and name != "follows" and is_edited(row, name))
+            lost = (
+                name
+                for name in changed
+                if row.pk and name not in ("follows", *entry.corrections) and is_edited(row, name)
+            )
             fields = [str(row._meta.get_field(name).verbose_name) for name in lost]  # type: ignore[union-attr]
             warn_of_replacing(fields, text.file, text.place[:-1], self.report, isinstance(row, PrivateDetails))
             if isinstance(row, Translation) and row.draft and changed.get("draft") is False:
@@ -284,15 +254,24 @@ class Store:
         self.saved.append((entry, record.pk))
         self.report.reordered |= moved
 
+    def _is_covered(self, record: Record) -> bool:
+        """Whether the import would have had this record, were it still wanted."""
+        site = self.site
+        if site.source or SOURCE in record.imported:  # an accepted suggestion is for its own review to take back
+            return site.source == record.imported.get(SOURCE) and record.kind in (site.kinds or ())
+        if record.is_document:
+            return True
+        gathered = bool(site.resumes) and site.resumes[0].gathered
+        whole = bool(site.resumes) and (not gathered or GATHERED in record.imported)
+        return whole and (site.kinds is None or record.kind in site.kinds)
+
     def _absent(self, record: Record) -> None:
         """A resume is the whole CV, but a folder may hold only some of the documents."""
-        gathered = bool(self.site.resumes) and self.site.resumes[0].gathered
-        if not record.is_document and (not self.site.resumes or (gathered and GATHERED not in record.imported)):
+        if not self._is_covered(record):
             return
-        if not record.is_document and self.site.kinds is not None and record.kind not in self.site.kinds:
-            return
-        same_source = gathered == (GATHERED in record.imported)
-        dropped = not record.is_document and record.kind != Kind.PROFILE and from_files(record) and same_source
+        same_source = any(resume.gathered for resume in self.site.resumes[:1]) == (GATHERED in record.imported)
+        listed = self.site.source or not record.is_document
+        dropped = listed and record.kind != Kind.PROFILE and from_files(record) and same_source
         if (
             self.prune
             or any(map(self._is_retracted, record.translations.all()))
@@ -304,7 +283,7 @@ class Store:
             self.report.kept.append(label(record))
             if dropped:
                 message = _("The resume no longer has this entry. It stays, because it was edited in the admin.")
-                self.report.warn(self.site.resumes[0].file, label(record), message)
+                self.report.warn("".join(one.file for one in self.site.resumes[:1]), label(record), message)
 
     def add_new_pages(self, progress: Progress) -> None:
         """Most of a big import's time, spent before it takes the lock that editors wait for."""

@@ -4,8 +4,9 @@ from typing import Any
 
 from django.utils.text import slugify
 
+from records import deletions
 from records.importable import fingerprint
-from records.models import Kind, Record
+from records.models import OCCUPATIONS, Kind, Record
 from records.transfer.entries import Entry
 from records.transfer.matching import FIELDS, Clues, clues, pair
 from records.transfer.schema import SECTIONS
@@ -20,6 +21,14 @@ def _stored_clues(record: Record, given: dict[str, Any]) -> Clues:
     for row in rows:
         found |= clues({name: given.get(row.imported.get(name, "")) for name in FIELDS})
     return found
+
+
+def deletion_keys(entry: Entry) -> set[str]:
+    keys: set[str] = set()
+    for text in entry.texts.values():
+        given = {name: fingerprint(value) for name, value in (entry.shared | text.own).items()}
+        keys |= deletions.entry_keys(entry.kind, [entry.slug, *entry.former_slugs], given)
+    return keys
 
 
 def earlier_names(entry: Entry) -> list[tuple[str, str]]:
@@ -56,6 +65,13 @@ def _match_documents(entries: list[Entry], stored: list[Record]) -> dict[int, Re
     return matches
 
 
+def _is_enough(kind: str, shared: set[str]) -> bool:
+    """A suggestion need not be on the site at all, so a job title alone does not make it a record's."""
+    if kind in OCCUPATIONS:
+        return len(shared & {"title", "organisation"}) + bool(shared & {"year", "end", "highlights"}) > 1
+    return kind == Kind.PROFILE or "title" in shared
+
+
 def match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:
     """By the entry's index."""
     matches = _match_documents(entries, stored)
@@ -72,6 +88,7 @@ def match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:
         for i, j in pairs.items():
             # Two papers share a year and a venue too often for that to make a page of the one into the other.
             has_page = entries[indexes[i]].slug or records[j].slug
-            if not has_page or any(name == "title" for name, _value in left[i] & right[j]):
+            shared = {name for name, _value in left[i] & right[j]}
+            if (not has_page or "title" in shared) and (not entries[indexes[i]].source or _is_enough(kind, shared)):
                 matches[indexes[i]] = records[j]
     return matches

@@ -25,6 +25,7 @@ CONTENT: dict[type, tuple[str, ...]] = {
 }
 GATHERED = "gathered"  # a key among a row's hashes: it came from a site's settings or pages, and not from a resume
 HELD = "held"  # a key among a text's hashes: the import made it a draft, and its file did not ask for that
+SOURCE = "source"  # a key among a row's hashes: it is an accepted suggestion, and this is the source of its review
 RETIRED = "retired"  # a key among a row's hashes: they are the demo's, and not those of the owner's files
 
 
@@ -56,6 +57,11 @@ def edited(row: Row) -> list[str]:
 
 def from_files(row: Row) -> bool:
     return bool(row.imported) and RETIRED not in row.imported
+
+
+def is_suggested(row: Row, lang: str) -> bool:
+    """Whether a newer suggestion in this language may update it. What is left of the demo may be replaced too."""
+    return RETIRED in row.imported or (SOURCE in row.imported and getattr(row, "original", lang) == lang)
 
 
 def _whole(row: Row, given: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,114 @@
+"""A section cut into entries. Dates show where the entries are, and the first one shows how each begins."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from records.transfer.career import vocabulary
+from records.transfer.career.lines import Line
+from records.transfer.career.rows import TAB, Row, rows_of
+
+HEAD_LINES = 3  # on either side of an entry's dates
+
+
+@dataclass
+class Block:
+    rows: list[Row]
+    head: list[Row]  # those that may name it
+
+    @property
+    def dated(self) -> Row | None:
+        return next((row for row in self.rows if row.period), None)
+
+
+def _heads(rows: list[Row], first: Row) -> list[bool]:
+    """Whether each row could be a part of an entry's head. A bullet point is, in a section that is a list."""
+    heads: list[bool] = []
+    for row in rows:
+        peer = first.line.bullet and row.line.indent < first.line.indent + 3
+        own_dates = row.period and (not row.cells or "\t" in row.line.text)
+        a_post = row.period and not row.period.lone and vocabulary.has("roles", row.line.text)
+        inner = (row.line.bullet and not peer) or (row.continues and not heads[-1])
+        heads.append(bool(own_dates or a_post) or not (row.is_prose or inner))
+        if row.period and not heads[-1]:  # a bullet point may tell when something was done
+            row.period, row.cells = None, row.line.words.split(TAB)
+    return heads
+
+
+def _start(rows: list[Row], heads: list[bool], anchor: int, floor: int, first: int, offset: int) -> int:
+    """Where the entry with these dates begins. The first entry's dates stood `offset` lines below its beginning."""
+    earliest = anchor
+    while earliest > max(floor, anchor - HEAD_LINES) and heads[earliest - 1]:
+        earliest -= 1
+    widest = max(row.line.gap for row in rows[earliest : anchor + 1])
+
+    def likelihood(index: int) -> float:
+        row = rows[index]
+        return (
+            2 * (row.look == rows[first].look)
+            + 1.2 * (anchor - index == offset)
+            + 1.5 * (row.line.gap > widest - 0.08)
+            + 0.5 * (index > 0 and not heads[index - 1])
+            + 1.5 * (index < anchor and not rows[anchor].cells and offset > 0)
+            - 2 * row.continues
+        )
+
+    return max(range(anchor, earliest - 1, -1), key=likelihood)
+
+
+def _undated_starts(rows: list[Row], heads: list[bool], first: int, spans: list[tuple[int, int]]) -> set[int]:
+    """An entry with no dates is known by its look. `spans` lead from each other entry's start to its dates."""
+    look, starts = rows[first].look, {first, *(start for start, _anchor in spans)}
+    taken = {index for start, anchor in spans for index in range(start, anchor + 1)}
+    plain = rows[first + 1 :] and rows[first + 1].look == look
+    found = set()
+    for index, row in enumerate(rows):
+        if heads[index] and row.look == look and index not in taken and not row.continues and index > first:
+            spaced = row.line.gap > max(0.3, rows[index - 1].line.gap + 0.2) or row.line.bullet
+            named = vocabulary.names_a_post(row.line.text) or not spans or (index + 1 in starts and not plain)
+            stands_out = spaced or (not plain and (row.line.style.bold or row.line.gap > 0.3))
+            if stands_out and named and not row.line.text.endswith((":", "：")) and index - 1 not in starts | found:
+                found.add(index)
+    return found
+
+
+def _block(rows: list[Row], heads: list[bool]) -> Block:
+    size = next((index for index, row in enumerate(rows) if row.period), 0) + 1
+    limit = min(size + HEAD_LINES, len(rows))
+    while size < limit and (heads[size] or not rows[size].cells or not any(row.cells for row in rows[:size])):
+        named = [row for row in rows[:size] if row.cells]
+        if named[1:] and rows[size].line.gap > max(row.line.gap for row in named[1:]) + 0.6:
+            break
+        size += 1
+    # The missing name may be the first bullet point, or stand out further down.
+    below, body = rows[size:], min((row.line.style.size for row in rows if row.is_prose), default=99)
+    late = [row for row in below[:1] if size == 1 and row.line.bullet] + [
+        row for row in below if row.line.style.size > body + 1 and vocabulary.has("roles", row.line.text)
+    ][:1]
+    late = [row for row in late if not row.is_prose and (rows[0].line.bullet or vocabulary.names_a_post(row.line.text))]
+    return Block(rows, [row for row in (*rows[:size], *late) if row.cells])
+
+
+def _names_columns(row: Row) -> bool:
+    labels = (vocabulary.only(cell.text, "role_label", "employer_label") for cell in row.cells)
+    return (
+        len(row.cells) > 1 + sum(map(str.isdigit, row.line.text))
+        and row.look[0] == row.line.runs[-1][1]
+        and any(labels)
+    )
+
+
+def blocks(lines: list[Line]) -> list[Block]:
+    rows = rows_of(lines)
+    if not (rows := rows[bool(rows) and _names_columns(rows[0]) :]):
+        return []
+    first = next((index for index, row in enumerate(rows) if not row.is_prose), 0)
+    heads = _heads(rows, rows[first])
+    anchors = [index for index, row in enumerate(rows) if row.period]
+    leads = bool(anchors) and all(heads[first : anchors[0]]) and anchors[0] - first <= HEAD_LINES + 1
+    offset = anchors[0] - first if leads else 0
+    spans = [
+        (first if leads and before < 0 else _start(rows, heads, anchor, before + 1, first, offset), anchor)
+        for before, anchor in pairwise([-1, *anchors])
+    ]
+    starts = sorted({first, *(start for start, _anchor in spans), *_undated_starts(rows, heads, first, spans)})
+    return [_block(rows[start:end], heads[start:end]) for start, end in pairwise([*starts, len(rows)])]

@@ -1,0 +1,205 @@
+"""An entry's head, cut into pieces that could each be a title or an organisation."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import pairwise
+
+import regex
+
+from records.models import Kind
+from records.transfer.career import vocabulary
+from records.transfer.career.contact_details import is_link, labelled
+from records.transfer.career.entry_blocks import Block
+from records.transfer.career.lines import Style, Words
+from records.transfer.career.paragraphs import OPEN_END, is_prose, length
+from records.transfer.career.places import could_be_a_town, is_known_place, is_place
+from records.transfer.career.rows import Row
+
+COMMA = regex.compile(r"[,，،;](?![^()]*+\))(?!\s*+(?i:inc|llc|ltd|s\.?a|co|corp|llp|plc|gmbh)\b)")
+_SEPARATOR = regex.compile(
+    r"(?:[|｜·•●∙⋅▪◦»›→—]|\s\p{Pd}{1,3}\s|–\s|\s–|\s//?\s(?!.*/)|[:：](?!//)|(?<=\p{Han})\s(?=\p{Han})"
+    r"|(?<=\p{Ll}{5}|\))\.\s)(?![^()]*+\))"
+)
+_BRACKETED_END = regex.compile(r"(?<=\S)\s*+[(（]([^()（）]*+)[)）]$")
+_LABELS = {
+    "role_label": "title",
+    "employer_label": "organisation",
+    "location_label": "location",
+    "score_label": "score",
+}
+
+
+@dataclass(frozen=True)
+class Piece:
+    words: Words
+    row: int
+    style: Style
+    order: int = 0  # within its row
+    told: str = ""  # the field that a label or a word such as "at" gives it
+
+    @property
+    def text(self) -> str:
+        return self.words.text
+
+
+@dataclass
+class Head:
+    block: Block
+    pieces: list[Piece]
+    place: Words | None
+    score: Words | None
+
+
+def title_key(kind: str) -> str:
+    return "degrees" if kind == Kind.EDUCATION else "roles"
+
+
+def is_title(kind: str, text: str) -> bool:
+    return vocabulary.has(title_key(kind), text)
+
+
+def is_body(kind: str, text: str) -> bool:
+    """Whether a word marks it as an organisation."""
+    return vocabulary.has("schools", text) or (kind != Kind.EDUCATION and vocabulary.has("employers", text))
+
+
+@cache
+def joiner(key: str) -> regex.Pattern[str]:
+    sign = r"|\s?@(?!\S+\.\w{2,3}\b)\s?" if key == "at" else ""
+    return regex.compile(rf"(?:^|\s)(?:\L<words>)\s(?:(?:the|der|dem|la|el)\s)?{sign}", words=vocabulary.entries(key))
+
+
+def _around_at(kind: str, part: Words) -> list[Words]:
+    """Two pieces in "Engineer at Acme", and one in "University of Texas at Austin" or "Engineer for Payments"."""
+    for match in joiner("at").finditer(part.text):
+        left, right = part.cut(0, match.start()), part.cut(match.end())
+        nearest, plain = left.text.rpartition(",")[2], match[0].split()[0] in ("at", "@", "bei", "chez")
+        titled = is_title(kind, nearest) and not is_prose(left.text)
+        if plain and (titled or not (is_body(kind, nearest) or is_prose(left.text) or is_place(right.text))):
+            return [left, right]
+        if titled and is_body(kind, name := right.text.partition(",")[0]) and length(name) < 7:
+            return [left, right]
+    return [part]
+
+
+def _by_style(row: Row, cell: Words) -> list[Words]:
+    """A change of weight, size or colour parts two pieces. A change of font may be only a change of script."""
+
+    def look(style: Style) -> tuple[object, ...]:
+        return style.bold, style.italic, style.face.rpartition(" ")[2]
+
+    edges, offset = [0], row.line.start - cell.start
+    for (text, style), (_text, after) in pairwise(row.line.runs):
+        offset += len(text)
+        outside = 0 < offset < len(cell.text) and cell.text[:offset].count("(") <= cell.text[:offset].count(")")
+        edges += [offset] * (outside and (look(style) != look(after) or abs(style.size - after.size) > 1))
+    return [cell.cut(start, end) for start, end in pairwise([*edges, len(cell.text)])]
+
+
+def _row_pieces(kind: str, row: Row, number: int) -> list[Piece]:
+    def piece(words: Words, told: str) -> Piece:
+        return Piece(words.tidy(), number, row.line.style_at(words.start), told=told)
+
+    pieces, told = [], ""
+    for cell in row.cells:
+        if given := [piece(value, name) for key, name in _LABELS.items() if (value := labelled(cell, key))]:
+            pieces += given[:1]
+        elif cell is not row.cells[-1] and (
+            names := [_LABELS[key] for key in _LABELS if vocabulary.only(cell.text, key)]
+        ):
+            told = names[0]
+            continue
+        for part in [] if given else [cell] if is_place(cell.text) else cell.split(_SEPARATOR):
+            for side, words in enumerate(_around_at(kind, part)):
+                told = "organisation" if side else told
+                for styled in (one for one in _by_style(row, words) if any(map(str.isalpha, one.text))):
+                    if not vocabulary.only(styled.text, "at"):
+                        pieces.append(piece(styled, told))
+                    told = "organisation" * vocabulary.only(styled.text, "at")
+    return [one for one in pieces if one.text]
+
+
+def _pieces(kind: str, head: list[Row]) -> list[Piece]:
+    pieces: list[Piece] = []
+    for row in head:
+        own = _row_pieces(kind, row, pieces[-1].row + 1 if pieces else 0)
+        if own and pieces and row.continues and pieces[-1].words.end + 1 == own[0].words.start:
+            both_name = vocabulary.names_a_post(pieces[-1].text) and vocabulary.names_a_post(own[0].text)
+            if not both_name or OPEN_END.search(pieces[-1].text):
+                whole = Words(f"{pieces[-1].text}\n{own[0].text}", pieces[-1].words.start)
+                pieces[-1], own = replace(pieces[-1], words=whole), [replace(one, row=one.row - 1) for one in own[1:]]
+        pieces += own
+    return pieces
+
+
+def _is_aside(text: str) -> bool:
+    """Such as "Full-time", "2 yrs 3 mos" or a web address."""
+    words = regex.sub(r"[\d+%]", " ", text)
+    return vocabulary.only(words, "contracts", "durations", "present", "expected", "seasons") or (
+        is_link(text) and not text[0].isupper()
+    )
+
+
+def _without_place(words: Words, alone: bool) -> tuple[Words | None, Words | None]:
+    """`alone`: no other piece could name the organisation, so "Acme, Norway" is no town with its country."""
+    if (brackets := _BRACKETED_END.search(words.text)) and (is_place(brackets[1]) or _is_aside(brackets[1])):
+        rest, place = _without_place(words.cut(0, brackets.start()), alone)
+        return rest, place or (words.cut(*brackets.span(1)) if is_place(brackets[1]) else None)
+    parts = words.split(COMMA)
+    keep = len(parts)
+    while keep and (is_place(parts[keep - 1].text) or (keep > 1 and _is_aside(parts[keep - 1].text))):
+        keep -= 1
+    named_town = len(parts) - keep > 1 or (keep < len(parts) and not is_known_place(parts[-1].text))
+    only_a_role = keep == 2 and vocabulary.has("roles", parts[0].text)
+    if 0 < keep < len(parts) and not named_town and could_be_a_town(parts[keep - 1].text):
+        keep -= not (alone and (keep == 1 or only_a_role))
+    if keep == len(parts):
+        return words, None
+    place = words.after(parts[keep].start)
+    return words.cut(0, parts[keep - 1].end - words.start) if keep else None, None if _is_aside(place.text) else place
+
+
+def _split_mixed(kind: str, piece: Piece, alone: bool) -> list[Piece]:
+    """Two pieces in "Engineer, Acme" if nothing else could name the employer, and in "Engineer, Acme Ltd" always."""
+    parts, brackets = piece.words.split(COMMA), _BRACKETED_END.search(piece.text)
+    if len(parts) == 1 and brackets and not (brackets[1].isupper() and is_body(kind, piece.text)):
+        parts = [piece.words.cut(0, brackets.start()), piece.words.cut(*brackets.span(1))]
+    titles = [is_title(kind, part.text) for part in parts]
+    bodies = [is_body(kind, part.text) and not title for part, title in zip(parts, titles, strict=True)]
+    if len(parts) < 2 or not (alone or (any(titles) and any(bodies) and not piece.told)):
+        return [piece]
+    if any(bodies) and not bodies[0]:
+        cut = bodies.index(True)
+    else:
+        cut = next((at for at in range(1, len(parts)) if titles[at] != titles[0]), 0 if any(bodies[1:]) else 1)
+    halves = piece.words.cut(0, parts[cut - 1].end - piece.words.start), piece.words.after(parts[cut].start)
+    return [replace(piece, words=half.tidy(), told="") for half in halves] if cut else [piece]
+
+
+def head_of(kind: str, block: Block) -> Head:
+    found = _pieces(kind, block.head)
+    told = {piece.told: piece.words for piece in found}
+    found = [piece for piece in found if piece.told not in ("location", "score")]
+    prose = {row.line.style for row in block.rows if row.is_prose}
+
+    def is_name(piece: Piece) -> bool:
+        doubtful = (piece.row > 1 or (piece.row and piece.style in prose)) and length(piece.text) > 4
+        return not (is_place(piece.text) or is_prose(piece.text) or (doubtful and not is_body(kind, piece.text)))
+
+    # "Freelance" names the employer where it stands first.
+    found = [
+        one
+        for one in found
+        if not _is_aside(one.text)
+        or is_title(kind, one.text)
+        or (one is found[0] and vocabulary.has("contracts", one.text))
+    ]
+    names = list(filter(is_name, found))
+    alone = len(names) < 2 and not any(is_body(kind, piece.text) and not is_title(kind, piece.text) for piece in names)
+    split = [(piece, *_without_place(piece.words, alone)) for piece in found]
+    pieces = [replace(piece, words=words.tidy()) for piece, words, _place in split if words]
+    alone = sum(map(is_name, pieces)) < 2
+    pieces = [part for piece in pieces for part in _split_mixed(kind, piece, alone) if part.text]
+    ordered = [replace(one, order=sum(other.row == one.row for other in pieces[:at])) for at, one in enumerate(pieces)]
+    place = told.get("location") or next((place for _piece, _words, place in split if place), None)
+    return Head(block, ordered, place, told.get("score"))

@@ -1,0 +1,129 @@
+"""A PDF's fragments in reading order. A sidebar is read whole, and a column of dates stays beside its entries."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import regex
+
+from records.transfer.career.headings import is_known_heading
+from records.transfer.career.lines import Line, Run, Style, commonest_style
+from records.transfer.career.pdf_words import WIDE_GAP, Character, Fragment, fragments
+from records.transfer.career.periods import periods_in
+
+Row = list[Fragment]
+FEWEST_ROWS = 3  # of a column
+_PAGE_NUMBER = regex.compile(r"\W*+(?:\p{L}++\.?\s)?\d{1,2}(?:\s*+(?:/|\p{L}{1,3})\s*+\d{1,2})?\W*+")
+
+
+def _rows(found: list[Fragment]) -> list[Row]:
+    rows: list[Row] = []
+    for one in sorted(found, key=lambda one: one.baseline):
+        level = rows and one.baseline - rows[-1][0].baseline < min(one.size, rows[-1][0].size) * 0.5
+        rows += [] if level else [[]]
+        rows[-1].append(one)
+    return [sorted(row, key=lambda one: one.left) for row in rows]
+
+
+def _headings(side: list[Row], body: Style) -> list[Fragment]:
+    alone = ([one for one in row if any(map(str.isalpha, one.text))] for row in side)
+    return [row[0] for row in alone if len(row) == 1 and row[0].style != body and is_known_heading(row[0].text)]
+
+
+def _are_columns(band: list[Row], gutter: float, body: Style) -> bool:
+    """Two sides that each have headings, or whose lines do not keep level. Otherwise one annotates the other."""
+    sides = [
+        _rows([one for row in band for one in row if (one.left >= gutter) == on_right]) for on_right in (False, True)
+    ]
+    if min(map(len, sides)) < FEWEST_ROWS:
+        return False
+    headings = [_headings(side, body) for side in sides]
+    shared = {one.style for one in headings[0]} & {one.style for one in headings[1]}
+    if shared or all(any(one.size > body.size + 0.5 or one.text.isupper() for one in side) for side in headings):
+        return True
+    narrow, wide = sorted(sides, key=lambda side: sum(len(one.text) for row in side for one in row))
+    texts = [" ".join(one.text for one in row) for row in narrow]
+    notes = sum(bool(periods_in(text)) or is_known_heading(text) for text in texts)
+    level = sum(any(abs(row[0].baseline - other[0].baseline) < 1.5 for other in wide) for row in narrow)
+    return len(narrow) >= 2 * FEWEST_ROWS and notes < len(narrow) / 4 and level < len(narrow) / 2
+
+
+def _bands(rows: list[Row], gutter: float) -> Iterator[range]:
+    """The stretches of rows in which nothing crosses the gutter."""
+    crossing = [at for at, row in enumerate(rows) if any(one.left < gutter < one.right for one in row)]
+    for above, below in zip([-1, *crossing], [*crossing, len(rows)], strict=True):
+        if below - above > FEWEST_ROWS:
+            yield range(above + 1, below)
+
+
+def _split(rows: list[Row], body: Style) -> tuple[list[list[Row]], list[list[Row]]]:
+    """The blocks of the main text, and those that stand beside it."""
+    edges = Counter(round(one.left) for row in rows for one in row)
+    margin = min(edges, default=0)
+    gutters = sorted(
+        edge - 1.5 for edge in edges if edge > margin + 5 * body.size and edges[edge] + edges[edge + 1] > 1
+    )
+    bands = [(band, gutter) for gutter in gutters for band in _bands(rows, gutter)]
+    for band, gutter in sorted(bands, key=lambda found: (-len(found[0]), -edges[round(found[1] + 1.5)])):
+        inside = rows[band.start : band.stop]
+        if _are_columns(inside, gutter, body):
+            sides = [[one for row in inside for one in row if (one.left >= gutter) == right] for right in (False, True)]
+            widths = [max(one.right for one in side) - min(one.left for one in side) for side in sides]
+            main, aside = sides[:: -1 if widths[1] > widths[0] * 1.15 else 1]
+            parts = [_split(part, body) for part in (rows[: band.start], _rows(main), rows[band.stop :])]
+            beside = [block for blocks in _split(_rows(aside), body) for block in blocks]
+            return [block for part in parts for block in part[0]], [*(b for part in parts for b in part[1]), *beside]
+    return [rows] * bool(rows), []
+
+
+def _without_running_heads(pages: list[list[Row]]) -> list[list[Row]]:
+    def key(row: Row) -> tuple[str, int]:
+        return regex.sub(r"\b\d{1,2}\b", "", " ".join(one.text for one in row)), round(row[0].baseline / 4)
+
+    margins = [[*rows[:2], *rows[2:][-2:]] for rows in pages]
+    seen = Counter(key(row) for rows in margins for row in rows)
+
+    def runs_along(row: Row, number: int) -> bool:
+        numbered = any(_PAGE_NUMBER.fullmatch(one.text) and str(number + 1) in one.text for one in row)
+        at_the_top = not number and row in pages[0][:2]  # the first page's may be the only place of the name
+        return not at_the_top and (seen[key(row)] > 1 or (numbered and row in (pages[number][0], pages[number][-1])))
+
+    return [
+        [row for row in rows if not (row in margins[number] and runs_along(row, number))]
+        for number, rows in enumerate(pages)
+    ]
+
+
+def _lines(block: list[Row], links: list[tuple[str, float]]) -> Iterator[Line]:
+    edge = max(row[-1].right for row in block)
+    for above, row, below in zip([None, *block], block, [*block[1:], None], strict=False):
+        runs: list[Run] = []
+        for before, one in zip([None, *row], row, strict=False):
+            if before:
+                gap = (one.left - before.right) / one.size
+                runs.append(("\t" if gap > WIDE_GAP and len(before.text) > 1 else " " * (gap > 0.1), before.style))
+            runs += one.runs
+        size = max(one.size for one in row)
+        next_word = (below[-1].text.split() or [""])[0] if below else ""
+        yield Line(
+            tuple(runs),
+            indent=row[0].left,
+            gap=(row[0].baseline - above[0].baseline) / min(size, 12) - 1.2 if above else 0.5,
+            wraps=row[-1].right + (min(len(next_word), 14) + 3) * size * 0.55 > edge and len(row[-1].text) > 20,
+            links=tuple(address for address, height in links if -size / 2 < row[0].baseline - height < size),
+        )
+
+
+def pdf_lines(pages: list[dict[str, Any]]) -> list[Line]:
+    found = [list(fragments([Character(*one) for one in page["characters"]])) for page in pages]
+    text = "".join(one.text for page in found for one in page)
+    if len(regex.findall(r"\p{Arabic}", text)) > len(regex.findall(r"\p{Latin}", text)) / 2:
+        found = [[replace(one, left=-one.right, right=-one.left) for one in page] for page in found]
+    body = commonest_style(run for page in found for one in page for run in one.runs)
+    main: list[Line] = []
+    beside: list[Line] = []
+    for page, rows in zip(pages, _without_running_heads(list(map(_rows, found))), strict=True):
+        for into, blocks in zip((main, beside), _split(rows, body), strict=True):
+            into += [line for block in blocks for line in _lines(block, page["links"])]
+    return [*main, *(replace(line, opens=True) for line in beside[:1]), *beside[1:]]

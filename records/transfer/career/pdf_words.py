@@ -1,0 +1,119 @@
+"""A PDF's characters as fragments: runs of words on one baseline, with no wide gap among them."""
+
+import statistics
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import regex
+
+from records.transfer.career.lines import Run, Style
+
+WIDE_GAP = 0.9  # in font sizes: more than a justified line leaves between words
+_BOLD = regex.compile(r"bold|black|heavy|demi|medi(?!um)|^(?:cm|sf|ec)\w{0,2}(?:bx|sx)|^cmb|[-,]bd?$|tb$", regex.I)
+_ITALIC = regex.compile(r"ital|obli|slant|[-,]\w*it$|^(?:cm|sf|ec)\w{0,2}(?:ti|sl|si)\d", regex.I)
+_ICONS = regex.compile(r"awesome|icon|marvo|dings|dingbat|wasy|emoji", regex.I)
+# Ligatures, the joined forms of Arabic letters, and the radicals that some fonts give for Chinese characters.
+_GLYPH_FORMS = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]")
+_ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚˘", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a\u0306", strict=True))
+
+
+class Character(NamedTuple):
+    text: str
+    left: float = 0
+    right: float = 0
+    baseline: float = 0
+    size: float = 0
+    font: str = ""
+    colour: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Fragment:
+    runs: tuple[Run, ...]
+    left: float
+    right: float
+    baseline: float
+    size: float
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(text for text, _style in self.runs)
+
+    @property
+    def style(self) -> Style:
+        return next((style for text, style in self.runs if any(map(str.isalnum, text))), self.runs[0][1])
+
+
+@cache
+def _style(font: str, size: float, colour: int) -> Style:
+    return Style(round(size * 2) / 2, bool(_BOLD.search(font)), bool(_ITALIC.search(font)), f"{font} {colour:x}")
+
+
+@cache
+def _is_icon(font: str) -> bool:
+    return bool(_ICONS.search(font))
+
+
+def _spelled(word: list[Character]) -> str:
+    """TeX's older fonts draw an accent as a character of its own, over its letter."""
+    letters = [one.text for one in word]
+    for index, one in enumerate(word):
+        if one.text in _ACCENTS and word[1:]:
+            near = (at for at in range(len(word)) if at != index)
+            under = min(near, key=lambda at: abs(word[at].left + word[at].right - one.left - one.right))
+            if word[under].left < (one.left + one.right) / 2 < word[under].right:
+                letters[index], letters[under] = "", letters[under].replace("ı", "i") + _ACCENTS[one.text]
+    text = "".join(letters).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    text = _GLYPH_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+    return unicodedata.normalize("NFC", regex.sub("[\x02\ufffe‐‑]", "-", text))
+
+
+def _unspaced(words: list[list[Character]]) -> list[list[Character]]:
+    """In a letter-spaced heading, only the wider gaps part words."""
+    letters = [one for word in words for one in word]
+    singles = sum(len(word) == 1 and word[0].text.lower() != word[0].text.upper() for word in words)
+    if singles < max(4, len(words) * 0.6):
+        return words
+    gaps = [after.left - before.right for before, after in pairwise(letters)]
+    joined, widest = [[letters[0]]], statistics.median(gaps) + letters[0].size * 0.18
+    for letter, gap in zip(letters[1:], gaps, strict=True):
+        joined += [[]] * (gap > widest)
+        joined[-1].append(letter)
+    return joined
+
+
+def _fragment(characters: list[Character]) -> Fragment:
+    words = [list(word) for is_space, word in groupby(characters, lambda one: one.text == " ") if not is_space]
+    runs = []
+    for word in _unspaced(words):
+        # A word keeps one look, whether its first letters are coloured or are full capitals among small ones.
+        first = next((one for one in word if one.text.isalnum()), word[0])
+        runs.append((_spelled(word) + " ", _style(first.font, max(one.size for one in word), first.colour)))
+    drawn = [one for word in words for one in word]
+    main = sorted(drawn, key=lambda one: (one.text.isalnum(), one.size))[-1 - len(drawn) // 3]
+    left, right = min(one.left for one in drawn), max(one.right for one in drawn)
+    return Fragment((*runs[:-1], (runs[-1][0][:-1], runs[-1][1])), left, right, main.baseline, main.size)
+
+
+def fragments(characters: list[Character]) -> Iterator[Fragment]:
+    held: list[Character] = []
+    left = right = 0.0
+    for one in characters:
+        if one.text == " ":
+            held += [one] * bool(held)
+            continue
+        one = one._replace(text="•") if _is_icon(one.font) or unicodedata.category(one.text) == "Co" else one
+        if held:
+            size = max(one.size, held[0].size)
+            apart = max(one.left - right, left - one.right) > size * WIDE_GAP
+            if apart or abs(one.baseline - held[0].baseline) > size * 0.55:
+                yield _fragment(held)
+                held = []
+        left, right = (min(left, one.left), max(right, one.right)) if held else (one.left, one.right)
+        held.append(one)
+    if held:
+        yield _fragment(held)

@@ -1,0 +1,40 @@
+"""Whether some words name a place, by the names of countries and cities that Babel has."""
+
+from functools import cache, lru_cache
+
+import regex
+from babel import Locale
+from babel.core import get_global
+
+from records.languages import languages
+from records.transfer.career import vocabulary
+
+_STATES = (
+    "AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK OR "
+    "PA RI SC SD TN TX UT VT VA WA WV WI WY ON QC BC AB NSW VIC QLD SP RJ MG RS PR PE CE BA DF USA UK UAE US NYC SF"
+)
+
+
+@cache
+def _names() -> frozenset[str]:
+    names = {zone.rpartition("/")[2].replace("_", " ") for zone in get_global("zone_territories")}
+    for locale in (Locale.parse(found.locale) for found in languages().values()):
+        names |= {*locale.territories.values(), *(zone.get("city", "") for zone in locale.time_zones.values())}
+    return frozenset(map(vocabulary.spaced, [*names, *vocabulary.entries("places")])) - {""}
+
+
+@lru_cache(maxsize=8192)
+def is_known_place(text: str) -> bool:
+    code = regex.sub(r"[\d.]", "", text.upper() if text.endswith(".") else text).strip()
+    name = vocabulary.spaced(regex.sub(r"^г\.\s*+|\b\d{4,6}\b|市$", "", text))
+    return code in _STATES.split() or name in _names() or vocabulary.only(text, "remote")
+
+
+def could_be_a_town(text: str) -> bool:
+    return not vocabulary.names_a_post(text) and len(text.split()) <= 4 and not text[0].islower()
+
+
+def is_place(text: str) -> bool:
+    """Such as "Bergen, Norway", "Austin TX" or "Remote"."""
+    *towns, last = [part for part in regex.split(r"\s*+[,，/()]\s*+|\s\p{Pd}\s|\s(?=\p{Lu}{2}$)", text) if part] or [""]
+    return is_known_place(last) and len(towns) < 3 and all(is_known_place(one) or could_be_a_town(one) for one in towns)

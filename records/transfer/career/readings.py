@@ -1,0 +1,148 @@
+"""What one or more documents suggest together, in the form that waits for the owner's review."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from rapidfuzz import fuzz
+
+from records.models import OCCUPATIONS, Kind
+from records.text.language_detection import detect_language
+from records.text.markdown_writer import MarkdownWriter
+from records.text.words import normalise
+from records.transfer.career.contact_details import reaches_someone
+from records.transfer.career.lines import Document, Line
+from records.transfer.career.owner_details import is_private
+from records.transfer.career.paragraphs import grouped, words_of
+from records.transfer.career.reader import Career, read_career
+from records.transfer.career.site_sources import DATA, PAGE, PDF, UPLOAD, Source
+from records.transfer.career.suggestions import Suggestion, unwrapped
+from records.transfer.entries import Entry
+
+ALIKE = 85  # of 100, between two names
+MOST_SUGGESTIONS = 600
+_MARKDOWN = ("summary", "highlights", "body")
+
+
+@dataclass
+class Reading:
+    documents: list[dict[str, Any]] = field(default_factory=list)  # each with its `file` and its `lines`
+    suggestions: list[Suggestion] = field(default_factory=list)  # what was not understood is a suggested page
+
+    def stored(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def of(cls, stored: Any) -> "Reading":
+        return cls(stored["documents"], [Suggestion(**one) for one in stored["suggestions"]])
+
+
+def resembles(kind: str, one: Mapping[str, Any], other: Mapping[str, Any]) -> bool:
+    """Whether two documents mean the same entry, though each words it in its own way."""
+
+    def alike(name: str) -> bool:
+        return fuzz.token_set_ratio(normalise(one.get(name) or ""), normalise(other.get(name) or "")) >= ALIKE
+
+    if kind not in OCCUPATIONS:
+        return fuzz.ratio(normalise(one.get("title") or ""), normalise(other.get("title") or "")) >= ALIKE
+    years = [[(entry.get(name) or "")[:4] for entry in (one, other)] for name in ("start", "end")]
+    told = next((pair for pair in years if all(pair)), None)
+    if told and told[0] != told[1]:
+        return False
+    return alike("organisation") + alike("title") + bool(told) > 1
+
+
+def _must_go(line: Line, topic: str) -> bool:
+    return topic == "references" or reaches_someone(line.text) or is_private(line)
+
+
+def _not_understood(career: Career) -> Iterator[Suggestion]:
+    """A page for the rest of each section, with nobody's private details."""
+    used = [span for entry in career.entries for spans in entry.spans.values() for span in spans]
+    for section in (section for section in career.sections if section.topic != "personal"):
+        free = (line for line in section.lines if not any(a < line.words.end and line.start < b for a, b in used))
+        groups = grouped([line for line in free if not _must_go(line, section.topic)])
+        if sum(len(line.text) for group in groups for line in group) > 40:
+            page, heading = Suggestion(Kind.PAGE), section.heading or career.document.file.rpartition(".")[0]
+            page.put("title", None, heading.capitalize() if heading.isupper() else heading)
+            page.put("body", list(map(words_of, groups)), "\n\n".join(unwrapped(words_of(one).text) for one in groups))
+            yield page
+
+
+def _shown(career: Career) -> dict[str, Any]:
+    """The document for the review. A referee's details are kept nowhere, so their lines are blank."""
+    own = [span for spans in career.entries[0].spans.values() for span in spans]
+    topics = {line.start: section.topic for section in career.sections for line in section.lines}
+    lines = []
+    for line in (line for line in career.document.lines if line.text):
+        topic, is_own = topics.get(line.start, ""), any(a < line.words.end and line.start < b for a, b in own)
+        text = "" if _must_go(line, topic) and not is_own else line.text
+        look = "heading" if not topic else "bullet" if line.bullet else "strong" if line.style.bold else ""
+        lines += [[line.start, text, look]] * bool(text or not lines or lines[-1][1])
+    return {"file": career.document.file, "lines": lines}
+
+
+def _language(document: Document, expected: str) -> str:
+    return detect_language(
+        " ".join(sorted((line.text for line in document.lines), key=len, reverse=True)[:6]), expected
+    )
+
+
+def _suggestions(source: Source, career: Career, exact: list[Entry]) -> list[Suggestion]:
+    """Lists that the site gives exactly need no guess, and one job does not make a page a CV with an owner."""
+    given = {entry.kind for entry in exact if entry.kind not in OCCUPATIONS} - {Kind.PROFILE, Kind.PAGE}
+    given |= {
+        entry.kind
+        for entry in exact
+        if any(text.file == source.document.file for text in entry.texts.values()) and not entry.slug
+    } - {Kind.PROFILE}
+    given |= {Kind.PROJECT} if Kind.CASE_STUDY in given and source.form == PAGE else set()
+    owner, *entries = career.entries
+    if source.form == PAGE:  # its prose is on the site already
+        owner.values.pop("summary", None)
+    has_owner = source.form != DATA or any(entry.kind in OCCUPATIONS for entry in entries)
+    rest = _not_understood(career) if source.form in (PDF, UPLOAD) else ()
+    return [*[owner] * has_owner, *(entry for entry in entries if entry.kind not in given), *rest]
+
+
+def _fields(entry: Entry) -> dict[str, Any]:
+    return entry.shared | next(iter(entry.texts.values())).own
+
+
+def _add_owner(reading: Reading, owner: Suggestion, exact: list[Entry]) -> None:
+    """The first document that tells a thing is believed, and only if it is the same person's."""
+    known = next((_fields(entry) for entry in exact if entry.kind == Kind.PROFILE), {})
+    first = next((one for one in reading.suggestions if one.kind == Kind.PROFILE), None)
+    name = known.get("title") or (first.get("title") if first else "")
+    if name and owner.get("title") and fuzz.token_set_ratio(normalise(name), normalise(owner.get("title"))) < 50:
+        return
+    owner.values = {field: value for field, value in owner.values.items() if not known.get(field)}
+    if first:
+        first.values = owner.values | first.values
+    elif owner.values:
+        reading.suggestions.insert(0, owner)
+
+
+def read_sources(sources: list[Source], exact: list[Entry]) -> Reading:
+    """`exact` is what the same import read with no guess. The fullest document comes first, and the others add to it."""
+    careers = [(source, read_career(source.document)) for source in sources]
+    careers.sort(key=lambda one: (bool(one[0].held), -sum(entry.kind in OCCUPATIONS for entry in one[1].entries)))
+    reading, known = Reading(), [(entry.kind, _fields(entry)) for entry in exact if entry.texts]
+    for source, career in careers:
+        count, lang = len(reading.suggestions), _language(source.document, source.lang)
+        others = [*known, *((one.kind, one.values) for one in reading.suggestions)]
+        listed = {one.kind for one in reading.suggestions} & {Kind.SKILL, Kind.INTEREST, Kind.PUBLICATION}
+        for one in _suggestions(source, career, exact):
+            one.document, one.lang, one.held = len(reading.documents), lang, source.held
+            one.wanted = not source.held and (one.kind != Kind.PAGE or source.form == PDF)
+            one.values |= {name: MarkdownWriter().escape(one.values[name], ()) for name in _MARKDOWN if one.get(name)}
+            if one.kind == Kind.PROFILE:
+                _add_owner(reading, one, exact) if not source.held else None
+            elif one.kind not in listed and not any(
+                kind == one.kind and resembles(kind, one.values, values) for kind, values in others
+            ):
+                reading.suggestions.append(one)
+        if len(reading.suggestions) > count:
+            reading.documents.append(_shown(career))
+    reading.suggestions = reading.suggestions[:MOST_SUGGESTIONS]
+    return reading
