@@ -19,6 +19,7 @@ from records.transfer.read.generators import HTML
 from records.transfer.report import Invalid, Progress, Report
 
 PAGE_LIMIT = 10 * MB
+_OF_THE_HEAD = ("title", "meta", "link", "base", "style", "script", "noscript", "template")
 _ROBOTS = ("robots", "googlebot", "bingbot", "vouchfolio", "x-robots-tag")
 
 
@@ -52,7 +53,13 @@ def header_forbids_index(value: str) -> bool:
 
 def parsed_page(file: str, address: str, data: bytes) -> HtmlPage:
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
-        return HtmlPage(file, address, BeautifulSoup(data, "lxml"))
+        soup = BeautifulSoup(data, "lxml")
+    # A minifier may drop the <body> tag. The parser then leaves <main> and <nav> in the head, as no browser would.
+    if soup.head and (strays := [tag for tag in soup.head.find_all(recursive=False) if tag.name not in _OF_THE_HEAD]):
+        if not (body := soup.body):
+            soup.head.insert_after(body := soup.new_tag("body"))
+        body.insert(0, *strays)
+    return HtmlPage(file, address, soup)
 
 
 def _styles(files: Files) -> str:

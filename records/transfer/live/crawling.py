@@ -10,10 +10,11 @@ from urllib.parse import urlsplit
 from django.utils.translation import gettext as _
 
 from records.transfer.built.html_page import page_key
+from records.transfer.images import IS_PDF
 from records.transfer.live.copies import Reply, body_of
 from records.transfer.live.fetching import Wanted
 from records.transfer.live.page_glance import Glance, css_imports, glance_at
-from records.transfer.live.site_replies import PAGE, PDF, SiteReplies
+from records.transfer.live.site_replies import PAGE, PAGE_OR_PDF, PDF, SiteReplies
 from records.transfer.live.sitemaps import SITEMAP_LIMIT, read_sitemap
 from records.transfer.report import Progress
 
@@ -135,9 +136,13 @@ class Crawl:
 
     def _fetch_cvs(self, page: Glance) -> None:
         """At once, before a limit can be met."""
-        for address in filter(None, map(self.site.scope.own, [] if page.noindex else page.cvs)):
-            if address not in self.cvs and len(self.cvs) < MOST_CVS and self.site.follow(address, PDF):
-                self.cvs.append(address)
+        site = self.site
+        for address in filter(None, map(site.scope.own, [] if page.noindex else page.cvs)):
+            is_pdf = IS_PDF.search(urlsplit(address).path)
+            if address in self.cvs or len(self.cvs) >= MOST_CVS or not (is_pdf or site.scope.holds(address)):
+                continue
+            reply = site.follow(address, PDF if is_pdf else PAGE_OR_PDF)
+            self.cvs += [address] if reply and PDF.takes(reply.media_type) else []
 
     def _visit(self, address: str) -> None:
         site = self.site

@@ -10,7 +10,7 @@ from rapidfuzz.fuzz import ratio
 from records.transfer.built.boilerplate import word_count
 from records.transfer.built.build_pages import forbids, parsed_page
 from records.transfer.built.html_page import image_source, words_of
-from records.transfer.generated.conventions import CV_FILES
+from records.transfer.career.vocabulary import names_a_cv
 from records.transfer.live.copies import Reply, body_of
 from records.transfer.live.web_addresses import resolved
 
@@ -55,7 +55,7 @@ def glance_at(reply: Reply) -> Glance:
     for tag in soup.select("a[href], iframe[src], embed[src], object[data]"):
         link = page.resolved(tag.get("href") or tag.get("src") or tag.get("data"))
         names = [words_of(tag), tag.get("title"), tag.get("aria-label"), unquote(link).rpartition("/")[2]]
-        cvs += [link] * any(regex.search(CV_FILES, f"{name}.pdf", regex.I) for name in names if name)
+        cvs += [link] * any(names_a_cv(str(name)) for name in names if name)
     pictures = [image_source(image) for image in soup.find_all("img")]
     shown = [page.tag, title, words_of(soup), str(noindex), page.meta("refresh"), *pictures]
     main = page.cut_to_content()

@@ -24,7 +24,7 @@ HTML = r"text/html|application/xhtml\+xml"
 PAGE = Wanted(HTML, PAGE_LIMIT)
 UNTYPED = r"(?:application|binary)/octet-stream"
 PDF = Wanted(f"application/(?:x-)?pdf|{UNTYPED}", MOST_PDF_MEGABYTES * MB)
-_START = Wanted(f"{HTML}|application/pdf", PAGE_LIMIT)
+PAGE_OR_PDF = Wanted(f"{HTML}|application/pdf", PAGE_LIMIT)
 _ROBOTS = Wanted(r".*+", TEXT_LIMIT)
 
 
@@ -67,7 +67,7 @@ class SiteReplies:
             if not self.allows(address):
                 message = _("robots.txt forbids reading it. Add “User-agent: Vouchfolio” and “Allow: /” to that file.")
                 raise Invalid(message, address)
-            reply = self._must_get(address, _START)
+            reply = self._must_get(address, PAGE_OR_PDF)
             is_page = reply.digest and PAGE.takes(reply.media_type)
             onward = reply.location or (normalised(glance_at(reply).forwards_to) if is_page else "")
             if reply.status != 200 and not onward:

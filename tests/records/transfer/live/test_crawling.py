@@ -70,14 +70,14 @@ def test_what_is_hidden_stays_out(host):
 
 def test_a_linked_cv_is_among_the_files(host, monkeypatch):
     main = (
-        '<p><a href="/get?id=1">My CV</a>, <a href="/files/ada-resume.pdf">here</a>, <a href="/a.pdf">a paper</a></p>'
+        '<p><a href="/get?id=1">My CV</a>, <a href="/files/Lebenslauf.pdf">here</a>, <a href="/a.pdf">a paper</a></p>'
     )
-    site = host({"/": html("Harbour", main), "/robots.txt": "#", "/files/ada-resume.pdf": PDF, "/a.pdf": PDF})
+    site = host({"/": html("Harbour", main), "/robots.txt": "#", "/files/Lebenslauf.pdf": PDF, "/a.pdf": PDF})
     site.replies["/get?id=1"] = 200, {"Content-Type": "application/pdf"}, PDF
     given = []
     monkeypatch.setattr(address_import, "import_site", lambda f, **rest: given.append(f) or import_site(f, **rest))
     import_address(site.url)
-    assert set(given[0].openers) == {"index.html", "robots.txt", "get.pdf", "files/ada-resume.pdf"}
+    assert set(given[0].openers) == {"index.html", "robots.txt", "get.pdf", "files/Lebenslauf.pdf"}
     assert given[0].read(given[0].file_at(f"{site.url}/get?id=1"), 100) == PDF
 
 

@@ -23,6 +23,10 @@ def site(host):
     return site
 
 
+def writes(queries):
+    return [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+
+
 def refresh():
     """Returns why it failed."""
     refresh_soon()
@@ -37,8 +41,7 @@ def test_unchanged_pages_write_nothing(site, validators):
     assert not site.log
     with CaptureQueriesContext(connection) as queries:
         assert not refresh()
-    written = [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
-    assert all("records_livesite" in sql for sql in written) and revision() == before
+    assert all("records_livesite" in sql for sql in writes(queries)) and revision() == before
     assert sorted(site.asked(304 if validators else 200)) == PATHS
 
 
@@ -107,3 +110,15 @@ def test_the_owner_refreshes_and_stops(site, owner, editor):  # noqa: F811
     refresh_site()
     assert site.asked().count("/") == 1 and "/boat/" not in origins(site)
     assert "No site is being" in owner.post(PAGE, {"stop": "1"}, follow=True).text and len(origins(site)) == 4
+
+
+@pytest.mark.parametrize("accept", [False, True])
+def test_a_cv_page_is_read_once_and_not_offered_again(host, accept):
+    job = "<h2>Experience</h2><h3>Surveyor, Tidewell Ltd</h3><p>March 2019 – June 2022</p><p>I charted the bay.</p>"
+    site = host({"/": html("Ada Vale", "", "/cv/"), "/cv/": html("CV", job)})
+    report = import_address(site.url, accept=accept)
+    assert site.asked().count("/cv/") == 1 and Record.objects.filter(kind="work").count() == accept
+    assert accept or any("Surveyor" in name for name in report.suggestions)
+    with CaptureQueriesContext(connection) as queries:
+        assert not refresh()
+    assert all("records_livesite" in sql for sql in writes(queries))
