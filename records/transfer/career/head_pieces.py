@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import pairwise
+from itertools import combinations_with_replacement, pairwise
 
 import regex
 
@@ -12,9 +12,10 @@ from records.transfer.career.contact_details import is_link, labelled
 from records.transfer.career.entry_blocks import Block
 from records.transfer.career.lines import Style, Words
 from records.transfer.career.paragraphs import OPEN_END, is_prose, length
-from records.transfer.career.places import could_be_a_town, is_known_place, is_place
+from records.transfer.career.places import is_place
 from records.transfer.career.rows import Row
 
+MOST_PARTS = 5
 COMMA = regex.compile(r"[,，،;](?![^()]*+\))(?!\s*+(?i:inc|llc|ltd|s\.?a|co|corp|llp|plc|gmbh)\b)")
 _SEPARATOR = regex.compile(
     r"(?:[|｜·•●∙⋅▪◦»›→—]|\s\p{Pd}{1,3}\s|–\s|\s–|\s//?\s(?!.*/)|[:：](?!//)|(?<=\p{Han})\s(?=\p{Han})"
@@ -36,6 +37,8 @@ class Piece:
     style: Style
     order: int = 0  # within its row
     told: str = ""  # the field that a label or a word such as "at" gives it
+    cuts: int = 0  # at how many ends it was cut from a longer piece
+    is_town: bool = False  # a country or a state followed it, and it could be a town
 
     @property
     def text(self) -> str:
@@ -46,6 +49,7 @@ class Piece:
 class Head:
     block: Block
     pieces: list[Piece]
+    parts: list[Piece]  # of those pieces
     place: Words | None
     score: Words | None
 
@@ -140,66 +144,52 @@ def _is_aside(text: str) -> bool:
     )
 
 
-def _without_place(words: Words, alone: bool) -> tuple[Words | None, Words | None]:
-    """`alone`: no other piece could name the organisation, so "Acme, Norway" is no town with its country."""
+def _without_place(words: Words) -> tuple[Words | None, Words | None]:
+    """The words before a place that ends them, and that place. A town before it may be left among them."""
     if (brackets := _BRACKETED_END.search(words.text)) and (is_place(brackets[1]) or _is_aside(brackets[1])):
-        rest, place = _without_place(words.cut(0, brackets.start()), alone)
+        rest, place = _without_place(words.cut(0, brackets.start()))
         return rest, place or (words.cut(*brackets.span(1)) if is_place(brackets[1]) else None)
     parts = words.split(COMMA)
     keep = len(parts)
-    while keep and (is_place(parts[keep - 1].text) or (keep > 1 and _is_aside(parts[keep - 1].text))):
+    while keep and is_place(parts[keep - 1].text):
         keep -= 1
-    named_town = len(parts) - keep > 1 or (keep < len(parts) and not is_known_place(parts[-1].text))
-    only_a_role = keep == 2 and vocabulary.has("roles", parts[0].text)
-    if 0 < keep < len(parts) and not named_town and could_be_a_town(parts[keep - 1].text):
-        keep -= not (alone and (keep == 1 or only_a_role))
     if keep == len(parts):
         return words, None
-    place = words.after(parts[keep].start)
-    return words.cut(0, parts[keep - 1].end - words.start) if keep else None, None if _is_aside(place.text) else place
+    return words.cut(0, parts[keep - 1].end - words.start).tidy() if keep else None, words.after(parts[keep].start)
 
 
-def _split_mixed(kind: str, piece: Piece, alone: bool) -> list[Piece]:
-    """Two pieces in "Engineer, Acme" if nothing else could name the employer, and in "Engineer, Acme Ltd" always."""
-    parts, brackets = piece.words.split(COMMA), _BRACKETED_END.search(piece.text)
-    if len(parts) == 1 and brackets and not (brackets[1].isupper() and is_body(kind, piece.text)):
-        parts = [piece.words.cut(0, brackets.start()), piece.words.cut(*brackets.span(1))]
-    titles = [is_title(kind, part.text) for part in parts]
-    bodies = [is_body(kind, part.text) and not title for part, title in zip(parts, titles, strict=True)]
-    if len(parts) < 2 or not (alone or (any(titles) and any(bodies) and not piece.told)):
-        return [piece]
-    if any(bodies) and not bodies[0]:
-        cut = bodies.index(True)
-    else:
-        cut = next((at for at in range(1, len(parts)) if titles[at] != titles[0]), 0 if any(bodies[1:]) else 1)
-    halves = piece.words.cut(0, parts[cut - 1].end - piece.words.start), piece.words.after(parts[cut].start)
-    return [replace(piece, words=half.tidy(), told="") for half in halves] if cut else [piece]
+def _parts(piece: Piece) -> list[Piece]:
+    """Commas and brackets may part two names, as in "Engineer, Acme", or stand within one. Both readings are tried."""
+    words, brackets = piece.words, _BRACKETED_END.search(piece.text)
+    parts = words.split(COMMA)[:MOST_PARTS]
+    found = [
+        Words(words.text[one.start - words.start : other.end - words.start], one.start)
+        for one, other in combinations_with_replacement(parts, 2)
+    ]
+    found += [words.cut(0, brackets.start()), words.cut(*brackets.span(1))] if brackets else []
+    return [
+        replace(
+            piece,
+            words=part,
+            told=piece.told * (part.start == words.start),
+            cuts=(part.start > words.start) + (part.end < words.end),
+        )
+        for part in dict.fromkeys(map(Words.tidy, found))
+        if part and part != words and any(map(str.isalpha, part.text))
+    ]
 
 
 def head_of(kind: str, block: Block) -> Head:
     found = _pieces(kind, block.head)
     told = {piece.told: piece.words for piece in found}
-    found = [piece for piece in found if piece.told not in ("location", "score")]
-    prose = {row.line.style for row in block.rows if row.is_prose}
-
-    def is_name(piece: Piece) -> bool:
-        doubtful = (piece.row > 1 or (piece.row and piece.style in prose)) and length(piece.text) > 4
-        return not (is_place(piece.text) or is_prose(piece.text) or (doubtful and not is_body(kind, piece.text)))
-
-    # "Freelance" names the employer where it stands first.
-    found = [
-        one
-        for one in found
-        if not _is_aside(one.text)
-        or is_title(kind, one.text)
-        or (one is found[0] and vocabulary.has("contracts", one.text))
-    ]
-    names = list(filter(is_name, found))
-    alone = len(names) < 2 and not any(is_body(kind, piece.text) and not is_title(kind, piece.text) for piece in names)
-    split = [(piece, *_without_place(piece.words, alone)) for piece in found]
-    pieces = [replace(piece, words=words.tidy()) for piece, words, _place in split if words]
-    alone = sum(map(is_name, pieces)) < 2
-    pieces = [part for piece in pieces for part in _split_mixed(kind, piece, alone) if part.text]
-    ordered = [replace(one, order=sum(other.row == one.row for other in pieces[:at])) for at, one in enumerate(pieces)]
-    place = told.get("location") or next((place for _piece, _words, place in split if place), None)
-    return Head(block, ordered, place, told.get("score"))
+    pieces: list[Piece] = []
+    place = told.get("location")
+    for piece in (piece for piece in found if piece.told not in ("location", "score")):
+        words, tail = _without_place(piece.words)
+        place = place or (piece.words if is_place(piece.text) else tail)
+        if words and (not _is_aside(words.text) or vocabulary.has("contracts", words.text)):
+            order = sum(one.row == piece.row for one in pieces)
+            pieces.append(replace(piece, words=words, order=order, is_town=bool(tail) and is_place(piece.text)))
+    return Head(
+        block, pieces, [part for piece in pieces[:MOST_PARTS] for part in _parts(piece)], place, told.get("score")
+    )

@@ -44,6 +44,10 @@ class Words:
         """From this offset into the document."""
         return self.cut(max(0, offset - self.start))
 
+    def around(self, taken: "Words") -> tuple["Words", "Words"]:
+        """What stands before some other words, and what stands after them."""
+        return self.cut(0, max(0, taken.start - self.start)), self.after(taken.end)
+
     def holds(self, other: "Words") -> bool:
         return self.start <= other.start < self.end
 

@@ -4,7 +4,8 @@ Known words decide where there are any. The rest follows the order that the sect
 """
 
 from collections import defaultdict
-from itertools import permutations
+from functools import lru_cache
+from itertools import product
 
 import regex
 
@@ -14,23 +15,61 @@ from records.transfer.career.entry_blocks import Block
 from records.transfer.career.head_pieces import COMMA, Head, Piece, head_of, is_body, is_title, joiner, title_key
 from records.transfer.career.lines import Words
 from records.transfer.career.paragraphs import is_prose, length, paragraphs
-from records.transfer.career.suggestions import Suggestion
+from records.transfer.career.places import could_be_a_town
+from records.transfer.career.rows import Row
+from records.transfer.career.suggestions import Suggestion, unwrapped
 
 MOST_PIECES = 8
 Chosen = dict[str, Piece]
 Habit = dict[object, float]  # by a piece's place in its head, and by its style: for a title, or if negative against
 
 
+@lru_cache(maxsize=4096)
 def _lean(kind: str, text: str) -> float:
-    """Towards its being the title, or if negative the organisation."""
+    """Towards its being the title, or if negative the organisation. A department is less of one than a university."""
     titles = vocabulary.found(title_key(kind), text)
     bodies = [*vocabulary.found("schools", text), *vocabulary.found("employers", text)] * is_body(kind, text)
     if not (titles and bodies):
-        return 3.0 * bool(titles) - 2.5 * bool(bodies)
+        return 3.0 * bool(titles) - bool(bodies) * (1.2 if vocabulary.has("units", text) else 2.5)
     # The head noun decides. It is last in "University Lecturer", and first in "Head of School".
-    if regex.search(r"\s(?:of|in|for|d[aeou]|en|em|für|в)\s|[,(]|\p{Cyrillic}|\p{Arabic}", text):
-        return 1.0 if min(one.start for one in titles) <= min(one.start for one in bodies) else -1.0
-    return 1.0 if max(one.stop for one in titles) >= max(one.stop for one in bodies) else -1.0
+    if regex.search(r"\s(?:of|in|for|d[aeou]|en|em|à|für|в)\s|[,(]|\p{Cyrillic}|\p{Arabic}", text):
+        return 1.5 if min(one.start for one in titles) <= min(one.start for one in bodies) else -1.0
+    return 2.0 if max(one.stop for one in titles) >= max(one.stop for one in bodies) else -1.0
+
+
+@lru_cache(maxsize=4096)
+def _unlike_a_name(text: str) -> float:
+    """From 0 to 1. A name has capitals and few words."""
+    words = [word for word in regex.findall(r"\p{L}{3,}+", text) if word.lower() not in vocabulary.function_words()]
+    lower = sum(word.islower() for word in words)
+    return min(1, max(lower / (len(words) + 1) * min(1, length(text) / 4) * 1.6, (length(text) - 6) / 6, 0))
+
+
+def _worth(kind: str, name: str, piece: Piece, habit: Habit) -> float:
+    """How well a piece would serve as the title, or as the organisation. Below zero, nothing is better."""
+    text, known = piece.text, _lean(kind, piece.text)
+    lean = known + sum(habit.get(key, 0) for key in _keys(piece)) * (not piece.cuts)
+    worth = 1.6 + (5 - min(piece.row, 3)) * (piece.told == name) - 0.3 * min(piece.row, 4) - 0.15 * piece.order
+    worth -= (
+        5 * is_prose(text)
+        + 0.3 * piece.cuts
+        + (text[0].islower() and length(text) > 1)
+        + 0.25 * max(0, length(text) - 8)
+    )
+    if name == "title":
+        return (
+            worth
+            + lean
+            - 0.1
+            - 2 * piece.is_town
+            - 1.5 * _unlike_a_name(text) * (known <= 0 < piece.row)
+            - 0.1 * text.count(",")
+        )
+    # An organisation's own word counts for less further down, where a description may hold it.
+    worth -= lean / (1 + (lean < 0 and piece.row > 1)) + 0.5 * len(COMMA.findall(text)) + 1.1 * piece.is_town
+    if vocabulary.only(text, "contracts"):
+        return worth - (0.6 if vocabulary.only(text, "freelance") else 9)
+    return worth - _unlike_a_name(text) * (1 if known < 0 else 3)
 
 
 def _keys(piece: Piece) -> tuple[object, object]:
@@ -38,20 +77,16 @@ def _keys(piece: Piece) -> tuple[object, object]:
 
 
 def _choose(kind: str, head: Head, habit: Habit) -> Chosen:
-    prose = {row.line.style for row in head.block.rows if row.is_prose} - {one.style for one in head.pieces[:1]}
-
-    def worth(name: str, piece: Piece | None) -> float:
-        if not piece:
-            return 0
-        text, lean = piece.text, _lean(kind, piece.text) + sum(habit.get(key, 0) for key in _keys(piece))
-        sentence = 5 * is_prose(text) + 0.25 * max(0, length(text) - 8) + text[0].islower() + 2 * (text.count(",") > 2)
-        far = 0.3 * min(piece.row, 3) + 0.15 * piece.order + 0.4 * (piece.style in prose)
-        # An organisation's own word counts for less further down, where a description may hold it.
-        lean = lean if name == "title" else -lean / (1 + (lean < 0 and piece.row > 1))
-        return 1.6 + lean + (5 - min(piece.row, 3)) * (piece.told == name) - sentence - far
-
-    pairs = permutations([*head.pieces[:MOST_PIECES], None, None], 2)
-    title, body = max(pairs, key=lambda pair: worth("title", pair[0]) + worth("organisation", pair[1]))
+    options: list[list[tuple[float, Piece | None]]] = [
+        [(0, None), *((_worth(kind, name, piece, habit), piece) for piece in (*head.pieces[:MOST_PIECES], *head.parts))]
+        for name in ("title", "organisation")
+    ]
+    pairs = (
+        (one + other, title, body)
+        for (one, title), (other, body) in product(*options)
+        if not (title and body and (title.words.holds(body.words) or body.words.holds(title.words)))
+    )
+    _total, title, body = max(pairs, key=lambda pair: pair[0])
     return {name: piece for name, piece in (("title", title), ("organisation", body)) if piece}
 
 
@@ -66,58 +101,69 @@ def _habit(kind: str, heads: list[Head]) -> Habit:
     return habit
 
 
-def _put_degree(entry: Suggestion, degree: Words, rest: list[Piece]) -> None:
+def _rest(head: Head, chosen: Chosen) -> list[Words]:
+    """What the chosen words leave of the pieces."""
+    rest = [piece.words for piece in head.pieces if not piece.is_town]
+    for taken in (piece.words for piece in chosen.values()):
+        rest = [part.tidy() for words in rest for part in words.around(taken)]
+    return [words for words in rest if any(map(str.isalpha, words.text))]
+
+
+def _next_to(words: Words, rest: list[Words]) -> Words | None:
+    return next((other for other in rest if 0 < other.start - words.end < 4), None)
+
+
+def _put_degree(entry: Suggestion, degree: Words, rest: list[Words]) -> None:
     """Its subject follows it."""
     joints = [*joiner("in").finditer(degree.text), *COMMA.finditer(degree.text)]
     joints = [one for one in joints if one[0].strip() != "of" and vocabulary.has("degrees", degree.text[: one.start()])]
-    after = next((piece for piece in rest if 0 < piece.words.start - degree.end < 5), None)
     if joint := min(joints, key=lambda one: one.start(), default=None):
         entry.put("title", degree.cut(0, joint.start()).tidy())
         entry.put("subtitle", degree.cut(joint.end()).tidy())
-    elif (
-        after
-        and vocabulary.only(degree.text, "degrees")
-        and not (is_prose(after.text) or regex.search(r"\d", after.text))
-    ):
-        entry.put("subtitle", after.words)
-        rest.remove(after)
+    elif vocabulary.only(degree.text, "degrees") and (subject := _next_to(degree, rest)):
+        if not (is_prose(subject.text) or regex.search(r"\d", subject.text)):
+            entry.put("subtitle", subject)
+            rest.remove(subject)
+
+
+def _put_dates(entry: Suggestion, row: Row | None) -> None:
+    """Work with one date began and ended then. A degree's one date is its end."""
+    if row and (period := row.period):
+        entry.put("start", row.dates, period.end if period.lone and entry.kind != Kind.EDUCATION else period.start)
+        entry.put("end", row.dates, period.end)
 
 
 def _entry(kind: str, head: Head, chosen: Chosen) -> Suggestion:
-    entry, rest = Suggestion(kind), [piece for piece in head.pieces if piece not in chosen.values()]
+    entry, rest, place = Suggestion(kind), _rest(head, chosen), head.place
     for name, piece in chosen.items():
         entry.put(name, piece.words)
-    entry.put("location", head.place)
+        place = place.after(piece.words.end).tidy() if place and place.holds(piece.words) else place
+    if place and (town := next((one for one in rest if _next_to(one, [place]) and could_be_a_town(one.text)), None)):
+        rest.remove(town)
+        entry.put("location", [town, place])
+    else:
+        entry.put("location", place)
     entry.put("score", head.score)
-    if (row := head.block.dated) and row.period:
-        # Work with one date began and ended then. A degree's one date is its end.
-        entry.put(
-            "start", row.dates, row.period.end * (kind != Kind.EDUCATION) if row.period.lone else row.period.start
-        )
-        entry.put("end", row.dates, row.period.end)
+    _put_dates(entry, head.block.dated)
     if kind == Kind.EDUCATION and "title" in chosen:
         _put_degree(entry, chosen["title"].words, rest)
-    used = [span for spans in entry.spans.values() for span in spans]
-    named = [
-        row
-        for row in head.block.rows
-        if any(start < row.line.words.end and row.line.start < end for start, end in used)
-    ]
-    beside = [piece.words for piece in rest if any(row.line.words.holds(piece.words) for row in named)]
-    entry.put("summary", beside, " · ".join(" ".join(words.text.split()) for words in beside))
+    named = [row for row in head.block.rows if entry.uses(row.line.words)]
+    beside = [words for words in rest if any(row.line.words.holds(words) for row in named)]
+    entry.put("summary", beside, " · ".join(unwrapped(words.text) for words in beside))
     entry.put("highlights", paragraphs([row.line for row in head.block.rows if row.cells and row not in named]))
     return entry
 
 
-def _stands_under(kind: str, chosen: Chosen, organisation: Piece, above: Head) -> bool:
+def _stands_under(kind: str, head: Head, chosen: Chosen, organisation: Piece, above: Head) -> bool:
     """The organisation above stood over its title, and this entry has nothing that looks like it."""
     title, own = chosen["title"], chosen.get("organisation")
-    if organisation.row or any(is_title(kind, one.text) for one in above.pieces if not one.row and one != organisation):
+    beside = (one for one in above.pieces if not one.row and not one.words.holds(organisation.words))
+    if organisation.row or organisation.cuts > 1 or any(is_title(kind, one.text) for one in beside):
         return False
     if not own:
         return is_title(kind, title.text) or title.style != organisation.style
-    named = own.told or is_body(kind, own.text) or organisation.style in (own.style, title.style)
-    return not named and not title.row and is_title(kind, title.text)
+    alike = any(piece.style == organisation.style for piece in head.pieces)
+    return not (alike or own.told or title.row) and is_title(kind, title.text)
 
 
 def occupations(kind: str, found: list[Block]) -> list[Suggestion]:
@@ -127,7 +173,7 @@ def occupations(kind: str, found: list[Block]) -> list[Suggestion]:
     above: tuple[Suggestion, Piece, Head] | None = None
     for head in heads:
         chosen = _choose(kind, head, habit)
-        if above and "title" in chosen and _stands_under(kind, chosen, *above[1:]):
+        if above and "title" in chosen and _stands_under(kind, head, chosen, *above[1:]):
             entry = _entry(kind, head, {"title": chosen["title"]})
             for name in {"organisation", "location"} & above[0].values.keys() - entry.values.keys():
                 entry.values[name], entry.spans[name] = above[0].values[name], above[0].spans[name]

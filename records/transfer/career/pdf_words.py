@@ -73,13 +73,17 @@ def _spelled(word: list[Character]) -> str:
 
 
 def _unspaced(words: list[list[Character]]) -> list[list[Character]]:
-    """In a letter-spaced heading, only the wider gaps part words."""
+    """In letter-spaced text, only the wider gaps part words."""
     letters = [one for word in words for one in word]
-    singles = sum(len(word) == 1 and word[0].text.lower() != word[0].text.upper() for word in words)
-    if singles < max(4, len(words) * 0.6):
-        return words
     gaps = [after.left - before.right for before, after in pairwise(letters)]
-    joined, widest = [[letters[0]]], statistics.median(gaps) + letters[0].size * 0.18
+    cased = sum(one.text.lower() != one.text.upper() for one in letters)
+    if (
+        cased < max(4, len(letters) / 2)
+        or len(words) < 2
+        or (usual := statistics.median(gaps)) < letters[0].size * 0.06
+    ):
+        return words
+    joined, widest = [[letters[0]]], usual + letters[0].size * 0.15
     for letter, gap in zip(letters[1:], gaps, strict=True):
         joined += [[]] * (gap > widest)
         joined[-1].append(letter)

@@ -127,12 +127,13 @@ def _period(match: regex.Match[str], tokens: list[regex.Match[str]]) -> Period |
 
 def leading_dates(text: str) -> int:
     """How many of its first characters are dates and the words that go with dates."""
-    folded, end = _folded(text[:60]), 0
+    folded, end, last = _folded(text[:60]), 0, 0
     for token in _tokens().finditer(folded):
         if not _BETWEEN.fullmatch(folded[end : token.start()].replace("|", " ")):
             break
         end = token.end()
-    return end
+        last = last if token["small"] else end  # a bare number may count months
+    return last
 
 
 @lru_cache(maxsize=16384)

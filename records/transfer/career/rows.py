@@ -29,8 +29,8 @@ class Row:
         return self.line.style_at(self.cells[0].start) if self.cells else None, self.line.bullet
 
     def take_out(self, taken: Words) -> None:
-        halves = ((cell.cut(0, max(0, taken.start - cell.start)), cell.after(taken.end)) for cell in self.cells)
-        self.cells = [part.trimmed() for parts in halves for part in parts if any(map(str.isalnum, part.text))]
+        parts = (part.trimmed() for cell in self.cells for part in cell.around(taken))
+        self.cells = [part for part in parts if any(map(str.isalnum, part.text))]
 
 
 def _stands_apart(line: Line, period: Period) -> bool:
@@ -60,11 +60,18 @@ def _join_stacked_dates(row: Row, below: list[Row], on_left: bool) -> None:
     for other in below if taken[0][1] else []:
         if not (more := _margin_dates(other, on_left)):
             continue
-        if other.period and not other.period.lone and other.period.start:
+        is_an_entry = other.period and other.cells and other.look == row.look and other.line.gap > row.line.gap - 0.2
+        if (other.period and not other.period.lone and other.period.start) or is_an_entry:
             return
         taken.append((other, more))
         texts = [words.text for _row, words in taken]
-        timeline = on_left and len(texts) == 2 and bool(row.cells and other.cells) and other.look != row.look
+        timeline = (
+            on_left
+            and not (row.period and row.period.start)
+            and len(texts) == 2
+            and bool(row.cells and other.cells)
+            and other.look != row.look
+        )
         for text in [" ".join(texts), *[f"{texts[-1]} – {texts[0]}"] * timeline]:
             whole = next(iter(periods_in(text)), None)
             if whole and whole.start and not whole.dangling and whole.span[0] < 2 and whole.span[1] > len(text) - 2:

@@ -43,5 +43,8 @@ class Suggestion:
         if value:
             self.values[name], self.spans[name] = value, [[piece.start, piece.end] for piece in pieces]
 
+    def uses(self, words: Words) -> bool:
+        return any(start < words.end and words.start < end for spans in self.spans.values() for start, end in spans)
+
     def get(self, name: str) -> str:
         return self.values.get(name, "")
