@@ -32,9 +32,11 @@ def _around() -> regex.Pattern[str]:
 
 
 def _names_in(words: Words) -> Iterator[Words]:
-    for part in words.split(_around()):
+    for part in words.split(_around())[:2] if ":" not in words.text[:15] else []:
         name = part.cut(found.end()) if (found := _ADDRESS.match(part.text)) else part
         name = name.tidy()
+        if length(name.text) > 3 and vocabulary.has("roles", name.text):  # a headline may follow with no mark
+            name = name.cut(0, len(" ".join(name.text.split()[:2])))
         names_a_thing = any(vocabulary.has(key, name.text) for key in _NO_NAME) or topic_of(name.text)
         if _NAME.fullmatch(name.text) and not (names_a_thing or is_place(name.text)):
             yield name
@@ -55,14 +57,15 @@ def name_of(document: Document, sections: list[Section]) -> Words | None:
     """One that a label gives, or else the largest words that read like one. A large name may take two lines."""
     lines, body = [line for line in document.lines if line.text], document.body.size
     top = [line for section in sections if section.topic in (TOP, "personal") for line in section.lines]
+    ends = {line.words.end for line in top}  # a heading in the margin is no part of a section's line
     for given in filter(None, (labelled(line.words, "name_label") for line in top)):
         if _NAME.fullmatch(given.text.replace(",", "", 1)):
             return given
     candidates: list[tuple[float, Words]] = []
     for index, (line, below) in enumerate(zip(lines, [*lines[1:], None], strict=False)):
-        words = _largest(line)
+        words = _largest(next((one for one in top if one.words.end == line.words.end), line))
         size = line.style_at(words.start).size
-        is_first = index < FIRST_LINES and line in top and not line.bullet
+        is_first = index < FIRST_LINES and line.words.end in ends and not (line.bullet and index)
         if not (is_first or (line.level < 2 and size > body * (LARGE if line in top else 1.6))):
             continue
         options = [words]

@@ -73,10 +73,12 @@ def _undated_starts(rows: list[Row], heads: list[bool], first: int, spans: list[
 
 def _block(rows: list[Row], heads: list[bool]) -> Block:
     size = next((index for index, row in enumerate(rows) if row.period), 0) + 1
-    limit = min(size + HEAD_LINES, len(rows))
-    while size < limit and (heads[size] or not rows[size].cells or not any(row.cells for row in rows[:size])):
-        named = [row for row in rows[:size] if row.cells]
-        if named[1:] and rows[size].line.gap > max(row.line.gap for row in named[1:]) + 0.6:
+    spare = HEAD_LINES
+    for row, could_head in zip(rows[size:], heads[size:], strict=True):
+        named = [one for one in rows[:size] if one.cells and not one.continues]
+        spare -= not row.continues
+        apart = named[1:] and row.line.gap > max(one.line.gap for one in named[1:]) + 0.6
+        if spare < 0 or apart or (row.cells and named and not could_head):
             break
         size += 1
     # The missing name may be the first bullet point, or stand out further down.

@@ -30,9 +30,9 @@ def _look(raw: Any, text: Any, index: int) -> tuple[float, str, int] | None:
     colour = [ctypes.c_uint() for _ in range(4)]
     raw.FPDFText_GetMatrix(text, index, matrix)
     raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
-    transparent = raw.FPDFText_GetFillColor(text, index, *colour) and not colour[3].value
+    raw.FPDFText_GetFillColor(text, index, *colour)
     size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
-    if transparent or abs(matrix.b) > abs(matrix.a) / 4 or (size < _SMALLEST_READABLE and name.value):
+    if abs(matrix.b) > abs(matrix.a) / 4 or (size < _SMALLEST_READABLE and name.value):
         return None
     font = name.value.decode(errors="replace").rpartition("+")[2]
     return size, font, colour[0].value << 16 | colour[1].value << 8 | colour[2].value

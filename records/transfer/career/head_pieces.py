@@ -11,7 +11,7 @@ from records.transfer.career import vocabulary
 from records.transfer.career.contact_details import is_link, labelled
 from records.transfer.career.entry_blocks import Block
 from records.transfer.career.lines import Style, Words
-from records.transfer.career.paragraphs import OPEN_END, is_prose, length
+from records.transfer.career.paragraphs import OPEN_END, is_prose, length, unlike_a_name
 from records.transfer.career.places import is_place
 from records.transfer.career.rows import Row
 
@@ -38,6 +38,7 @@ class Piece:
     order: int = 0  # within its row
     told: str = ""  # the field that a label or a word such as "at" gives it
     cuts: int = 0  # at how many ends it was cut from a longer piece
+    whole: str = ""  # that longer piece
     is_town: bool = False  # a country or a state followed it, and it could be a town
 
     @property
@@ -77,9 +78,12 @@ def _around_at(kind: str, part: Words) -> list[Words]:
     """Two pieces in "Engineer at Acme", and one in "University of Texas at Austin" or "Engineer for Payments"."""
     for match in joiner("at").finditer(part.text):
         left, right = part.cut(0, match.start()), part.cut(match.end())
+        if unlike_a_name(right.text.partition(",")[0]) > 0.6 and not is_body(kind, right.text):
+            continue
         nearest, plain = left.text.rpartition(",")[2], match[0].split()[0] in ("at", "@", "bei", "chez")
         titled = is_title(kind, nearest) and not is_prose(left.text)
-        if plain and (titled or not (is_body(kind, nearest) or is_prose(left.text) or is_place(right.text))):
+        unknown = not (is_body(kind, nearest) or is_place(right.text) or unlike_a_name(part.text) > 0.3)
+        if plain and (titled or unknown or not left):
             return [left, right]
         if titled and is_body(kind, name := right.text.partition(",")[0]) and length(name) < 7:
             return [left, right]
@@ -171,6 +175,8 @@ def _parts(piece: Piece) -> list[Piece]:
         replace(
             piece,
             words=part,
+            whole=words.text,
+            is_town=piece.is_town and part.end == words.end,
             told=piece.told * (part.start == words.start),
             cuts=(part.start > words.start) + (part.end < words.end),
         )

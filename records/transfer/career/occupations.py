@@ -14,7 +14,7 @@ from records.transfer.career import vocabulary
 from records.transfer.career.entry_blocks import Block
 from records.transfer.career.head_pieces import COMMA, Head, Piece, head_of, is_body, is_title, joiner, title_key
 from records.transfer.career.lines import Words
-from records.transfer.career.paragraphs import is_prose, length, paragraphs
+from records.transfer.career.paragraphs import is_prose, length, paragraphs, unlike_a_name
 from records.transfer.career.places import could_be_a_town
 from records.transfer.career.rows import Row
 from records.transfer.career.suggestions import Suggestion, unwrapped
@@ -37,18 +37,10 @@ def _lean(kind: str, text: str) -> float:
     return 2.0 if max(one.stop for one in titles) >= max(one.stop for one in bodies) else -1.0
 
 
-@lru_cache(maxsize=4096)
-def _unlike_a_name(text: str) -> float:
-    """From 0 to 1. A name has capitals and few words."""
-    words = [word for word in regex.findall(r"\p{L}{3,}+", text) if word.lower() not in vocabulary.function_words()]
-    lower = sum(word.islower() for word in words)
-    return min(1, max(lower / (len(words) + 1) * min(1, length(text) / 4) * 1.6, (length(text) - 6) / 6, 0))
-
-
 def _worth(kind: str, name: str, piece: Piece, habit: Habit) -> float:
     """How well a piece would serve as the title, or as the organisation. Below zero, nothing is better."""
     text, known = piece.text, _lean(kind, piece.text)
-    lean = known + sum(habit.get(key, 0) for key in _keys(piece)) * (not piece.cuts)
+    lean = known + sum(habit.get(key, 0) for key in _keys(piece)) * piece.whole.startswith(text if piece.cuts else "")
     worth = 1.6 + (5 - min(piece.row, 3)) * (piece.told == name) - 0.3 * min(piece.row, 4) - 0.15 * piece.order
     worth -= (
         5 * is_prose(text)
@@ -62,14 +54,16 @@ def _worth(kind: str, name: str, piece: Piece, habit: Habit) -> float:
             + lean
             - 0.1
             - 2 * piece.is_town
-            - 1.5 * _unlike_a_name(text) * (known <= 0 < piece.row)
+            - 1.5 * unlike_a_name(text) * (known <= 0 < piece.row)
             - 0.1 * text.count(",")
         )
     # An organisation's own word counts for less further down, where a description may hold it.
     worth -= lean / (1 + (lean < 0 and piece.row > 1)) + 0.5 * len(COMMA.findall(text)) + 1.1 * piece.is_town
     if vocabulary.only(text, "contracts"):
         return worth - (0.6 if vocabulary.only(text, "freelance") else 9)
-    return worth - _unlike_a_name(text) * (1 if known < 0 else 3)
+    # What is cut from a sentence is seldom a name, unless that sentence begins with the title.
+    in_a_sentence = unlike_a_name(piece.whole) * (piece.row > 0 and not is_title(kind, piece.whole))
+    return worth - max(unlike_a_name(text), in_a_sentence) * (1 + (piece.row > 0) * 0.8 if known < 0 else 3)
 
 
 def _keys(piece: Piece) -> tuple[object, object]:

@@ -10,7 +10,7 @@ from records.transfer.career.contact_details import EMAIL, LINK, labelled, phone
 from records.transfer.career.cv_name import name_of
 from records.transfer.career.headings import TOP, Section
 from records.transfer.career.lines import Document, Line, Words
-from records.transfer.career.paragraphs import is_prose, length, paragraphs
+from records.transfer.career.paragraphs import is_prose, length, paragraphs, unlike_a_name
 from records.transfer.career.periods import periods_in
 from records.transfer.career.places import is_place
 from records.transfer.career.suggestions import Suggestion
@@ -21,7 +21,7 @@ _CELLS = regex.compile(r"[\t|｜•·●∙⋄◇♦]|\s[\p{Pd}/]\s")
 _POSTAL_CODE = regex.compile(
     r"(?<![\d+-] ?)\b(?:\d{4,6}(?:-\d{3,4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])\b(?![ -]?\d)"
 )
-_FULL_DATE = regex.compile(r"\W*+\d\d?([./-])\d\d?\1(?:19\d\d|200\d)\b(?!\s*+\p{Pd}).{0,30}")
+_FULL_DATE = regex.compile(r"\W*+\d\d?([./-]) ?\d\d?\1 ?(?:19\d\d|200\d)\b(?!\s*+\p{Pd}).{0,30}")
 _PRIVATE_LABELS = ("phone_label", "address_label", "birth_label", "sensitive_label")
 
 
@@ -96,7 +96,8 @@ def _headline(document: Document, name: Words, free: list[Line]) -> Words | None
     """Short words with a job title, beside the name or just below it."""
     near = [line for line in document.lines if line.words.end >= name.end][:3]
     for words in (line.words.after(name.end).tidy() for line in near if line in free):
-        if vocabulary.has("roles", words.text) and not (is_prose(words.text) or regex.search(r"[\t\d@]", words.text)):
+        is_short = length(words.text) < 9 and unlike_a_name(words.text) < 0.6
+        if vocabulary.has("roles", words.text) and is_short and not (regex.search(r"[\t\d@]", words.text)):
             return words
     return None
 

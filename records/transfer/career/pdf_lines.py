@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
+from math import inf
 from typing import Any
 
 import regex
@@ -10,7 +12,7 @@ import regex
 from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Line, Run, Style, commonest_style
 from records.transfer.career.pdf_words import WIDE_GAP, Character, Fragment, fragments
-from records.transfer.career.periods import periods_in
+from records.transfer.career.periods import leading_dates, periods_in
 
 Row = list[Fragment]
 FEWEST_ROWS = 3  # of a column
@@ -57,6 +59,32 @@ def _bands(rows: list[Row], gutter: float) -> Iterator[range]:
             yield range(above + 1, below)
 
 
+def _heads_first(band: list[Row], gutter: float) -> list[list[Row]]:
+    """A table may set each entry's head beside its text. Then a head is read whole, and its text after it."""
+    left, right = (
+        _rows([one for row in band for one in row if (one.left >= gutter) == side]) for side in (False, True)
+    )
+    texts = [[" ".join(one.text for one in row) for row in side] for side in (left, right)]
+    names = sum(leading_dates(text) < len(text) / 2 and not is_known_heading(text) for text in texts[0])
+    dated = sum(bool(periods_in(text)) for text in texts[0])
+    level = sum(any(abs(row[0].baseline - other[0].baseline) < 1.5 for other in right) for row in left)
+    beside = sum(any(abs(row[0].baseline - other[0].baseline) < row[0].size for other in right) for row in left)
+    is_text = sum(len(text) > 45 or text.startswith("•") for text in texts[1]) > len(right) / 2
+    if not (1 < dated < names and is_text and level < len(left) * 0.6 < beside and max(map(len, texts[0])) < 45):
+        return []
+    tops = [
+        row[0].baseline - row[0].size
+        for above, row in pairwise(left)
+        if row[0].baseline - above[0].baseline > 2 * row[0].size
+    ]
+    cells = (
+        [row for row in side if top <= row[0].baseline < bottom]
+        for top, bottom in pairwise([-inf, *tops, inf])
+        for side in (left, right)
+    )
+    return list(filter(None, cells))
+
+
 def _split(rows: list[Row], body: Style) -> tuple[list[list[Row]], list[list[Row]]]:
     """The blocks of the main text, and those that stand beside it."""
     edges = Counter(round(one.left) for row in rows for one in row)
@@ -74,6 +102,9 @@ def _split(rows: list[Row], body: Style) -> tuple[list[list[Row]], list[list[Row
             parts = [_split(part, body) for part in (rows[: band.start], _rows(main), rows[band.stop :])]
             beside = [block for blocks in _split(_rows(aside), body) for block in blocks]
             return [block for part in parts for block in part[0]], [*(b for part in parts for b in part[1]), *beside]
+    for band, gutter in sorted(bands, key=lambda found: -len(found[0])):
+        if len(band) > 3 * FEWEST_ROWS and (cells := _heads_first(rows[band.start : band.stop], gutter)):
+            return list(filter(None, [rows[: band.start], *cells, rows[band.stop :]])), []
     return [rows] * bool(rows), []
 
 

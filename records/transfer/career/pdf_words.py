@@ -15,7 +15,7 @@ from records.transfer.career.lines import Run, Style
 WIDE_GAP = 0.9  # in font sizes: more than a justified line leaves between words
 _BOLD = regex.compile(r"bold|black|heavy|demi|medi(?!um)|^(?:cm|sf|ec)\w{0,2}(?:bx|sx)|^cmb|[-,]bd?$|tb$", regex.I)
 _ITALIC = regex.compile(r"ital|obli|slant|[-,]\w*it$|^(?:cm|sf|ec)\w{0,2}(?:ti|sl|si)\d", regex.I)
-_ICONS = regex.compile(r"awesome|icon|marvo|dings|dingbat|wasy|emoji", regex.I)
+_ICONS = regex.compile(r"awesome|icon(?!d)|marvo|dings|dingbat|wasy|emoji", regex.I)
 # Ligatures, the joined forms of Arabic letters, and the radicals that some fonts give for Chinese characters.
 _GLYPH_FORMS = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]")
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚˘", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a\u0306", strict=True))

@@ -73,7 +73,7 @@ _LETTERS = {
 _POINT = r"(?:n?Mn?-?D|Q-?D|DQ(?!D)|D(?:M(?![-n]*D)(?=-|E|\ |$))?)"
 _RANGE = regex.compile(
     rf"(?:[FS]?(?P<start>{_POINT}|n?Mn?|Q|n(?=-D))[-U]++(?:(?P<now>P+)(?:E{_POINT})?|E?(?P<end>{_POINT}|n(?![MD]))E?)"
-    rf"|[FS]?(?P<start>{_POINT})(?P<now>P)|[FS](?P<start>{_POINT})(?P<now>)|(?P<start>{_POINT})(?P<now>S)"
+    rf"|(?P<start>D)(?P<end>D)|[FS]?(?P<start>{_POINT})(?P<now>P)|[FS](?P<start>{_POINT})(?P<now>)|(?P<start>{_POINT})(?P<now>S)"
     rf"|[UE]++(?P<end>{_POINT})|(?P<start>{_POINT})(?P<dangling>-)(?=$|\|)|(?P<lone>{_POINT})E?)"
 )
 _BETWEEN = regex.compile(r"(?:[\s.,:(）（'’]|\b(?:de|del|of|г|гг|года?|سال|ماه)\b)*+")

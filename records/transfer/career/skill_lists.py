@@ -1,0 +1,128 @@
+"""Skills, interests and spoken languages. A language is known by its name, whatever heading it stands under."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import regex
+from babel import Locale
+
+from records.languages import languages
+from records.models import Kind
+from records.transfer.career import vocabulary
+from records.transfer.career.headings import Section
+from records.transfer.career.lines import Line, Words
+from records.transfer.career.paragraphs import grouped, length, words_of
+from records.transfer.career.suggestions import Suggestion
+
+LONGEST_ITEM = 8  # words. A list with a longer one is a sentence.
+_ITEMS = regex.compile(r"(?:[,;，；、،|•·●∙\t]|\s[/\p{Pd}]\s)(?![^()]*+\))")
+_LABEL = regex.compile(r"([^:：\t,(]{2,45}?(?:\([^()]*+\))?)\s*+([:：](?!//)|\t|\s\p{Pd}\s)\s*+(?=\S)")
+_AFTER_A_LEVEL = regex.compile(r"[,;，；、|•·](?![^()]*+\))|\s(?:and|und|et|y|e|и)\s*$")
+
+
+@cache
+def _language_names() -> frozenset[str]:
+    locales = (Locale.parse(found.locale) for found in languages().values())
+    names = (name for locale in locales for code, name in locale.languages.items() if len(code) == 2)
+    return frozenset(map(vocabulary.spaced, [*names, *vocabulary.entries("tongues")]))
+
+
+def _tongues(words: Words) -> list[Words]:
+    found = regex.finditer(r"\p{Han}{1,4}?[语文话]|[\p{L}\p{M}--\p{Han}]{4,}+", words.text, regex.V1)
+    return [words.cut(*match.span()) for match in found if vocabulary.spaced(match[0]) in _language_names()]
+
+
+def _is_level(text: str) -> bool:
+    return (vocabulary.has("fluency", text) and length(text) <= LONGEST_ITEM) and not text.endswith(" in")
+
+
+def _spoken(words: Words) -> Iterator[Suggestion]:
+    """A level counts where it follows its language. If one stands before the first, each is the next one's."""
+    names = _tongues(words)
+    leads = _is_level(words.cut(0, names[0].start - words.start).text + ".") if names else False
+    for name, after in zip(names, [*names[1:], None], strict=False):
+        rest = words.cut(name.end - words.start, after.start - words.start if after else None)
+        level = rest.cut(0, end.start() if (end := _AFTER_A_LEVEL.search(rest.text)) else None).tidy()
+        entry = Suggestion(Kind.LANGUAGE)
+        entry.put("title", name)
+        entry.put("subtitle", level if _is_level(level.text) and (not leads or "(" in rest.text[:2]) else None)
+        yield entry
+
+
+def _own_label(group: list[Line]) -> tuple[Words | None, Words]:
+    """ "Tools: Git, Vim" has a label, and "Git  Vim" in two columns has none."""
+    words = words_of(group)
+    if mark := _LABEL.match(words.text):
+        rest, restyled = words.cut(mark.end()), group[0].style != group[0].runs[-1][1]
+        if mark[2] in ":：" or restyled or regex.search("[,，、]", rest.text):
+            return words.cut(*mark.span(1)).tidy(), rest
+    return None, words
+
+
+def _heads(group: list[Line], below: list[Line]) -> bool:
+    """Whether it is a label on a line of its own."""
+    words, style, other = words_of(group), group[0].style, below[0].style
+    stands_out = style.size > other.size or (style.bold and not other.bold) or (below[0].bullet > group[0].bullet)
+    is_short = length(words.text) < 6 and not _ITEMS.search(words.text) and not _tongues(words)
+    return is_short and (words.text.endswith((":", "：")) or stands_out)
+
+
+def _labelled_lists(lines: list[Line]) -> Iterator[tuple[Words | None, list[Words]]]:
+    groups = grouped(lines)
+    heading: Words | None = None
+    below: list[Words] = []
+    for group, after in zip(groups, [*groups[1:], None], strict=False):
+        label, words = _own_label(group)
+        if label and _tongues(label):
+            label, words = None, words_of(group)
+        if label:
+            yield label, [words]
+        elif after and _heads(group, after):
+            yield heading, below
+            heading, below = words.tidy(), []
+        else:
+            below.append(words)
+    yield heading, below
+
+
+def _items(words: Words) -> list[Words]:
+    return [item for item in map(Words.tidy, words.split(_ITEMS)) if any(map(str.isalpha, item.text))]
+
+
+def _names_languages(words: Words, topic: str) -> bool:
+    items = [item for item in _items(words) if not vocabulary.has("fluency", item.text) or _tongues(item)]
+    named = sum(bool(_tongues(item)) for item in items)
+    return named > 0 and (topic == "languages" or (named * 2 >= len(items) and length(words.text) < 12 * named))
+
+
+def named_lists(kind: str, section: Section) -> Iterator[Suggestion]:
+    """One entry for each labelled list, and one for all that has no label."""
+    only_spoken = section.topic == "languages" and any(_tongues(line.words) for line in section.lines)
+    for label, rows in _labelled_lists(section.lines):
+        spoken = [words for words in rows if kind == Kind.SKILL and _names_languages(words, section.topic)]
+        for words in spoken:
+            after = next((one for one in rows if one.start == words.end + 1 and one not in spoken), None)
+            graded = after and _is_level(after.text) and not _is_level(words.text)
+            yield from _spoken(Words(f"{words.text}\n{after.text}", words.start) if after and graded else words)
+        rest = [words for words in rows if words not in spoken]
+        if not rest or only_spoken or (label and vocabulary.only(label.text, "fluency") and spoken):
+            continue
+        sentences = [words for words in rest if any(length(item.text) > LONGEST_ITEM for item in _items(words))]
+        entry, heading = (
+            Suggestion(kind),
+            section.heading.capitalize() if section.heading.isupper() else section.heading,
+        )
+        entry.put("title", label, None if label else heading)
+        entry.put(
+            "tags",
+            [
+                item
+                for words in rest
+                if words not in sentences
+                for item in _items(words)
+                if not vocabulary.only(item.text, "fluency")
+            ],
+        )
+        entry.put("highlights", sentences)
+        if entry.get("title") and len(entry.values) > 1:
+            yield entry
