@@ -5,8 +5,11 @@ from urllib.parse import quote
 import regex
 
 EDGE_WORDS = 4
-# A run of text that reads the same on the page: it holds no table's bar, formula or footnote mark.
-_RUN = regex.compile(r"[^\n|$\\]++")
+_LETTER, _RESPELT = r"[^\W\p{Han}]", "[·^⁰¹²³⁴-⁹⁺⁻₀-₉₊₋]"
+# A run of text that reads the same on the page: it holds no table's bar, formula, dot between boxes or raised digit.
+# A browser matches whole words, so the word that such a sign touches is left out with it.
+_MARKED_WORD = rf"(?<!{_LETTER}){_LETTER}*+(?:{_RESPELT}{_LETTER}*+)++"
+_RUN = regex.compile(rf"{_MARKED_WORD}(*SKIP)(*FAIL)|(?:(?!{_MARKED_WORD})[^\n|$\\])++")
 _WORD = regex.compile(r"\S++")
 
 
@@ -16,7 +19,7 @@ def _escaped(words: str) -> str:
 
 def with_fragment(address: str, excerpt: str) -> str:
     """A passage is named by its two ends, since a browser matches no one string across two paragraphs."""
-    runs = [words for run in _RUN.findall(excerpt) if (words := _WORD.findall(run))]
+    runs = [_WORD.findall(run) for run in _RUN.findall(excerpt) if any(map(str.isalnum, run))]
     if not runs:
         return address
     if len(runs) == 1 and len(runs[0]) <= 2 * EDGE_WORDS:

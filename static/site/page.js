@@ -5,19 +5,21 @@ import "./letter.js";
 
 const LETTER = /[\p{L}\p{M}\p{N}]/gu;
 const EDGE = 24; // letters that are enough to find a passage's start or end
+const UNSAID = ".kicker, .margin, s, del, strike, rt, rp, .footnote-ref"; // a passage holds none of their words
 
-// Letters and digits alone are compared, so markup, spacing and a table's bars make no difference.
-const lettersOf = (text) => (text?.match(LETTER) ?? []).join("");
+// Letters and digits alone are compared, so markup, spacing and a table's bars make no difference, and 10⁶ meets
+// 10<sup>6</sup>. NFKD equates what NFKC does, and can be applied to one character at a time.
+const lettersOf = (text) => [...(text ?? "")].flatMap((sign) => sign.normalize("NFKD").match(LETTER) ?? []).join("");
 
 function lettersIn(root) {
   const places = [];
   let letters = "";
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode()); ) {
-    if (node.parentElement.closest(".kicker, .margin")) continue;
-    for (const { 0: letter, index } of node.data.matchAll(LETTER)) {
-      letters += letter;
-      for (let unit = 0; unit < letter.length; unit++) places.push({ node, index: index + unit });
+    if (node.parentElement.closest(UNSAID)) continue;
+    for (const { 0: sign, index } of node.data.matchAll(/\S/gu)) {
+      letters += lettersOf(sign);
+      while (places.length < letters.length) places.push({ node, index, end: index + sign.length });
     }
   }
   return { letters, places };
@@ -36,7 +38,7 @@ function locate(letters, passage, before) {
 
 function mark(places) {
   const spans = new Map();
-  for (const { node, index } of places) spans.set(node, [spans.get(node)?.[0] ?? index, index + 1]);
+  for (const { node, index, end } of places) spans.set(node, [spans.get(node)?.[0] ?? index, end]);
   const [first, last] = [places[0].node, places.at(-1).node];
   return [...spans].map(([node, [start, end]]) => {
     const range = new Range();

@@ -86,6 +86,7 @@ def test_a_passage_is_found_through_markup_and_repeats_but_not_after_an_edit(pag
     body = (
         "It worked. First try.\n\nA **bold** claim, with `code`, holds for every shop[^why] in the whole wide chain"
         " today.\n\n| Error | 31% |\n|-|-|\n\nThen again. It worked.\n\n[^why]: Because."
+        "\n\nOf ~~14~~ 6, 10<sup>6</sup> m² of CO<sub>2</sub>[^why] at <ruby>港<rt>gang</rt></ruby> Café."
     )
     text = write(title="Trials", summary="What 𠮷田 tried.", body=body)
     page.goto(f"{live_server}{text.record.path('en')}")
@@ -100,4 +101,5 @@ def test_a_passage_is_found_through_markup_and_repeats_but_not_after_an_edit(pag
     assert "".join(claim.all_inner_texts()).startswith("A bold claim, with code, holds for every shop")
     assert marked("| Error | 31% |").all_inner_texts() == ["Error", "31%"]
     assert marked("Trials | 2024\nWhat 𠮷田 tried.").all_inner_texts() == ["What 𠮷田 tried."]
+    assert "".join(marked("Of 6, 10⁶ m² of CO₂ at 港 Café.").all_text_contents()) == "Of  6, 106 m² of CO2 at 港 Café."
     assert marked("A sentence that has since been removed.").count() == 0
