@@ -16,6 +16,7 @@ from records.models import OCCUPATIONS, Kind
 from records.text.dates import format_period, local_digits
 
 _ALSO_RECENT = 2  # records that follow the latest one
+_GROUPS = (Kind.SKILL, Kind.INTEREST)
 TOPIC_OF = {
     "work": "career",
     "education": "education",
@@ -80,7 +81,9 @@ def _reply(query: Query, shown: dict[Entry, Quotation], scene: Scene) -> Reply |
     topic = "current" if asks_for_the_present(query) else TOPIC_OF.get(query.kind, query.kind) or "period"
     listed = list(shown)[: None if query.kind == Kind.WORK else MOST_LISTED]
     said: list[Fact] = []
-    if query.operation == "count" and complete and query.kind:
+    # One record may be a whole group of skills, and its keywords may be skills or only remarks on one.
+    grouped = any(entry.kind in _GROUPS and entry.having("tags", lang) for entry in shown)
+    if query.operation == "count" and complete and query.kind and not grouped:
         label = language(lang).phrase(*_COUNTED_AS.get(query.kind, ("records", query.kind)))
         label += f" ({_period(query.period, lang)})" if query.period else ""
         key, number = "count_on" if query.subjects else "count", local_digits(str(len(shown)), lang)
@@ -103,7 +106,9 @@ def _reply(query: Query, shown: dict[Entry, Quotation], scene: Scene) -> Reply |
         said, topic = [fact("period", lang, listed, period=_period(query.period, lang))], "period"
     elif query.wanted:
         said = [lead_in("bears_on", lang, listed)]
-    return Reply(topic, (*said, *(shown[entry] for entry in listed)))
+    cut = topic != "count" and len(listed) < len(shown)
+    more = [fact("more", lang, listed, count=local_digits(str(len(listed)), lang))] if cut else []
+    return Reply(topic, (*said, *(shown[entry] for entry in listed), *more))
 
 
 def listings(query: Query, scene: Scene) -> Iterator[Candidate]:

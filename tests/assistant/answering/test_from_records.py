@@ -98,6 +98,33 @@ def test_a_count_leaves_out_drafts_and_is_not_given_while_a_record_is_kept_back(
     assert [event["type"] for event in ask("how many articles are there?", "en").events] == ["quote", "done"]
 
 
+def test_groups_of_skills_are_shown_and_not_counted(write):
+    write(Kind.SKILL, title="Welding")
+    assert "Skills on this site: 1." in shown(ask("How many skills does he have?", "en").events)
+    write(Kind.SKILL, title="Programming", tags=["Go", "Rust", "Fortran"])
+    said = shown(ask("How many skills does he have?", "en").events)
+    assert "Fortran" in said and "Welding" in said and "on this site" not in said
+
+
+def test_a_list_that_is_cut_short_says_so(write):
+    for year in range(2001, 2013):
+        write(title=f"Tides of {year}", record={"date": str(year)})
+    assert "has more" not in shown(ask("What articles are there?", "en").events)
+    write(title="Tides of 2013", record={"date": "2013"})
+    said = shown(ask("What articles are there?", "en").events)
+    assert "Tides of 2013" in said and "Tides of 2001" not in said
+    assert said.endswith("Only 12 are shown here. The site has more.")
+
+
+def test_the_cv_is_offered_only_once_it_holds_something(write):
+    write(Kind.PROFILE, title="Ilka Brandvold")
+    events = ask("Can I download her CV?", "en").events
+    assert shown(events) == "You can write through the contact form." and "/en/cv/" not in str(events)
+    write(Kind.WORK, title="Engineer", organisation="Nordlys Cranes")
+    events = ask("Can I download her CV?", "en").events
+    assert shown(events).startswith("The CV is on this site") and "/en/cv/" in str(events)
+
+
 def test_an_end_in_the_future_is_current(write):
     study = {"start": f"{YEAR - 1}-09", "end": f"{YEAR + 2}-06"}
     write(Kind.EDUCATION, title="PhD", organisation="Vestmark University", record=study)
