@@ -23,7 +23,7 @@ def test_a_tag_with_a_slash_makes_a_list(visit, write, owner):
     assert "/fr/field-notes/" in (mapped := visit("/sitemap.xml").html) and "/fr/articles/<" not in mapped
     shown = visit(note.record.path("en"))
     assert shown.one("a", class_="label")["href"] == "/en/field-notes/" and "field-notes/" not in shown.main
-    assert [link.text for link in shown.all("a") if link["aria-current"]][0] == "Field notes"
+    assert next(link.text for link in shown.all("a") if link["aria-current"]) == "Field notes"
     assert "field-notes/" not in visit("/en/feed.xml").html
 
 

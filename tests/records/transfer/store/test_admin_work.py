@@ -3,14 +3,14 @@
 import re
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from config.launcher.stack import DEMO
 from records.admin.states import admin_url
 from records.models import Kind, Look, MenuItem, PrivateDetails, Record, Redirect, Translation
 from records.transfer import export_site, import_site
-from tests.admin_users import Inputs, owner  # noqa: F401
-from tests.records.transfer.sites import JOBS, JOBS_FA, RESUME, edit, page, read_files, text, warned, zipped
+from tests.admin_imports import imported, reviewed
+from tests.admin_users import owner  # noqa: F401
+from tests.records.transfer.sites import JOBS, JOBS_FA, RESUME, edit, page, read_files, text, warned
 
 pytestmark = pytest.mark.usefixtures("db")
 BOTH = {"articles/a.md": page(), "articles/a.de.md": page("title: Gezeiten")}
@@ -121,15 +121,10 @@ def test_a_kept_demo_is_not_called_removed(load):
 
 
 def test_a_scheduled_post_is_reviewed_as_one_and_can_be_held_back(admin):
-    def send(**fields):
-        files = zipped({"articles/a.md": page("title: Soon\ndate: 2999-01-01")})
-        return admin.post("/admin/transfer/", {"file": SimpleUploadedFile("site.zip", files), **fields}).text
-
-    review = Inputs(page_text := send(dry_run="1")).values
-    assert "Article: 1 (scheduled: 1)" in page_text and review["ticked"] == ["article/a"]
-    sent = {name: review[name] for name in ("reviewed", "offered")}
-    assert "dry run" in send(prune="on", **sent) and not Record.objects.exists()
-    assert "Article: 1 (draft: 1)" in send(**sent) and text().draft
+    job = reviewed(admin, {"articles/a.md": page("title: Soon\ndate: 2999-01-01")})
+    assert "Article: 1 (scheduled: 1)" in admin.read(job) and admin.open(job)["ticked"] == ["article/a"]
+    assert not Record.objects.exists()
+    assert "Article: 1 (draft: 1)" in imported(admin, job, ticked=[]) and text().draft
 
 
 def test_a_private_detail_that_was_typed_stays_beside_the_files(load):
