@@ -134,7 +134,10 @@ def _yaml(text: str, repeated: Repeated, first_line: int = 1) -> Any:
     loader = _Loader(text)
     loader.repeated = repeated
     try:
-        data = loader.get_single_data() or {}
+        data = loader.get_data() or {}
+        while loader.check_node():  # a closing `---` opens a second document, which is harmless while it is empty
+            if (further := loader.get_node()) and further.value:
+                raise yaml.MarkedYAMLError(problem="found another document", problem_mark=further.start_mark)
     except yaml.MarkedYAMLError:
         _check_spaces(text, first_line)
         raise

@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from records.transfer.built.html_page import HtmlPage, is_a
+from records.transfer.built.html_page import HtmlPage
+from records.transfer.built.linked_data import is_a
 from records.transfer.generated.person import looks_like_a_name, network_at
 from records.transfer.generated.project import listed
 from records.transfer.generated.samples import is_placeholder

@@ -14,8 +14,10 @@ from django.utils.translation import gettext as _
 from records.languages import FALLBACK, languages
 from records.models import RESERVED_SLUGS, Kind
 from records.presentation.addresses import old_address
-from records.text.markdown_plain import plain
+from records.text.html_layout import EMBEDS, address_of, mend
+from records.text.markdown_plain import plain, words_in
 from records.text.slugs import slugify
+from records.text.unseen import STRUCK
 from records.text.words import storable
 from records.transfer import field_parsers
 from records.transfer.built import boilerplate
@@ -27,6 +29,7 @@ from records.transfer.built.served_files import Served
 from records.transfer.career.site_sources import built_sources
 from records.transfer.entries import Entry, Text, combine
 from records.transfer.generated.project import Project
+from records.transfer.generated.tags import Call, embed_link, is_embed
 from records.transfer.images import Images
 from records.transfer.read.documents import document_entries
 from records.transfer.read.files import Files
@@ -77,16 +80,42 @@ def _why_unread(page: HtmlPage, path: str, marked: bool) -> str:
     return "data-pagefind-body" if marked and not page.soup.select_one("[data-pagefind-body]") else ""
 
 
+def _said(heading: Tag) -> str:
+    """Its words, with 10⁶ kept from becoming 106."""
+    return (
+        " ".join(words_in(str(heading)).split()) if heading.find(["sup", "sub", "rt", *STRUCK]) else words_of(heading)
+    )
+
+
 def _title(page: HtmlPage, main: Tag, site_names: set[str]) -> str:
-    heading = next((words for h1 in main.find_all("h1", limit=2) if (words := words_of(h1)) not in site_names), "")
+    h1 = next((h1 for h1 in main.find_all("h1", limit=2) if words_of(h1) not in site_names), None)
+    heading = words_of(h1) if h1 else ""
     head = words_of(page.soup.title) if page.soup.title else ""
     own = " – ".join(part for part in _SEPARATOR.split(head) if part not in site_names)
     # A text's own first heading may be an h1 too. It is the title only if the head agrees.
-    title = heading if heading and (heading in head or not own) else page.meta("citation_title") or own or head
+    title = _said(h1) if h1 and heading and (heading in head or not own) else page.meta("citation_title") or own or head
     return title or page.file
 
 
-def _contents(build: BuildPages, base: str, default: str, report: Report) -> list[Content]:
+def _link_embeds(content: Content, report: Report) -> None:
+    """A page here loads nothing from elsewhere. With its link, a section that holds only a video is not empty."""
+    page, lost = content.page, []
+    for embed in content.main.find_all(lambda tag: tag.name in EMBEDS or ("-" in tag.name and not words_of(tag))):
+        call = Call(embed.name, {key: str(value) for key, value in embed.attrs.items()}, [])
+        if not (any(parent is content.main for parent in embed.parents) and (embed.name in EMBEDS or is_embed(call))):
+            continue
+        source = "" if embed.name in EMBEDS else embed_link(call).rpartition("](")[2][:-1]
+        if source := source or image_source(embed) or address_of(embed):
+            embed.name, embed["src"] = "embed", page.resolved(source)
+            mend(embed)
+        else:
+            lost.append(" ".join(filter(None, [f"<{embed.name}>", call.get("title")])))
+            embed.extract()
+    if lost:
+        report.warn(page.file, "", _("Left out, because it names no address to link to: %s.") % ", ".join(lost))
+
+
+def _contents(build: BuildPages, base: str, default: str, moving: bool, report: Report) -> list[Content]:
     pages = build.pages
     marked = any(page.soup.select_one("[data-pagefind-body]") for page in pages)
     parts = Counter(
@@ -112,7 +141,7 @@ def _contents(build: BuildPages, base: str, default: str, report: Report) -> lis
     for content in list(contents):
         headings = content.main.find_all(["h1", "h2"], limit=2)
         listed = boilerplate.remove_teasers(content.page, content.main, titles)
-        for heading in (heading for heading in headings if words_of(heading) == content.title):
+        for heading in (heading for heading in headings if content.title in (words_of(heading), _said(heading))):
             heading.extract()
         if (
             listed
@@ -121,6 +150,8 @@ def _contents(build: BuildPages, base: str, default: str, report: Report) -> lis
         ):
             unread[_("a list of other pages")].append(content.page.file)
             contents.remove(content)
+    for content in contents if moving else ():
+        _link_embeds(content, report)
     for spoken in [set(languages()), *({lang} for lang in languages())]:
         boilerplate.remove_repeats([content.main for content in contents if content.lang in spoken])
     for content in list(contents):
@@ -241,7 +272,7 @@ def read_built_site(
     marked = any(page.soup.select_one("[data-pagefind-body]") for page in build.pages)
     read = [page for page in live if not _why_unread(page, "", marked)]
     careers = built_sources(files, read, base, default, report)  # before the pages lose their headers and sidebars
-    groups = _groups(_contents(build, base, default, report), default)
+    groups = _groups(_contents(build, base, default, served.moving, report), default)
     taken, entries = _names(groups, served), []
     for group, name in zip(groups, taken, strict=True):
         try:

@@ -2,7 +2,7 @@
 
 import json
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +14,11 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
 
 from records.presentation.addresses import old_address
-from records.text.unseen import hiding_selectors, is_unseen
+from records.text.html_layout import address_of
+from records.text.unseen import hiding_selectors, is_hidden, is_unseen
 from records.transfer import field_parsers
+from records.transfer.built.linked_data import OTHERS_WORDS, is_a, own_things
+from records.transfer.generated.project import listed
 from records.transfer.report import Invalid
 
 IGNORED = "[data-pagefind-ignore], [data-vouchfolio-ignore]"
@@ -33,17 +36,7 @@ _FURNITURE = regex.compile(
 )
 _MAIN = ("[data-pagefind-body]", "main, [role=main]", "#main, #main-content, #content", "article")
 _POSTS = {"BlogPosting", "Article", "NewsArticle", "TechArticle", "ScholarlyArticle"}
-_OTHERS_WORDS = (
-    "Review",
-    "UserReview",
-    "CriticReview",
-    "Recommendation",
-    "Rating",
-    "Comment",
-    "Question",
-    "Answer",
-    "Quotation",
-)
+_SCRIPTED_PAGE = regex.compile(r"(.*//(?:gist\.github\.com|asciinema\.org/a)/[^?#]+)\.js\b")
 HEADINGS = [f"h{level}" for level in range(1, 7)]
 _TRACKING = regex.compile(r"(?:utm_\w++|ref|[fg]b?clid|mc_[ce]id|replytocom|phpsessid|jsessionid)(?:=|$)", regex.I)
 
@@ -70,17 +63,10 @@ def words_of(element: Tag) -> str:
     return unicodedata.normalize("NFC", " ".join(element.get_text().split()))
 
 
-def _things(data: Any) -> Iterator[dict[str, Any]]:
-    for item in data if isinstance(data, list) else [data]:
-        if isinstance(item, dict):
-            yield item
-            for key in ("@graph", "mainEntity", "founder", *("author", "publisher") * (not is_a(item, *_OTHERS_WORDS))):
-                yield from _things(item.get(key))
-
-
-def is_a(thing: dict[str, Any], *types: str) -> bool:
-    given = thing.get("@type")
-    return any(name in types for name in (given if isinstance(given, list) else [given]))
+def _is_of_a_guest(meta: Tag) -> bool:
+    """Microdata may give the author and the date of a review or a comment."""
+    around = (parent.get(key) for parent in meta.parents for key in ("itemtype", "itemprop"))
+    return bool(meta.get("itemprop")) and any(name and OTHERS_WORDS.search(str(name)) for name in around)
 
 
 @dataclass(eq=False)
@@ -100,18 +86,20 @@ class HtmlPage:
         found: dict[str, list[str]] = {}
         for tag in self.soup.find_all("meta", content=True):
             name = next((tag[key] for key in ("name", "property", "itemprop", "http-equiv") if tag.get(key)), "")
-            if content := " ".join(str(tag["content"]).split()):
+            if (content := " ".join(str(tag["content"]).split())) and not _is_of_a_guest(tag):
                 found.setdefault(str(name).lower(), []).append(content)
         return found
 
     @cached_property
     def things(self) -> list[dict[str, Any]]:
         """Its JSON-LD."""
-        found: list[dict[str, Any]] = []
+        found: list[Any] = []
         for script in self.soup.find_all("script", type="application/ld+json"):
             with suppress(ValueError, RecursionError):
-                found += _things(json.loads(script.get_text(), strict=False))
-        return found
+                found += listed(json.loads(script.get_text(), strict=False))
+        with suppress(RecursionError):
+            return own_things(found)
+        return []
 
     @cached_property
     def _base(self) -> str:
@@ -163,6 +151,12 @@ class HtmlPage:
         selectors = {*selectors, *hiding_selectors("\n".join(style.get_text() for style in soup.find_all("style")))}
         for script in soup.select('script[type^="math/tex"]'):
             script.replace_with(f"$${script.get_text()}$$")
+        for holder in soup.select("object, script[src]"):  # each goes below, but what it embeds is seen
+            source = address_of(holder)
+            address = source if holder.name == "object" else "".join(_SCRIPTED_PAGE.findall(source))
+            if (address or holder.name == "object" or "embed" in source) and not is_hidden(holder.attrs, selectors):
+                title = str(holder.get("title") or ("" if address else source))
+                holder.insert_before(soup.new_tag("embed", src=address, title=title))
         for formula in soup.find_all("math"):
             if tex := formula.find("annotation"):
                 formula.replace_with(f"${tex.get_text().strip()}$")

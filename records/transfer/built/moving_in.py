@@ -1,20 +1,25 @@
 """A crawled site's pages become this site's own: with their files, their links and their old addresses."""
 
 from collections import Counter
+from functools import cached_property
 from urllib.parse import quote, unquote, urlsplit
 
 from django.conf import settings
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from records.models import LISTS, Kind, Record
 from records.presentation.addresses import old_address, same_page
 from records.presentation.models import LONGEST_ADDRESS
+from records.text.slugs import slugify
 from records.transfer.built.served_files import Served
 from records.transfer.entries import Entry, Text
 from records.transfer.field_parsers import language_of
 from records.transfer.generated.conventions import FEEDS
+from records.transfer.generated.list_folders import LONGEST_NAME, divided, list_names
 from records.transfer.generated.navigation import section_named
 from records.transfer.images import Images, replace_addresses
+from records.transfer.read.generators import SECTIONS
 from records.transfer.read.site_file import Presentation
 from records.transfer.report import Report
 
@@ -26,21 +31,45 @@ class MovingIn:
         self.texts = [text for _entry, text in texts if text.file in files.addresses]
         self.paths = {text.file: Record(kind=entry.kind, slug=entry.slug).path(text.lang) for entry, text in texts}
         self.kinds = {text.file: entry.kind for entry, text in texts if entry.kind in LISTS}
+        places = {text.file: (entry.kind, self._folder(entry)) for entry, text in texts if text.file in files.addresses}
+        self.names = list_names([places[text.file] for text in self.texts if text.lang == default])
+        self.lists = {
+            file: self.names.get(places.get(file, ("", "")), LISTS[kind]) for file, kind in self.kinds.items()
+        }
         self.feeds = {files.name + feed: f"/{default}/feed.xml" for feed in FEEDS}
         self.fronts: dict[str, Text] = {}  # by language
 
-    def _list_for(self, file: str) -> str:
-        """A page that was left out leads to the list that its pages are on now, or else to the front."""
+    def _below(self, file: str) -> tuple[str, str]:
+        """The language that its address names, and the rest of its path."""
         below = old_address(self.files.addresses[file]).removeprefix(old_address(self.files.name)).strip("/")
         first, _slash, rest = below.partition("/")
-        lang, below = (code, rest) if (code := language_of(first)) else (self.default, below)
+        return (code, rest) if (code := language_of(first)) else (self.default, below)
+
+    def _folder(self, entry: Entry) -> str:
+        """The folder that was its list, by its name or because it had a page. A post's category may be neither."""
+        file = entry.texts[entry.original].file
+        if file not in self.files.addresses:
+            return ""
+        folders = self._below(file)[1].split("/")[:-1]
+        named = (name for name in folders if SECTIONS.get(name) == entry.kind)
+        paged = (name for name in folders[:1] if name in self._tops and not name.isdigit())
+        return slugify(unquote(next(named, "") or next(paged, "")))[:LONGEST_NAME]
+
+    @cached_property
+    def _tops(self) -> set[str]:
+        return {self._below(file)[1] for file in self.files.addresses}
+
+    def _list_for(self, file: str) -> str:
+        """A page that was left out leads to the list that its pages are on now, or else to the front."""
+        lang, below = self._below(file)
         folder = file.removesuffix(".html").removesuffix("/index") + "/"
-        inside = Counter(kind for name, kind in self.kinds.items() if name.startswith(folder))
+        inside = Counter(listed for name, listed in self.lists.items() if name.startswith(folder))
         top = below.partition("/")[0]
-        section = next((LISTS[kind] for kind, _count in inside.most_common(1)), None) or section_named(top)
+        named = (name for (_kind, known), name in self.names.items() if known == slugify(unquote(top)))
+        section = next((name for name, _count in inside.most_common(1)), None) or next(named, section_named(top))
         if not section and top.startswith(("tag", "categor", "archive", "page")) and self.kinds:
             section = LISTS[Counter(self.kinds.values()).most_common(1)[0][0]]
-        filled = section in ("cv", "contact", *(LISTS[kind] for kind in self.kinds.values()))
+        filled = section in ("cv", "contact", *self.lists.values())
         return f"/{lang}/{section}/" if filled else f"/{lang}/"
 
     def _path(self, link: str) -> str:
@@ -106,6 +135,12 @@ class MovingIn:
             self._fill_front(profile)
         for text in self.texts:
             text.own |= {"body": self._relinked(text), "origin": "", "anchors": {}}
+            if text.file in self.lists and (name := self.lists[text.file]) != LISTS[self.kinds[text.file]]:
+                text.own["tags"] = [*text.own["tags"], f"{name}/"]
             if profile and self.fronts.get(text.lang) is text:
                 profile.texts[text.lang].own["body"] = text.own["body"]
-        return Presentation(redirects=self._redirects())
+        menu = [
+            {"target": f"{name}/", "labels": {self.default: capfirst(folder.replace("-", " "))}}
+            for name, folder in divided(self.names).items()
+        ]
+        return Presentation(menu=menu, redirects=self._redirects())

@@ -121,6 +121,8 @@ MATERIALS = {
     **{"html": "Paper", "supp": "Supplement", "repo": "Code", "repository": "Code", "external": "Website"},
 }
 
+# Keys and data files that are no part of a CV, though a CV may have such a heading, or they have dates.
+NO_SECTIONS = r"social|link|nav|menu|^(?:cv|author|media|misc|other|blog|post|comment)s?$"
 # An entry's fields, by the record's name for each.
 CV_FIELDS = {
     "title": (
@@ -142,7 +144,7 @@ CV_FIELDS = {
     ),
     "subtitle": ("area", "field", "level", "fluency", "department"),
     "location": ("location",),
-    "summary": ("summary", "description", "maindescription", "subtitle", "reference"),
+    "summary": ("summary", "description", "maindescription", "subtitle", "reference", "detail"),
     "highlights": ("highlights", "description", "courses"),
     "tags": ("keywords", "tags", "details", "items"),
     "score": ("score", "gpa", "grade"),

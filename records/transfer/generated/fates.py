@@ -15,6 +15,7 @@ from records.transfer.generated import astro, hugo, jekyll
 from records.transfer.generated.globs import glob_matches
 from records.transfer.generated.inheritance import Inheritance, Inherited, with_inherited
 from records.transfer.generated.project import ASTRO, HUGO, JEKYLL, Project, listed
+from records.transfer.generated.settings_files import OTHER_GENERATOR
 from records.transfer.generated.source_page import Fate, SourcePage
 from records.transfer.generated.theme import Theme
 from records.transfer.read.crawl_rules import CrawlRules
@@ -132,6 +133,13 @@ def settled(fate: Fate) -> Fate:
 
 
 def doubt_reason(doubt: str) -> str:
+    if OTHER_GENERATOR.fullmatch(doubt) and not doubt.startswith("astro."):
+        message = _(
+            "It is a draft, because %s shows that a program builds this site, and we found no settings of Jekyll, Hugo "
+            "or Astro to tell what it publishes. Import the folder that has those settings, give the build with "
+            "--built, or publish the page in the admin."
+        )
+        return message % doubt
     return _("It is a draft, because we cannot tell what this does to it: %s. With --built, the build decides.") % doubt
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import regex
 
 from records.models import Kind
-from records.text.markdown_plain import plain, visible
+from records.text.markdown_plain import plain, visible, words_in
 from records.transfer.entries import BLANKS
 from records.transfer.generated.conventions import MATERIALS
 from records.transfer.generated.project import at, listed, tables
@@ -15,6 +15,14 @@ from records.transfer.schema import folded, names_of
 
 _MARKED_UP = ("summary", "subtitle", "organisation", "location", "authors")
 _WITH_MATERIALS = (Kind.PUBLICATION, Kind.TALK, Kind.TEACHING, Kind.CASE_STUDY, Kind.ARTICLE)
+_RESPELT = regex.compile(r"<(su[bp]|s|del|strike|ruby)\b[^<>]*+>.{0,500}?</\1>", regex.I | regex.S)
+_STYLING = regex.compile(r"</?(?:b|i|u|em|strong|sub|sup|br|span)\b[^<>]*+>")
+
+
+def _title(written: str) -> str:
+    """Any other tag stays, since a title may name one."""
+    said = _RESPELT.sub(lambda found: html.escape(words_in(found[0])), visible(written, "", html=False))
+    return html.unescape(_STYLING.sub("", said))
 
 
 def _keys(front: dict[str, Any], names: tuple[str, ...]) -> list[str]:
@@ -60,13 +68,7 @@ def tidy(front: dict[str, Any], body: str, kind: str, file: str, images: Images,
     if kind == Kind.ARTICLE and front.get("categories") and not front.get("tags"):
         front["tags"] = front.pop("categories")
     for key in _keys(front, ("title",)):
-        front[key] = (
-            html.unescape(
-                regex.sub(r"</?(?:b|i|u|em|strong|sub|sup|br|span)\b[^<>]*+>", "", visible(front[key], "", html=False))
-            )
-            if isinstance(front[key], str)
-            else front[key]
-        )
+        front[key] = _title(front[key]) if isinstance(front[key], str) else front[key]
     # The second of two summaries, and a citation with nobody else to name the authors, would be lost.
     spare = _keys(front, names["summary"])[1:] + ([] if _keys(front, names["authors"]) else _keys(front, ("citation",)))
     first = [front[key] for key in _keys(front, names["summary"])[:1]]

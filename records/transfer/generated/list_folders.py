@@ -36,6 +36,25 @@ def _category_pages(pages: list[SourcePage]) -> dict[str, str]:
     return {file: min(names) for file, names in named.items() if len(names) == 1 and not has_blog}
 
 
+def list_names(places: list[tuple[str, str]]) -> dict[tuple[str, str], str]:
+    """The list for each kind and folder, given those of every page."""
+    lists: dict[tuple[str, str], str] = {}
+    for kind in LISTED_KINDS:
+        sizes = Counter(folder for its_kind, folder in places if its_kind == kind)
+        usual = (name for name in (LISTS[kind], *_BLOGS, "") if name in sizes)
+        main = next(usual, max(sorted(sizes), key=sizes.__getitem__, default=""))
+        for name in sorted(filter(None, sizes), key=lambda name: (name != main, name)):
+            taken = name in TAKEN_NAMES or name in lists.values()
+            lists[kind, name] = LISTS[kind] if name == main else f"{name}-{LISTS[kind]}" if taken else name
+    return lists
+
+
+def divided(lists: dict[tuple[str, str], str]) -> dict[str, str]:
+    """The lists of each kind that has several, with their folders' names."""
+    kinds = {kind for (kind, _folder), name in lists.items() if name != LISTS[kind]}
+    return {name: folder for (kind, folder), name in lists.items() if kind in kinds}
+
+
 class ListFolders:
     """A list is named as its address is here, such as "articles" or "notes"."""
 
@@ -43,22 +62,14 @@ class ListFolders:
         self.project = project
         self.category_pages = _category_pages(pages) if project.generator == JEKYLL else {}
         documents = [page for page in pages if page.location.kind in LISTED_KINDS and not page.fate.unpublished]
-        self.lists: dict[tuple[str, str], str] = {}  # by kind and folder
-        for kind in LISTED_KINDS:
-            # A translation's folder may have a translated name.
-            own = (page for page in documents if page.location.kind == kind and page.lang == default)
-            self._divide(kind, Counter(map(self.folder_of, own)))
+        # A translation's folder may have a translated name.
+        self.lists = list_names(
+            [(page.location.kind, self.folder_of(page)) for page in documents if page.lang == default]
+        )
         above = defaultdict(set)
         for page in (page for page in documents if page.fate.addresses and not page.fate.guessed):
             above[posixpath.dirname(_place(page))].add(self.list_of(page))
         self.above = {place: min(names) for place, names in above.items() if len(names) == 1}
-
-    def _divide(self, kind: str, sizes: Counter[str]) -> None:
-        usual = (name for name in (LISTS[kind], *_BLOGS, "") if name in sizes)
-        main = next(usual, max(sorted(sizes), key=lambda name: sizes[name], default=""))
-        for name in sorted(filter(None, sizes), key=lambda name: (name != main, name)):
-            taken = name in TAKEN_NAMES or name in self.lists.values()
-            self.lists[kind, name] = LISTS[kind] if name == main else f"{name}-{LISTS[kind]}" if taken else name
 
     def folder_of(self, page: SourcePage) -> str:
         """Nothing for a page that stands in no folder, or in one named for a year."""
@@ -92,8 +103,3 @@ class ListFolders:
     def around(self, page: SourcePage) -> str | None:
         """The list that holds the folder which a free page stands in."""
         return self.named(page.location.below.partition("/")[0])
-
-    def divided(self) -> dict[str, str]:
-        """The lists of each kind that has several, with their folders' names."""
-        kinds = {kind for (kind, _folder), name in self.lists.items() if name != LISTS[kind]}
-        return {name: folder for (kind, folder), name in self.lists.items() if kind in kinds}

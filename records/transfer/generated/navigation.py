@@ -17,7 +17,7 @@ from records.transfer.field_parsers import language_of
 from records.transfer.generated import hugo
 from records.transfer.generated.address_book import AddressBook
 from records.transfer.generated.conventions import FEEDS, LIST_NAMES
-from records.transfer.generated.list_folders import ListFolders
+from records.transfer.generated.list_folders import ListFolders, divided
 from records.transfer.generated.project import HUGO, Project, at, is_on, listed, table, tables
 from records.transfer.generated.source_page import SourcePage
 from records.transfer.read.generators import SECTIONS
@@ -132,7 +132,7 @@ def _links(project: Project, pages: list[SourcePage], lang: str) -> Iterator[Lin
 def _list_items(lists: ListFolders, pages: list[SourcePage], lang: str) -> Iterator[dict[str, Any]]:
     """Beside Notes and Reviews, "Articles" would not tell which list it is. So each keeps the name that it had."""
     over = [(lists.shown_by(page), page) for page in pages if page.location.kind == Kind.PAGE and page.get("title")]
-    for name, folder in lists.divided().items():
+    for name, folder in divided(lists.lists).items():
         titles = {page.lang: str(page.get("linkTitle", "title")).strip()[:100] for shown, page in over if shown == name}
         yield {"target": f"{name}/", "labels": {lang: capfirst(folder.replace("-", " "))} | titles}
 

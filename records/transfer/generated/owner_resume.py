@@ -122,8 +122,9 @@ def sample_reason() -> str:
 
 
 def _data_sections(project: Project) -> Iterator[tuple[str, str, Any]]:
-    """Each data file, or folder of them, that is named for a section of a CV: its name, its file and its entries."""
+    """Each data file, or folder of them, that may be a section of a CV: its name, its file and its entries."""
     folders: dict[str, list[Any]] = {}
+    quiet = replace(project, report=Report())
     for name, file in project.data_files.items():
         top = name.partition("/")[0]
         if yaml_cvs.kind_of(top) and not _CV_FILE.fullmatch(file):
@@ -131,6 +132,8 @@ def _data_sections(project: Project) -> Iterator[tuple[str, str, Any]]:
                 yield name, file, project.data(name)
             else:
                 folders.setdefault(file[: file.index(name)] + top, []).append(project.data(name))
+        elif top == name and not (_CV_FILE.fullmatch(file) or file.endswith("resume.json")):
+            yield name, file, quiet.data(name)
     yield from ((posixpath.basename(folder), folder, entries) for folder, entries in folders.items())
 
 
@@ -180,7 +183,7 @@ def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage
         if _CV_FILE.fullmatch(file) or (project.files.lone and file.lower().endswith((".yml", ".yaml")))
     }
     if names_sample_person([at(author, key) for key in ("title", "name")]):
-        yaml_cvs.add_sections(resume, yaml_cvs.sections_of(author), author_file, report, sample_reason())
+        yaml_cvs.add_file(resume, author, author_file, report, sample_reason())
         author = {}
     named = {
         name: next((page.front for page in pages if page.location.name == name and page.fate.is_listed), {})
@@ -191,7 +194,7 @@ def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage
     places["contact"] = next((at(block, "content") or block for kind, block, _text in blocks if kind == "contact"), {})
     home = project.source(personal.home.file) if personal.home else ""
     basics = Person(project, places).basics(pages, home)
-    yaml_cvs.add_sections(resume, yaml_cvs.sections_of(author), author_file, report)
+    yaml_cvs.add_file(resume, author, author_file, report)
     for page in personal.all():
         for kind, settings, _text in blocks_of(page):
             items = next(filter(None, (at(settings, key) for key in ("items", "experience", "item", "feature"))), None)
@@ -204,8 +207,8 @@ def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage
                 held = sample_reason() if has_sample_entries(items) else ""
                 yaml_cvs.add_sections(resume, [(heading, items)], page.file, report, held)
     for name, file, entries in _data_sections(project):
-        if yaml_cvs.is_understood(name, entries):
-            yaml_cvs.add_sections(resume, [(name, entries)], file, report, why_unshown(project, file, pages, name))
+        if yaml_cvs.tells_career(name, entries):
+            yaml_cvs.add_loose_sections(resume, {name: entries}, file, report, why_unshown(project, file, pages, name))
     for file, data in cvs.items():
         head = yaml_cvs.basics_of(data)
         sample = is_someone_else(at(head, "name"), basics.get("name", "")) or has_sample_entries(data)
@@ -217,7 +220,7 @@ def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage
             basics = (
                 Person(Project(project.files, report), {"author": head}).basics([], "") | private | website | basics
             )
-        yaml_cvs.add_sections(resume, yaml_cvs.sections_of(data), file, report, held)
+        yaml_cvs.add_file(resume, data, file, report, held)
     if author_file and not basics.get("image"):
         beside = (f"{posixpath.dirname(author_file)}/avatar.{kind}" for kind in ("jpg", "jpeg", "png", "webp"))
         basics["image"] = next((f"/{found}" for found in map(project.files.find, beside) if found), "")

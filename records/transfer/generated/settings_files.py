@@ -24,7 +24,7 @@ _SETTINGS = {
 _CONTENT = {JEKYLL: ("_posts/", "_layouts/", "_pages/"), HUGO: ("content",), ASTRO: ("src/",)}
 _PRECEDENCE = {JEKYLL: (".yml", ".yaml", ".toml"), HUGO: (".toml", ".yaml", ".yml", ".json")}
 _ADDED_UP = {"exclude", "defaults", "cascade", "ignorefiles"}  # what either of two files hides is hidden
-_OTHER_GENERATOR = regex.compile(r"package\.json|[\w-]+[.-]config\.[mc]?[jt]s|\w*conf\.py|(?:mkdocs|_quarto)\.ya?ml")
+OTHER_GENERATOR = regex.compile(r"package\.json|[\w-]+[.-]config\.[mc]?[jt]s|\w*conf\.py|(?:mkdocs|_quarto)\.ya?ml")
 
 
 def _merged(settings: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
@@ -103,7 +103,7 @@ def read_project(files: Files, report: Report) -> Project:
         if any(file.startswith("_layouts/") for file in files.openers):
             project.generator = JEKYLL  # it needs no settings
         else:
-            project.doubt = next(filter(_OTHER_GENERATOR.fullmatch, files.openers), "")
+            project.doubt = next(filter(OTHER_GENERATOR.fullmatch, files.openers), "")
         return project
     (project.generator, names), *others = generators.items()
     project.doubt = ", ".join(names[0][0] for _generator, names in others)

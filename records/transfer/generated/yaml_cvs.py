@@ -12,7 +12,7 @@ from records.text.words import normalise
 from records.transfer import field_parsers
 from records.transfer.career.headings import KINDS, topic_of
 from records.transfer.entries import BLANKS
-from records.transfer.generated.conventions import CV_FIELDS
+from records.transfer.generated.conventions import CV_FIELDS, NO_SECTIONS
 from records.transfer.generated.project import at, listed, table, tables
 from records.transfer.read.resumes import FROM_FILE, HELD
 from records.transfer.read.switches import read_switches
@@ -26,11 +26,13 @@ _NAMED_LISTS = (Kind.SKILL, Kind.INTEREST)
 
 
 def kind_of(heading: str) -> str | None:
-    return (KINDS | {"references": Kind.REFERENCE}).get(topic_of(heading.replace("_", " ")))
+    words = heading.replace("_", " ")
+    unpaid = Kind.VOLUNTEER if regex.search(r"\bservice\b", words, regex.I) else None  # such as "Academic service"
+    return (KINDS | {"references": Kind.REFERENCE}).get(topic_of(words), unpaid)
 
 
 def sections_of(data: Any) -> list[Section]:
-    """al-folio lists its sections, RenderCV has them under `cv.sections`, and others at the top."""
+    """al-folio lists its sections, RenderCV has them under `cv.sections`. `add_loose_sections` reads the others."""
     if isinstance(data, list):
         return [
             (str(at(part, "title") or ""), at(part, "contents"))
@@ -38,11 +40,7 @@ def sections_of(data: Any) -> list[Section]:
             if not read_switches(part).withheld
         ]
     inner = table(at(data, "cv.sections")) or table(at(data, "sections"))
-    return list(inner.items()) or [
-        (key, value)
-        for key, value in table(data).items()
-        if isinstance(value, list | dict) and is_understood(key, value)
-    ]
+    return list(inner.items())
 
 
 def basics_of(data: Any) -> dict[str, Any]:
@@ -182,3 +180,32 @@ def add_sections(resume: dict[str, Any], sections: list[Section], file: str, rep
             resume.setdefault("basics", {}).setdefault("summary", "\n\n".join(_lines(contents)))
         elif contents not in BLANKS:
             report.warn(file, heading, " ".join([_("The site has no such section."), _("It is left out.")]))
+
+
+def tells_career(name: str, contents: Any) -> bool:
+    """Whether a key or a data file is a CV's section, by its name or its dates. We may have no kind for it."""
+    if not (contents and isinstance(contents, list | dict)):
+        return False
+    dated = any(at(item, key) for item in tables(_items(contents)) for field in DATES for key in CV_FIELDS[field])
+    likely = dated or topic_of(name.replace("_", " ")) == "other"
+    return bool(kind_of(name)) or (likely and not regex.search(NO_SECTIONS, name, regex.I))
+
+
+def add_loose_sections(resume: dict[str, Any], data: Any, file: str, report: Report, held: str = "") -> None:
+    """Of keys that stand among others, so that not each is a section."""
+    for name, contents in table(data).items():
+        if isinstance(contents, list | dict) and is_understood(name, contents):
+            add_sections(resume, [(name, contents)], file, report, held)
+        elif tells_career(name, contents) and kind_of(name):
+            message = _("Its entries were not understood. They are left out, unless the review suggests them.")
+            report.warn(file, name, message)
+        elif tells_career(name, contents):
+            report.warn(file, name, " ".join([_("The site has no such section."), _("It is left out.")]))
+
+
+def add_file(resume: dict[str, Any], data: Any, file: str, report: Report, held: str = "") -> None:
+    """A CV, or an author's file."""
+    if sections := sections_of(data):
+        add_sections(resume, sections, file, report, held)
+    else:
+        add_loose_sections(resume, data, file, report, held)

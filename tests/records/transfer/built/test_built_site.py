@@ -164,6 +164,13 @@ def test_the_visitors_page_is_known_by_its_own_address(load):
     assert [[entry.record.slug for entry in entries] for entries in found] == [["shed"], ["ebb"], []]
 
 
+@pytest.mark.parametrize("head", ["106 eggs", "10⁶ eggs"])
+def test_a_title_keeps_its_raised_digits(load, head):
+    eggs = f"<title>{head}</title><main><h1>10<sup>6</sup> eggs</h1><p>We counted them.</p></main>"
+    load(SITE | {"eggs.html": eggs}, published_at=AT)
+    assert (text(slug="eggs").title, text(slug="eggs").body) == ("10⁶ eggs", "We counted them.")
+
+
 def test_a_text_fragment_names_both_ends():
     assert (
         with_fragment("https://a.example/", "Low-water, twice") == "https://a.example/#:~:text=Low%2Dwater%2C%20twice"
@@ -171,6 +178,19 @@ def test_a_text_fragment_names_both_ends():
     assert (
         with_fragment("https://a.example/#b", "a b c d e\nf | g h") == "https://a.example/#b:~:text=a%20b%20c%20d,g%20h"
     )
+
+
+@pytest.mark.parametrize(
+    ("excerpt", "ends"),
+    [
+        ("Fortran · Rust", "Fortran,Rust"),
+        ("CO₂ fell by a third in 10⁶ m².", "fell%20by%20a%20third%20in"),
+        ("We counted 10⁻⁶ of 2^n eggs.", "We%20counted,eggs."),
+        ("共10⁶个", "%E5%85%B1,%E4%B8%AA"),
+    ],
+)
+def test_a_text_fragment_holds_no_word_that_the_page_spells_otherwise(excerpt, ends):
+    assert with_fragment("https://a.example/", excerpt) == f"https://a.example/#:~:text={ends}"
 
 
 def test_the_upload_route(owner):  # noqa: F811

@@ -1,5 +1,6 @@
-from records.models import LiveSite, Translation
+from records.models import LiveSite, MenuItem, Translation
 from records.transfer.live import import_address
+from tests.records.transfer.generated.test_site_shape import titles
 from tests.records.transfer.live.conftest import host  # noqa: F401
 from tests.records.transfer.live.invented_pages import html, moved, sitemap
 from tests.records.transfer.sites import picture, text, warned
@@ -43,3 +44,38 @@ def test_the_home_page_and_its_cv_go_to_the_front(host, client):  # noqa: F811
     assert text(slug="shed").body == "Go [home](/en/), or follow [the feed](/en/feed.xml)."
     assert client.get("/ada/cv.pdf")["Location"] == text(kind="profile").record.file.url
     assert [client.get(old)["Location"] for old in ("/ada/", "/ada/shed", "/shed")] == ["/en/", *["/en/shed/"] * 2]
+
+
+def test_an_embed_becomes_a_link_or_is_named_in_the_report(host):  # noqa: F811
+    main = """<p>Watch these.</p><h2>Film</h2><iframe data-src="https://v.example/1" title="Dive"></iframe>
+    <video><source src="https://v.example/2.mp4"></video><object data="https://v.example/3.pdf">Fallback</object>
+    <lite-youtube videoid="abc"></lite-youtube><script src="https://gist.github.com/ada/5.js"></script>
+    <iframe srcdoc="x" title="Chart"></iframe><map-viewer></map-viewer><site-icon></site-icon>
+    <object hidden data="https://v.example/secret"></object>"""
+    only = html("Reel", '<iframe src="https://v.example/reel"></iframe>')
+    site = host({"/": html("Harbour", "", "/shed/", "/reel/"), "/shed/": html("Shed", main), "/reel/": only})
+    said, body = warned(import_address(site.url, move=True)), text(slug="shed").body
+    assert "## Film\n\n[Dive](https://v.example/1)" in body and "secret" not in body and "Fallback" not in body
+    for end in ("v.example/2.mp4)", "v.example/3.pdf)", "abc)", "gist.github.com/ada/5)"):
+        assert end in body
+    assert "no address to link to: <iframe> Chart, <map-viewer>." in said
+    assert "(https://v.example/reel)" in text(slug="reel").body
+
+
+def test_blog_notes_and_reviews_stay_separate_lists(host, client):  # noqa: F811
+    dated = '<meta property="article:published_time" content="2021-03-14">'
+    posts = {"blog": "Ebb", "notes": "Flow", "reviews": "Moby", "sailing/2021": "Gale"}
+    pages = {f"/{folder}/{title.lower()}/": html(title, head=dated) for folder, title in posts.items()}
+    for folder, title in list(posts.items())[:3]:
+        pages[f"/{folder}/"] = html(folder, f'<ul><li><a href="{title.lower()}/">{title}</a></li></ul>')
+    site = host({"/": html("Harbour", "", *pages), **pages})
+    import_address(site.url, move=True)
+    lists = {
+        "/blog/": ("articles", ["Ebb", "Gale"]),
+        "/notes/": ("notes", ["Flow"]),
+        "/reviews/": ("reviews", ["Moby"]),
+    }
+    for old, (new, wanted) in lists.items():
+        assert client.get(old)["Location"] == f"/en/{new}/" and sorted(titles(client, f"/en/{new}/")) == wanted
+    assert [item.labels["en"] for item in MenuItem.objects.all()] == ["Blog", "Notes", "Reviews"]
+    assert not import_address(site.url, move=True).changed

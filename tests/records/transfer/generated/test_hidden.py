@@ -165,11 +165,17 @@ def test_an_unlisted_page_keeps_only_its_address(load, way):
         (jekyll(**{"_plugins/thin.rb": "site.posts.docs.reject! { |post| post.data['x'] }"}), "_plugins/thin.rb"),
         (jekyll("limit_posts: 1"), "limit_posts"),
         (jekyll(**hugo()), "hugo.toml"),
-        ({"gatsby-config.js": "", "content/posts/a.md": ORDINARY}, "gatsby-config.js"),
     ],
 )
 def test_what_we_do_not_understand_holds_back_all_that_it_may_govern(load, files, reason):
     assert f"cannot tell what this does to it: {reason}" in warned(load(files))
+    assert "Shown" not in public_words()
+
+
+@pytest.mark.parametrize("file", ["package.json", "gatsby-config.js", "mkdocs.yml"])
+def test_an_unknown_generator_holds_back_its_pages_and_the_report_says_what_to_do(load, file):
+    said = warned(load({file: "{}", "content/posts/a.md": ORDINARY}))
+    assert f"{file} shows that a program builds this site, and we found no settings" in said and "--built" in said
     assert "Shown" not in public_words()
 
 

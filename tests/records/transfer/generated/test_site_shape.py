@@ -282,3 +282,20 @@ def test_a_builds_copy_of_a_page_leads_to_it_too(db, folder, leads_to):
     built = folder({"a/index.html": html, "log/one/index.html": html})
     import_site(folder({"hugo.toml": RULES, "content/blog/ebb.md": post("Ebb")}), built=built)
     assert leads_to("/a/") == leads_to("/log/one/") == "/en/articles/ebb/"
+
+
+@pytest.mark.parametrize("end", ["---", "---\n", "---\r\n# the end\r\n---\r\n", "...\n"])
+def test_settings_may_end_with_a_line_of_dashes(load, end):
+    load({"config.yaml": f"---\nignoreFiles: [b.md]\n{end}", "content/a.md": post("A"), "content/b.md": post("B")})
+    assert [one.title for one in Translation.objects.public().documents()] == ["A"]
+
+
+def test_settings_after_a_line_of_dashes_are_refused(errors):
+    files = {"config.yaml": "title: Omar\n---\nignoreFiles: [a.md]", "content/a.md": post("A")}
+    assert errors(files) == {("config.yaml", "line 3")}
+
+
+def test_a_title_says_what_its_reader_sees(load):
+    title = "<s>Five</s>10<sup>6</sup> <b>tons</b> of CO<sub>2</sub> &amp; the <details> tag"
+    load({"_config.yml": JEKYLL, "_posts/2020-01-01-a.md": page(f'title: "{title}"')})
+    assert text(slug="a").title == "10⁶ tons of CO₂ & the <details> tag"
