@@ -3,14 +3,15 @@
 from django.db import models
 from django.urls import reverse
 
+SITE = "site"  # the source of what the pages of an imported site suggest
+
 
 class CareerReview(models.Model):
-    # "site" for the pages of an imported site, or "cv" and a language. A newer reading takes the place of the older.
+    # SITE, or "cv" and a language. A newer reading takes the place of the older.
     source = models.CharField(max_length=20, unique=True)
-    reading = models.JSONField(
-        null=True, blank=True
-    )  # see records/transfer/career/readings.py; gone once it is decided
-    digest = models.CharField(max_length=12)  # of the last reading, so that the same one is not offered again
+    # See records/transfer/career/readings.py. It is gone once it is decided on.
+    reading = models.JSONField(null=True, blank=True)
+    digest = models.CharField(max_length=12)  # of the last suggestions, so that the same are not offered again
     dropped = models.JSONField(default=list)  # the keys of suggestions that the owner turned down
 
     class Meta:

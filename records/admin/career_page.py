@@ -14,7 +14,7 @@ from records.admin.first_run import has_own_records
 from records.admin.import_form import TO_IMPORT
 from records.career_reviews import CareerReview
 from records.models import Kind
-from records.transfer.career.accepting import leaving, offers_of
+from records.transfer.career.accepting import offers_of, outdated
 from records.transfer.importing import accept_review
 from records.transfer.store.retire_demo import demo_records
 
@@ -57,10 +57,11 @@ def career_review(request: HttpRequest, key: int) -> HttpResponse:
         return _elsewhere(request, _("Nothing was imported."))
     offers = offers_of(review)
     forms = [OfferForm(offer, number, request.POST or None) for number, offer in enumerate(offers)]
-    if request.method == "POST" and all([form.is_valid() for form in forms]):  # noqa: C419 each must show its errors
+    has_errors = any(form.errors for form in forms)
+    if request.method == "POST" and not has_errors:
         return _accept(request, review, forms)
-    context = {"review": review, "groups": _groups(forms), "leaving": leaving(review, offers)}
-    context |= {"has_errors": any(form.errors for form in forms), "has_demo": demo_records().exists()}
+    context = {"review": review, "groups": _groups(forms), "outdated": outdated(review, offers)}
+    context |= {"has_errors": has_errors, "has_demo": demo_records().exists()}
     return site.page(request, "transfer/career.html", TITLE, **context)
 
 

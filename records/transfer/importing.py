@@ -9,16 +9,18 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from config.postgres.schema_and_locks import exclusively
-from records.career_reviews import CareerReview
+from records import history
+from records.career_reviews import SITE, CareerReview
 from records.languages import FALLBACK
 from records.models import Kind, Record, Translation
 from records.revision import lock_for_edit
 from records.transfer.built.build_verdicts import build_among
 from records.transfer.built.built_site import read_built_site
-from records.transfer.career.accepting import Offer, accepted, offer_for_review, offers_of
+from records.transfer.career.accepting import Offer, close, offer_for_review, offers_of, outdated
 from records.transfer.career.opening import open_cv
 from records.transfer.career.readings import Reading, read_sources
 from records.transfer.career.site_sources import UPLOAD, Source
+from records.transfer.entries import Entry
 from records.transfer.field_parsers import Unusable
 from records.transfer.images import Images
 from records.transfer.read.files import CV_FILES, Files, open_files
@@ -26,6 +28,7 @@ from records.transfer.read.linkedin_export import is_linkedin_export
 from records.transfer.read.parsed_site import ParsedSite, Progress, read_site
 from records.transfer.report import ImportFailed, Invalid, Remark, Report, printable
 from records.transfer.store import Store
+from records.transfer.store.edit_tracking import label
 from records.transfer.store.retire_demo import demo_records, retire_demo
 
 LOCK = "transfer"  # one import or export at a time
@@ -77,22 +80,36 @@ def _lone_cv(files: Files, language: str, report: Report) -> ParsedSite:
     return ParsedSite([], [], language, Images(files, report), careers=[source])
 
 
-def _store_offers(review: CareerReview, offers: list[Offer], report: Report, user: Any) -> None:
-    site = accepted(review, offers, report)
-    if site.entries:  # a deleted entry is among them only if the owner asked for it
+def _store_offers(review: CareerReview, offers: list[Offer], entries: list[Entry], report: Report, user: Any) -> None:
+    """`entries` are those of the offers that are to be written."""
+    unwanted = [offer.record for offer in offers if offer.record and offer.was_accepted and not offer.wanted]
+    gone = [*outdated(review, offers), *unwanted]
+    report.removed += map(label, gone)
+    history.discard(Record.objects.filter(pk__in=[record.pk for record in gone]), user, by_import=True)
+    close(review, offers)
+    if entries:  # a deleted entry is among them only if the owner asked for it
+        site = ParsedSite(entries, [], entries[0].original, Images(Files("", {}), report), source=review.source)
         store = Store(site, report, demo=False, prune=False, user=user, withheld=(), undelete=True)
         store.run(lambda step, done, total: None)
+
+
+def _accept_unseen(review: CareerReview, report: Report, user: Any) -> None:
+    """Nobody has looked, so what the site may be hiding is neither added nor updated."""
+    offers, entries = offers_of(review), []
+    for offer in offers:
+        suggestion, entry = offer.suggestion, offer.entry
+        if offer.wanted and not suggestion.held:
+            entries.append(entry)
+        elif entry.kind != Kind.PROFILE and not offer.was_accepted:
+            report.warn(entry.texts[entry.original].file, suggestion.name, suggestion.held or _("It is left out."))
+    _store_offers(review, offers, entries, report, user)
 
 
 def _suggest(source: str, reading: Reading, report: Report, *, accept: bool, again: bool, user: Any) -> None:
     if not (review := offer_for_review(source, reading, again)):
         return
-    offers = offers_of(review)
     if accept:
-        for offer in (offer for offer in offers if not offer.wanted and offer.suggestion.kind != Kind.PROFILE):
-            reason = offer.suggestion.held or _("It is left out.")
-            report.warn(reading.documents[offer.suggestion.document]["file"], offer.suggestion.name, reason)
-        _store_offers(review, offers, report, user)
+        _accept_unseen(review, report, user)
     else:
         report.suggestions = [printable(f"{Kind(one.kind).label}: {one.name}") for one in reading.suggestions]
         report.review = None if report.dry_run else review.pk
@@ -141,10 +158,9 @@ def import_site(
         reading = read_sources([] if demo else site.careers, site.entries)
         only_suggests = bool(site.careers and not site.entries)
         if only_suggests and not reading.suggestions:
-            raise ImportFailed(
-                [Remark(printable(files.name), "", _("Found no name, job, degree or other text to suggest."))]
-            )
-        source = f"cv-{reading.suggestions[0].lang}" if files.lone and reading.suggestions else "site"
+            message = _("Found no name, job, degree or other text to suggest.")
+            raise ImportFailed([Remark(printable(files.name), "", message)])
+        source = f"cv-{reading.suggestions[0].lang}" if files.lone and reading.suggestions else SITE
         replaces_demo = not demo and (accept or not only_suggests) and demo_records().exists()
         keep_demo = replaces_demo and not (remove_demo() if callable(remove_demo) else remove_demo)
         try:
@@ -181,7 +197,8 @@ def accept_review(review: CareerReview, offers: list[Offer], user: Any) -> Repor
         current = CareerReview.objects.filter(pk=review.pk, digest=review.digest, reading__isnull=False).first()
         if not current:
             return None
-        if any(offer.wanted for offer in offers) and demo_records().exists():
+        entries = [offer.entry for offer in offers if offer.wanted]
+        if entries and demo_records().exists():
             retire_demo(report, keep=False)
-        _store_offers(current, offers, report, user)
+        _store_offers(current, offers, entries, report, user)
     return report

@@ -26,8 +26,10 @@ from records.transfer.read.files import Files
 from records.transfer.report import Invalid, Report
 
 MOST_PDFS, MOST_PAGES = 3, 12
+DEEPEST = 2  # parts of a page's address, as in /about/cv/
 PAGE, PDF, DATA, UPLOAD = "page", "pdf", "data", "upload"
 _PAGES = ("cv", "about", "work", "education", "projects", "skills", "awards", "publications")
+_SERVED_FROM = regex.compile(r"^(?:static|public|content)/|^")  # the folders that a generator copies to the top
 
 
 @dataclass(frozen=True)
@@ -50,35 +52,48 @@ def _pdfs(files: Files, linked: Iterable[str], lang: str, report: Report) -> Ite
             report.warn(file, "", str(error))
 
 
+def _file_at(files: Files, address: str, base: str) -> str | None:
+    """The file that the site serves at an address, unless its server keeps it from search engines."""
+    if isinstance(files, Served):
+        return None if files.final(address) in files.noindex else files.file_at(address)
+    is_own = urlsplit(address).netloc == urlsplit(base).netloc
+    return files.find(unquote(_path_below(base, address))) if is_own else None
+
+
+def _path_below(base: str, address: str) -> str:
+    return urlsplit(address).path.removeprefix(urlsplit(base).path).lstrip("/")
+
+
 def _linked_cvs(files: Files, pages: list[HtmlPage], base: str) -> Iterator[str]:
     rules = CrawlRules(files, urlsplit(base).path)
     for page in pages:
         for link in page.soup.select("a[href], :is(iframe, embed)[src], object[data]"):
             address = page.resolved(link.get("href") or link.get("src") or link.get("data"))
-            path = urlsplit(address).path.removeprefix(urlsplit(base).path)
-            if isinstance(files, Served):
-                file = files.file_at(address) if files.final(address) not in files.noindex else None
-            else:
-                file = files.find(unquote(path)) if urlsplit(address).netloc == urlsplit(base).netloc else None
-            named = (
-                file and file.lower().endswith(".pdf") and vocabulary.names_a_cv(f"{words_of(link)} {unquote(path)}")
-            )
-            if file and named and not rules.against(f"/{path.lstrip('/')}"):
+            path, file = _path_below(base, address), _file_at(files, address, base)
+            if not (file and file.lower().endswith(".pdf")) or rules.against(f"/{path}"):
+                continue
+            if vocabulary.names_a_cv(f"{words_of(link)} {unquote(path)}"):
                 yield file
+
+
+def _career_name(page: HtmlPage, base: str) -> str | None:
+    """The last part of its address, which is empty for the home page. None if that does not tell of a career."""
+    path = old_address("/" + page.address.removeprefix(base))
+    parts = [unquote(part) for part in path.split("/") if part and not language_of(part)]
+    if not parts:
+        return ""
+    return parts[-1].replace("-", " ") if len(parts) <= DEEPEST and _tells_career(parts[-1]) else None
 
 
 def built_sources(files: Files, pages: list[HtmlPage], base: str, lang: str, report: Report) -> list[Source]:
     """`pages` are those that the build lists, as a reader sees them."""
-    chosen = []
-    for page in pages:
-        parts = [part for part in old_address("/" + page.address.removeprefix(base)).split("/") if part]
-        parts = [unquote(part) for part in parts if not language_of(part)]
-        if (language_of(page.tag) or lang) == lang and len(parts) < 3 and (not parts or _tells_career(parts[-1])):
-            chosen.append((page, "".join(parts[-1:]).replace("-", " ")))
-    chosen = sorted(chosen, key=lambda one: len(one[0].address))[:MOST_PAGES]
-    documents = (Document.of(page.file, shown_lines(page)[:MOST_LINES], name) for page, name in chosen)
-    pdfs = _pdfs(files, _linked_cvs(files, [page for page, _name in chosen], base), lang, report)
-    return [*(Source(document, PAGE, lang) for document in documents), *pdfs]
+    sources, chosen = [], list[HtmlPage]()
+    for page in sorted(pages, key=lambda page: len(page.address)):
+        name = _career_name(page, base)
+        if name is not None and (language_of(page.tag) or lang) == lang and len(chosen) < MOST_PAGES:
+            chosen.append(page)
+            sources.append(Source(Document.of(page.file, shown_lines(page)[:MOST_LINES], name), PAGE, lang))
+    return [*sources, *_pdfs(files, _linked_cvs(files, chosen, base), lang, report)]
 
 
 def _is_public(entry: Entry, text: Text) -> bool:
@@ -86,34 +101,42 @@ def _is_public(entry: Entry, text: Text) -> bool:
     return not (any(hidden) or text.own.get("draft") or text.own.get("publish_at"))
 
 
+def _career_texts(entries: list[Entry], lang: str) -> Iterator[tuple[Entry, Text]]:
+    for entry in entries:
+        if not (text := entry.texts.get(lang)) or not _is_public(entry, text):
+            continue
+        names = entry.slug.replace("-", " "), text.own.get("title", "")
+        if entry.kind == Kind.PROFILE or (entry.kind == Kind.PAGE and _tells_career(*names)):
+            yield entry, text
+
+
+def _written_cvs(shown: str, images: Images) -> Iterator[str]:
+    """The PDFs that the text links to, if the link's words or the file's name say that they are CVs."""
+    rules = CrawlRules(images.files)
+    for file, name in images.names.items():
+        if not (name.endswith(".pdf") and name in shown) or rules.against(_SERVED_FROM.sub("/", file, count=1)):
+            continue
+        labels = regex.findall(rf"\[([^\[\]]*+)\]\([^()\s]*?{regex.escape(name)}", shown)
+        if any(map(vocabulary.names_a_cv, [*labels, posixpath.basename(file)])):
+            yield file
+
+
 def written_sources(entries: list[Entry], menu: list[dict[str, Any]], images: Images, lang: str) -> list[Source]:
     """Of a generator's sources: the text that its pages were imported with, and the PDFs that those link to."""
     sources, shown = [], [str(item) for item in menu if not item.get("hidden")]
-    for entry in (entry for entry in entries if entry.kind in (Kind.PROFILE, Kind.PAGE)):
-        text = entry.texts.get(lang)
-        title, is_home = text.own.get("title", "") if text else "", entry.kind == Kind.PROFILE
-        if text and _is_public(entry, text) and (is_home or _tells_career(entry.slug.replace("-", " "), title)):
-            body = visible(text.own.get("body", ""))
-            shown += [body, entry.shared.get("file", "")]
-            sources.append(
-                Source(Document.of(text.file, markdown_lines(body)[:MOST_LINES], title * (not is_home)), PAGE, lang)
-            )
-    whole = "\n".join(shown)
-    linked = (
-        file
-        for file, name in images.names.items()
-        if name.endswith(".pdf") and name in whole
-        for words in [
-            *regex.findall(rf"\[([^\[\]]*+)\]\([^()\s]*?{regex.escape(name)}", whole),
-            posixpath.basename(file),
-        ]
-        if vocabulary.names_a_cv(words)
-    )
-    return [*sources[:MOST_PAGES], *_pdfs(images.files, linked, lang, images.report)]
+    for entry, text in _career_texts(entries, lang):
+        body = visible(text.own.get("body", ""))
+        title = text.own.get("title", "") if entry.kind == Kind.PAGE else ""
+        shown += [body, entry.shared.get("file", "")]
+        sources.append(Source(Document.of(text.file, markdown_lines(body)[:MOST_LINES], title), PAGE, lang))
+    pdfs = _pdfs(images.files, _written_cvs("\n".join(shown), images), lang, images.report)
+    return [*sources[:MOST_PAGES], *pdfs]
 
 
 def data_sources(found: Iterable[tuple[str, Any, str]], lang: str) -> list[Source]:
     """Of data files, each with why the site may not show it."""
-    named = ((file, posixpath.basename(file).partition(".")[0], data, held) for file, data, held in found)
-    documents = ((Document.of(file, data_lines(name, data)[:MOST_LINES]), held) for file, name, data, held in named)
-    return [Source(document, DATA, lang, held) for document, held in documents if document.lines]
+    sources = []
+    for file, data, held in found:
+        if lines := data_lines(posixpath.basename(file).partition(".")[0], data):
+            sources.append(Source(Document.of(file, lines[:MOST_LINES]), DATA, lang, held))
+    return sources

@@ -22,6 +22,7 @@ from records.transfer.store.edit_tracking import (
     Row,
     edited,
     from_files,
+    holds_own_work,
     is_edited,
     label,
     warn_of_replacing,
@@ -41,12 +42,16 @@ def _label_of(entry: Entry) -> str:
     return printable(record.doc if record.is_document else f"{SECTIONS[entry.kind]}: {heading}")
 
 
-def _holds_own_work(record: Record) -> bool:
-    return bool(edited(record)) or any(map(edited, record.translations.all()))
-
-
 def _digest(text: Text) -> str:
     return Translation(**text.own).digest()
+
+
+def _translate(original: Translation, change: Change) -> None:
+    """A CV in a second language translates the original as it now is, and must not publish one that is withdrawn."""
+    if not change.row.pk:
+        change.values.update({name: getattr(original, name) for name in PUBLISHED}, follows=True)
+    if change.values.keys() & Translation.TEXT_FIELDS:
+        change.values["original_digest"] = original.digest()
 
 
 class Store:
@@ -95,8 +100,9 @@ class Store:
     def _text_changes(self, record: Record, entry: Entry, original: str) -> dict[str, Change]:
         """By the files' languages. `original` is the record's original language after the import."""
         stored = {text.lang: text for text in record.translations.all()} if record.pk else {}
-        if original in stored and original not in entry.texts and from_files(stored[original]):
-            stored.setdefault(entry.original, stored[original])  # its language was corrected in the admin
+        lacked = stored.get(original) if original not in entry.texts else None
+        if lacked and from_files(lacked) and lacked.imported.get(SOURCE, "") == entry.source:
+            stored.setdefault(entry.original, lacked)  # its language was corrected in the admin
         changes = {}
         for lang, text in entry.texts.items():
             row = stored.get(lang) or Translation(record=record, lang=lang)
@@ -121,6 +127,8 @@ class Store:
         for change in changes.values():
             if first and not change.row.pk and change.values.get("follows"):
                 change.values.update({name: first.values.get(name, getattr(first.row, name)) for name in PUBLISHED})
+        if entry.source and lacked and first and first.row is not lacked:
+            _translate(lacked, first)
         return changes
 
     def _compare_with_original(self, entry: Entry, changes: dict[str, Change]) -> None:
@@ -160,6 +168,8 @@ class Store:
 
     def _leftovers(self, record: Record, entry: Entry, matched: list[Row]) -> list[Row]:
         """The rows to delete. Other languages that the import lacks are kept, and listed."""
+        if entry.source:  # a CV in a second language may have the very same words
+            return []
         covered = set() if record.is_document or entry.gathered else self.cv_languages
         digests = set(map(_digest, entry.texts.values()))
         gone: list[Row] = []
@@ -258,7 +268,7 @@ class Store:
         """Whether the import would have had this record, were it still wanted."""
         site = self.site
         if site.source or SOURCE in record.imported:  # an accepted suggestion is for its own review to take back
-            return site.source == record.imported.get(SOURCE) and record.kind in (site.kinds or ())
+            return False
         if record.is_document:
             return True
         gathered = bool(site.resumes) and site.resumes[0].gathered
@@ -270,12 +280,11 @@ class Store:
         if not self._is_covered(record):
             return
         same_source = any(resume.gathered for resume in self.site.resumes[:1]) == (GATHERED in record.imported)
-        listed = self.site.source or not record.is_document
-        dropped = listed and record.kind != Kind.PROFILE and from_files(record) and same_source
+        dropped = not record.is_document and record.kind != Kind.PROFILE and from_files(record) and same_source
         if (
             self.prune
             or any(map(self._is_retracted, record.translations.all()))
-            or (dropped and not _holds_own_work(record))
+            or (dropped and not holds_own_work(record))
         ):
             self.report.removed.append(label(record))
             history.discard(Record.objects.filter(pk=record.pk), self.user, by_import=True)

@@ -65,11 +65,14 @@ def _match_documents(entries: list[Entry], stored: list[Record]) -> dict[int, Re
     return matches
 
 
-def _is_enough(kind: str, shared: set[str]) -> bool:
+def _is_enough(entry: Entry, record: Record, shared: set[str]) -> bool:
     """A suggestion need not be on the site at all, so a job title alone does not make it a record's."""
-    if kind in OCCUPATIONS:
-        return len(shared & {"title", "organisation"}) + bool(shared & {"year", "end", "highlights"}) > 1
-    return kind == Kind.PROFILE or "title" in shared
+    translates = entry.original != record.original  # then its names may all differ
+    if entry.kind not in OCCUPATIONS:
+        return entry.kind == Kind.PROFILE or "title" in shared or translates
+    if translates and "start" in shared and entry.shared.get("end", "") == record.end:
+        return True
+    return len(shared & {"title", "organisation"}) + bool(shared & {"year", "end", "highlights"}) > 1
 
 
 def match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:
@@ -86,9 +89,11 @@ def match(entries: list[Entry], stored: list[Record]) -> dict[int, Record]:
         if kind == Kind.PROFILE and indexes and records:
             pairs = {0: 0}
         for i, j in pairs.items():
-            # Two papers share a year and a venue too often for that to make a page of the one into the other.
-            has_page = entries[indexes[i]].slug or records[j].slug
+            entry, record = entries[indexes[i]], records[j]
             shared = {name for name, _value in left[i] & right[j]}
-            if (not has_page or "title" in shared) and (not entries[indexes[i]].source or _is_enough(kind, shared)):
-                matches[indexes[i]] = records[j]
+            # Two papers share a year and a venue too often for that to make a page of the one into the other.
+            if (entry.slug or record.slug) and "title" not in shared:
+                continue
+            if not entry.source or _is_enough(entry, record, shared):
+                matches[indexes[i]] = record
     return matches

@@ -55,13 +55,12 @@ def edited(row: Row) -> list[str]:
     return [name for name in CONTENT[type(row)] if is_edited(row, name)]
 
 
+def holds_own_work(record: Record) -> bool:
+    return bool(edited(record)) or any(map(edited, record.translations.all()))
+
+
 def from_files(row: Row) -> bool:
     return bool(row.imported) and RETIRED not in row.imported
-
-
-def is_suggested(row: Row, lang: str) -> bool:
-    """Whether a newer suggestion in this language may update it. What is left of the demo may be replaced too."""
-    return RETIRED in row.imported or (SOURCE in row.imported and getattr(row, "original", lang) == lang)
 
 
 def _whole(row: Row, given: dict[str, Any]) -> dict[str, Any]:
