@@ -27,7 +27,7 @@ _NO_NAME = ("employers", "schools", "personal", "about")
 @cache
 def _around() -> regex.Pattern[str]:
     """What may stand beside a name: marks, the words "Curriculum Vitae", and the name in another script."""
-    marks = r"[\t|｜•·,:：(（—!]|\s\p{Pd}++\s|['’]s\b|(?<=[a-z])\s(?=\p{Han})|(?<=\p{Han})\s(?=[a-z])"
+    marks = r"[\t\p{S}|｜•·,:：(（—!]|\s\p{Pd}++\s|['’]s\b|(?<=[a-z])\s(?=\p{Han})|(?<=\p{Han})\s(?=[a-z])"
     return regex.compile(rf"{marks}|的?{vocabulary.any_of('cv')}(?: (?:of|de|von)\b)?", regex.I)
 
 

@@ -92,7 +92,7 @@ def _entry(item: dict[str, Any], topic: str, depth: int) -> Iterator[Line]:
     head, rest = _Head(topic), list[Line]()
     for key, value in ((_words(key), _name_of(value)) for key, value in item.items()):
         if not _is_flat(value):
-            rest += _items(value, topic, depth + 1)
+            rest += item_lines(value, topic, depth + 1)
         elif not (texts := _texts(value)) or _DECORATION.search(key) or is_link(texts[0]):
             continue
         elif len(texts) > 1 or len(texts[0]) > LONGEST_NAME:
@@ -104,14 +104,14 @@ def _entry(item: dict[str, Any], topic: str, depth: int) -> Iterator[Line]:
     yield from rest
 
 
-def _items(data: Any, topic: str, depth: int = 0) -> Iterator[Line]:
+def item_lines(data: Any, topic: str, depth: int = 0) -> Iterator[Line]:
     if depth > DEEPEST:
         return
     for item in data if isinstance(data, list) else [data]:
         if _is_flat(item):
             yield from (_line(text, listed=True) for text in _texts(item))
         elif isinstance(item, list):
-            yield from _items(item, topic, depth + 1)
+            yield from item_lines(item, topic, depth + 1)
         elif not _is_hidden(item):
             yield from _entry(item, topic, depth)
 
@@ -122,7 +122,7 @@ def _section(heading: str, value: Any) -> Iterator[Line]:
     if _is_flat(value) or any(map(_is_hidden, [value, *parts])):
         return
     yield Line(((heading.capitalize(), Style(size=20, bold=True)),), level=2, gap=1)
-    yield from _items([part for part in parts if isinstance(part, list)] or value, topic_of(heading))
+    yield from item_lines([part for part in parts if isinstance(part, list)] or value, topic_of(heading))
 
 
 def _named_parts(data: Any) -> Iterator[tuple[str, Any]]:

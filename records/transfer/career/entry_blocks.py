@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from records.transfer.career import vocabulary
-from records.transfer.career.lines import Line
+from records.transfer.career.headings import is_known_heading
+from records.transfer.career.lines import Line, Words
 from records.transfer.career.rows import TAB, Row, rows_of
 
 HEAD_LINES = 3  # on either side of an entry's dates
@@ -18,6 +19,9 @@ class Block:
     @property
     def dated(self) -> Row | None:
         return next((row for row in self.rows if row.period), None)
+
+    def line_of(self, words: Words) -> Line:
+        return next(row.line for row in self.rows if row.line.words.holds(words))
 
 
 def _heads(rows: list[Row], first: Row) -> list[bool]:
@@ -34,21 +38,21 @@ def _heads(rows: list[Row], first: Row) -> list[bool]:
     return heads
 
 
-def _start(rows: list[Row], heads: list[bool], anchor: int, floor: int, first: int, offset: int) -> int:
-    """Where the entry with these dates begins. The first entry's dates stood `offset` lines below its beginning."""
-    earliest = anchor
-    while earliest > max(floor, anchor - HEAD_LINES) and heads[earliest - 1]:
+def _start(rows: list[Row], heads: list[bool], free: range, model: Row, offset: int | None) -> int:
+    """Where an entry begins, whose dates end the `free` rows. The first entry began `offset` rows above its own."""
+    earliest = anchor = free[-1]
+    while earliest > max(free[0], anchor - HEAD_LINES) and heads[earliest - 1]:
         earliest -= 1
     widest = max(row.line.gap for row in rows[earliest : anchor + 1])
 
     def likelihood(index: int) -> float:
         row = rows[index]
         return (
-            2 * (row.look == rows[first].look)
+            2 * (row.look == model.look)
             + 1.2 * (anchor - index == offset)
             + 1.5 * (row.line.gap > widest - 0.08)
             + 0.5 * (index > 0 and not heads[index - 1])
-            + 1.5 * (index < anchor and not rows[anchor].cells and offset > 0)
+            + 1.5 * (index < anchor and not rows[anchor].cells and offset != 0)
             - 2 * row.continues
         )
 
@@ -100,16 +104,18 @@ def _names_columns(row: Row) -> bool:
 
 
 def blocks(lines: list[Line]) -> list[Block]:
-    rows = rows_of(lines)
+    rows = rows_of([line for line in lines if not is_known_heading(line.text) or vocabulary.names_a_post(line.text)])
     if not (rows := rows[bool(rows) and _names_columns(rows[0]) :]):
         return []
     first = next((index for index, row in enumerate(rows) if not row.is_prose), 0)
     heads = _heads(rows, rows[first])
     anchors = [index for index, row in enumerate(rows) if row.period]
-    leads = bool(anchors) and all(heads[first : anchors[0]]) and anchors[0] - first <= HEAD_LINES + 1
-    offset = anchors[0] - first if leads else 0
+    model = first  # the beginning of the first entry that has dates
+    if anchors and not (all(heads[first : anchors[0]]) and anchors[0] - first <= HEAD_LINES + 1):
+        model = _start(rows, heads, range(anchors[0] + 1), rows[first], None)
+    offset = anchors[0] - model if anchors else 0
     spans = [
-        (first if leads and before < 0 else _start(rows, heads, anchor, before + 1, first, offset), anchor)
+        (_start(rows, heads, range(before + 1, anchor + 1), rows[model], offset) if before >= 0 else model, anchor)
         for before, anchor in pairwise([-1, *anchors])
     ]
     starts = sorted({first, *(start for start, _anchor in spans), *_undated_starts(rows, heads, first, spans)})

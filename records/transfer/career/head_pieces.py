@@ -1,5 +1,6 @@
 """An entry's head, cut into pieces that could each be a title or an organisation."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import combinations_with_replacement, pairwise
@@ -11,11 +12,14 @@ from records.transfer.career import vocabulary
 from records.transfer.career.contact_details import is_link, labelled
 from records.transfer.career.entry_blocks import Block
 from records.transfer.career.lines import Style, Words
-from records.transfer.career.paragraphs import OPEN_END, is_prose, length, unlike_a_name
-from records.transfer.career.places import is_place
+from records.transfer.career.paragraphs import OPEN_END, grouped, is_prose, length, unlike_a_name, words_of
+from records.transfer.career.places import could_be_a_town, is_place
 from records.transfer.career.rows import Row
 
 MOST_PARTS = 5
+_CAPITALISED = regex.compile(
+    r"\p{Lu}[\p{L}'’-]*+(?:\s(?:(?:of|de|del|la|da|do|du|für|the|and)\s)*+\p{Lu}[\p{L}'’-]*+)*+"
+)
 COMMA = regex.compile(r"[,，،;](?![^()]*+\))(?!\s*+(?i:inc|llc|ltd|s\.?a|co|corp|llp|plc|gmbh)\b)")
 _SEPARATOR = regex.compile(
     r"(?:[|｜·•●∙⋅▪◦»›→—]|\s\p{Pd}{1,3}\s|–\s|\s–|\s//?\s(?!.*/)|[:：](?!//)|(?<=\p{Han})\s(?=\p{Han})"
@@ -37,8 +41,8 @@ class Piece:
     style: Style
     order: int = 0  # within its row
     told: str = ""  # the field that a label or a word such as "at" gives it
-    cuts: int = 0  # at how many ends it was cut from a longer piece
-    whole: str = ""  # that longer piece
+    whole: str = ""  # the longer piece that it was cut from, if any
+    doubt: float = 0  # that it is the organisation, by what stands around it
     is_town: bool = False  # a country or a state followed it, and it could be a town
 
     @property
@@ -66,6 +70,15 @@ def is_title(kind: str, text: str) -> bool:
 def is_body(kind: str, text: str) -> bool:
     """Whether a word marks it as an organisation."""
     return vocabulary.has("schools", text) or (kind != Kind.EDUCATION and vocabulary.has("employers", text))
+
+
+def is_generic(text: str) -> bool:
+    """Such as "GmbH" or "University", with no name."""
+    return (
+        vocabulary.only(text, "employers", "units", "schools")
+        and len(text.split()) == 1
+        and not (text.isupper() and len(text) < 5)
+    )
 
 
 @cache
@@ -117,7 +130,7 @@ def _row_pieces(kind: str, row: Row, number: int) -> list[Piece]:
         ):
             told = names[0]
             continue
-        for part in [] if given else [cell] if is_place(cell.text) else cell.split(_SEPARATOR):
+        for part in [] if given else cell.split(_SEPARATOR):
             for side, words in enumerate(_around_at(kind, part)):
                 told = "organisation" if side else told
                 for styled in (one for one in _by_style(row, words) if any(map(str.isalpha, one.text))):
@@ -133,7 +146,7 @@ def _pieces(kind: str, head: list[Row]) -> list[Piece]:
         own = _row_pieces(kind, row, pieces[-1].row + 1 if pieces else 0)
         if own and pieces and row.continues and pieces[-1].words.end + 1 == own[0].words.start:
             both_name = vocabulary.names_a_post(pieces[-1].text) and vocabulary.names_a_post(own[0].text)
-            if not both_name or OPEN_END.search(pieces[-1].text):
+            if not both_name or is_generic(own[0].text.partition(",")[0]) or OPEN_END.search(pieces[-1].text):
                 whole = Words(f"{pieces[-1].text}\n{own[0].text}", pieces[-1].words.start)
                 pieces[-1], own = replace(pieces[-1], words=whole), [replace(one, row=one.row - 1) for one in own[1:]]
         pieces += own
@@ -142,7 +155,7 @@ def _pieces(kind: str, head: list[Row]) -> list[Piece]:
 
 def _is_aside(text: str) -> bool:
     """Such as "Full-time", "2 yrs 3 mos" or a web address."""
-    words = regex.sub(r"[\d+%]", " ", text)
+    words = regex.sub(r"(?<!\p{Latin})\d++|[+%]", " ", text)
     return vocabulary.only(words, "contracts", "durations", "present", "expected", "seasons") or (
         is_link(text) and not text[0].isupper()
     )
@@ -159,30 +172,49 @@ def _without_place(words: Words) -> tuple[Words | None, Words | None]:
         keep -= 1
     if keep == len(parts):
         return words, None
-    return words.cut(0, parts[keep - 1].end - words.start).tidy() if keep else None, words.after(parts[keep].start)
+    return words.between(words.start, parts[keep - 1].end).tidy() if keep else None, words.after(parts[keep].start)
 
 
 def _parts(piece: Piece) -> list[Piece]:
     """Commas and brackets may part two names, as in "Engineer, Acme", or stand within one. Both readings are tried."""
-    words, brackets = piece.words, _BRACKETED_END.search(piece.text)
-    parts = words.split(COMMA)[:MOST_PARTS]
-    found = [
-        Words(words.text[one.start - words.start : other.end - words.start], one.start)
-        for one, other in combinations_with_replacement(parts, 2)
-    ]
-    found += [words.cut(0, brackets.start()), words.cut(*brackets.span(1))] if brackets else []
+    words, parts = piece.words, piece.words.split(COMMA)[:MOST_PARTS]
+    found = [words.between(one.start, other.end) for one, other in combinations_with_replacement(parts, 2)]
+    if brackets := _BRACKETED_END.search(words.text):
+        found += [words.cut(0, brackets.start()), words.cut(*brackets.span(1))]
+    # A title may run into its employer with no mark at all.
+    for gap in regex.finditer(r" (?=\p{Lu}\p{Ll})", words.text) if length(words.text) < 10 else []:
+        left, right = words.cut(0, gap.start()), words.cut(gap.end())
+        ends_a_title = vocabulary.has("roles", regex.sub(r" I++$", "", left.text).rpartition(" ")[2])
+        if ends_a_title and is_body(Kind.WORK, right.text) and not vocabulary.has("roles", right.text):
+            found += [left, right]
     return [
         replace(
             piece,
             words=part,
             whole=words.text,
-            is_town=piece.is_town and part.end == words.end,
             told=piece.told * (part.start == words.start),
-            cuts=(part.start > words.start) + (part.end < words.end),
+            is_town=piece.is_town and part.end == words.end,
         )
         for part in dict.fromkeys(map(Words.tidy, found))
         if part and part != words and any(map(str.isalpha, part.text))
     ]
+
+
+def _schools_in_prose(block: Block) -> Iterator[Piece]:
+    """A run of capitalised words that names a school, in a sentence such as "I studied at the University of Oslo"."""
+    for number, group in enumerate(grouped([row.line for row in block.rows])[:2]):
+        words = words_of(group)
+        for match in _CAPITALISED.finditer(words.text) if unlike_a_name(words.text) > 0.6 else []:
+            name = words.cut(*match.span())
+            if vocabulary.has("schools", name.text) and length(name.text) > 1:
+                yield Piece(name, number + 1, group[0].style, order=2)
+
+
+def _doubt(line: str, start: int, piece: Piece) -> float:
+    """By the marks around it: a bracket holds an aside, and a colon ends a label."""
+    before, after = line[: piece.words.start - start], line[piece.words.end - start :]
+    is_label = piece.row > 0 and regex.match(r" ?[:：]", after) and not vocabulary.names_a_post(piece.text)
+    return 0.5 * before.endswith(("(", "（")) + 2 * bool(is_label)
 
 
 def head_of(kind: str, block: Block) -> Head:
@@ -192,10 +224,14 @@ def head_of(kind: str, block: Block) -> Head:
     place = told.get("location")
     for piece in (piece for piece in found if piece.told not in ("location", "score")):
         words, tail = _without_place(piece.words)
-        place = place or (piece.words if is_place(piece.text) else tail)
+        is_town = bool(words and tail) and is_place(piece.text)
+        place = place or (piece.words if is_town else tail)
         if words and (not _is_aside(words.text) or vocabulary.has("contracts", words.text)):
-            order = sum(one.row == piece.row for one in pieces)
-            pieces.append(replace(piece, words=words, order=order, is_town=bool(tail) and is_place(piece.text)))
-    return Head(
-        block, pieces, [part for piece in pieces[:MOST_PARTS] for part in _parts(piece)], place, told.get("score")
-    )
+            order, line = sum(one.row == piece.row for one in pieces), block.line_of(words)
+            doubt = _doubt(line.text, line.start, piece) - 0.3 * bool(tail and not is_town)
+            pieces.append(replace(piece, words=words, order=order, is_town=is_town, doubt=doubt))
+        elif tail and pieces[1:] and 0 < tail.start - pieces[-1].words.end < 4 and could_be_a_town(pieces[-1].text):
+            pieces[-1] = replace(pieces[-1], is_town=pieces[-1].order > 0)  # as in "Acme | Bergen - Norway"
+    parts = [part for piece in pieces[:MOST_PARTS] for part in _parts(piece)]
+    parts += _schools_in_prose(block) if kind == Kind.EDUCATION else []
+    return Head(block, pieces, parts, place, told.get("score"))

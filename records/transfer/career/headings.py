@@ -1,6 +1,6 @@
 """A document's sections. Known words show what its headings look like, and that look then finds the others."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
@@ -9,6 +9,7 @@ import regex
 from records.models import Kind
 from records.transfer.career import vocabulary
 from records.transfer.career.lines import Document, Line, Style
+from records.transfer.career.paragraphs import length
 from records.transfer.career.periods import periods_in
 
 # Of two topics in one phrase, the earlier counts: "research project experience" is about projects.
@@ -80,7 +81,12 @@ class _Looks:
         lines: dict[Look, list[Line]] = defaultdict(list)
         for line in document.lines:
             lines[_look(line)].append(line)
-        known = {look: [line for line in found if is_known_heading(_label(line))] for look, found in lines.items()}
+        counts = Counter(_label(line) for line in document.lines)
+        self.repeated = {label for label, count in counts.items() if count > 2}  # as a label in each job is
+        known = {
+            look: [line for line in found if is_known_heading(_label(line)) and _label(line) not in self.repeated]
+            for look, found in lines.items()
+        }
         topics = {look: {topic_of(_label(line)) for line in found} for look, found in known.items() if found}
         self.body = body = document.body
 
@@ -104,15 +110,24 @@ class _Looks:
     def topic(self, line: Line, current: Section) -> str:
         """Of the section that the line begins, if it does."""
         label, look = _label(line), _look(line)
-        if len(label) > LONGEST_HEADING or not regex.search(r"\p{L}{2}", label):
+        if (
+            len(label) > LONGEST_HEADING
+            or (label in self.repeated and look not in self.own)
+            or not regex.search(r"\p{L}{2}", label)
+        ):
             return ""
         known, topic, alone = is_known_heading(label), topic_of(label), label == line.text
         if known and look in self.usual:
             return topic
-        if look in self.own and (alone or look in self.marginal) and not periods_in(label):
-            return topic or UNKNOWN * (not vocabulary.names_a_post(label))
-        if look in self.usual and label.isupper() and alone and not vocabulary.names_a_post(label):
-            return topic * (len(label.split()) < 5)
+        # "Research Assistant" and "Language Centre" may look like headings, and "University Teaching" is one.
+        is_entry = vocabulary.names_a_post(label) and topic_of(label.split()[-1]) not in _POSTS
+        if not (periods_in(label) or (is_entry and not known)):
+            if look in self.own and (alone or look in self.marginal):
+                return topic or UNKNOWN
+            stands_out = label.isupper() or line.style != self.body or line.gap > 1
+            if look in self.usual and alone and stands_out and length(label) < 4 + label.isupper():
+                is_major = topic in _POSTS or label.isupper()  # in a job, "Migration project" may be as bold
+                return topic * is_major
         # A lesser heading may part a section, unless it could be a label within an entry, such as "Projects:".
         if not (known and alone and not line.bullet and (line.level or look[2] or line.style != self.body)):
             return ""
@@ -142,9 +157,11 @@ def sections(document: Document) -> list[Section]:
             and (topic == UNKNOWN or is_known_heading(f"{last.heading} {label}"))
         ):
             last.heading = f"{last.heading} {label}"
-            last.topic = topic_of(last.heading) or last.topic
+            last.topic = topic if topic in _POSTS and not wraps else topic_of(last.heading) or last.topic
         else:
             found.append(Section(topic, label.strip(" :：")))
         rest = line.after(len(line.text) - len(line.text[len(label) :].lstrip()))
         found[-1].lines += [rest] * bool(rest.text)
+    if any(section.topic == found[0].topic for section in found[1:]):  # then the page's own heading came later
+        found[0].topic = TOP
     return [section for section in found if section.lines]

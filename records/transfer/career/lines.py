@@ -13,7 +13,7 @@ from records.text.words import storable
 MOST_LINES = 6000
 _MARKS = ",;:|/-–—·•，：؛،"
 _LEADER = regex.compile(r"[-._…=]{4,}+|(?:\. ){4,}+")
-_BULLET = regex.compile(r"(?:[•●○◦▪■□▫‣⁃∙·▸►▶➢➤➔→✓✔❖◆◇♦★☆⋄∗»\x80-\x9f\p{Co}]++\s*+|[-–—*+>o]\s++)(?=\S)")
+_BULLET = regex.compile(r"(?:[•●○◦▪■□▫‣⁃∙·▸►▶➢➤➔→✓✔❖◆◇♦★☆⋄∗»\x80-\x9f\p{Co}]++\s*+|[-–—*+>o.]\s++)(?=\S)")
 
 
 class Style(NamedTuple):
@@ -43,6 +43,10 @@ class Words:
     def after(self, offset: int) -> "Words":
         """From this offset into the document."""
         return self.cut(max(0, offset - self.start))
+
+    def between(self, start: int, end: int) -> "Words":
+        """By offsets into the document."""
+        return self.cut(start - self.start, end - self.start)
 
     def around(self, taken: "Words") -> tuple["Words", "Words"]:
         """What stands before some other words, and what stands after them."""

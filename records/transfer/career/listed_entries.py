@@ -1,5 +1,6 @@
 """The sections that list titles: awards, certificates, papers and projects."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import regex
@@ -31,13 +32,17 @@ def _items(lines: list[Line]) -> list[list[Row]]:
     """A list's items. Each starts as the first one does: with a number, a bullet, a date, or a look."""
     rows = rows_of(lines)
     items: list[list[Row]] = []
+    levels = Counter(row.line.level for row in rows if row.line.level)
+    level = next((level for level, count in levels.most_common(1) if count > len(rows) / 12), 0)
     numbered = sum(bool(_NUMBER.match(row.line.text)) for row in rows) > len(rows) / 8
     dated = sum(bool(row.period) for row in rows) > len(rows) / 4
     for row in rows:
         line, first = row.line, rows[0]
         at_margin, alike = line.indent < first.line.indent + 3, row.look == first.look and not row.continues
-        if numbered or first.line.bullet:
-            starts = bool(_NUMBER.match(line.text)) or (line.bullet and at_margin) or line.level > 0
+        if level:
+            starts = 0 < line.level <= level
+        elif numbered or first.line.bullet:
+            starts = bool(_NUMBER.match(line.text)) or (line.bullet and at_margin)
         elif first.period and dated and ("\t" in first.line.text or not first.cells or not first.period.span[0]):
             starts = bool(row.period) or (alike and row.look != rows[1 % len(rows)].look and not row.is_prose)
         else:
@@ -51,7 +56,7 @@ def _items(lines: list[Line]) -> list[list[Row]]:
             )
         items += [[]] * (starts or not items)
         items[-1].append(row)
-    return items
+    return [item for item in items if item[0].line.level == level or not level]
 
 
 def _put_date(entry: Suggestion, rows: list[Row]) -> None:
@@ -148,4 +153,5 @@ def projects(section: Section) -> Iterator[Suggestion]:
         if (row := next((row for row in rows[:3] if row.period), None)) and row.period:
             entry.put("start", row.dates, row.period.start)
             entry.put("date" if row.period.lone else "end", row.dates, row.period.end)
-        yield entry
+        if len(entry.values) > 1 and (unlike_a_name(name.text) < 0.7 or not name.text.endswith(".")):
+            yield entry

@@ -12,7 +12,17 @@ import regex
 from records.models import Kind
 from records.transfer.career import vocabulary
 from records.transfer.career.entry_blocks import Block
-from records.transfer.career.head_pieces import COMMA, Head, Piece, head_of, is_body, is_title, joiner, title_key
+from records.transfer.career.head_pieces import (
+    COMMA,
+    Head,
+    Piece,
+    head_of,
+    is_body,
+    is_generic,
+    is_title,
+    joiner,
+    title_key,
+)
 from records.transfer.career.lines import Words
 from records.transfer.career.paragraphs import is_prose, length, paragraphs, unlike_a_name
 from records.transfer.career.places import could_be_a_town
@@ -40,11 +50,11 @@ def _lean(kind: str, text: str) -> float:
 def _worth(kind: str, name: str, piece: Piece, habit: Habit) -> float:
     """How well a piece would serve as the title, or as the organisation. Below zero, nothing is better."""
     text, known = piece.text, _lean(kind, piece.text)
-    lean = known + sum(habit.get(key, 0) for key in _keys(piece)) * piece.whole.startswith(text if piece.cuts else "")
+    lean = known + sum(habit.get(key, 0) for key in _keys(piece)) * (piece.whole or text).startswith(text)
     worth = 1.6 + (5 - min(piece.row, 3)) * (piece.told == name) - 0.3 * min(piece.row, 4) - 0.15 * piece.order
     worth -= (
         5 * is_prose(text)
-        + 0.3 * piece.cuts
+        + 0.35 * bool(piece.whole)
         + (text[0].islower() and length(text) > 1)
         + 0.25 * max(0, length(text) - 8)
     )
@@ -55,10 +65,16 @@ def _worth(kind: str, name: str, piece: Piece, habit: Habit) -> float:
             - 0.1
             - 2 * piece.is_town
             - 1.5 * unlike_a_name(text) * (known <= 0 < piece.row)
-            - 0.1 * text.count(",")
+            - 0.3 * text.count(",")
         )
     # An organisation's own word counts for less further down, where a description may hold it.
-    worth -= lean / (1 + (lean < 0 and piece.row > 1)) + 0.5 * len(COMMA.findall(text)) + 1.1 * piece.is_town
+    worth -= (
+        lean / (1 + (lean < 0 and piece.row > 1))
+        + 0.5 * len(COMMA.findall(text))
+        + piece.is_town * (2.2 if piece.order > 1 or (piece.order and not piece.row) else 1.1)
+    )
+    worth += 0.4 * bool(regex.fullmatch(r"\p{Lu}{3,7}", text) and not vocabulary.has("score_label", text))
+    worth -= piece.doubt + 4 * is_generic(text)
     if vocabulary.only(text, "contracts"):
         return worth - (0.6 if vocabulary.only(text, "freelance") else 9)
     # What is cut from a sentence is seldom a name, unless that sentence begins with the title.
@@ -152,7 +168,7 @@ def _stands_under(kind: str, head: Head, chosen: Chosen, organisation: Piece, ab
     """The organisation above stood over its title, and this entry has nothing that looks like it."""
     title, own = chosen["title"], chosen.get("organisation")
     beside = (one for one in above.pieces if not one.row and not one.words.holds(organisation.words))
-    if organisation.row or organisation.cuts > 1 or any(is_title(kind, one.text) for one in beside):
+    if organisation.row or any(is_title(kind, one.text) for one in beside):
         return False
     if not own:
         return is_title(kind, title.text) or title.style != organisation.style

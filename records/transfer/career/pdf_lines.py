@@ -11,11 +11,12 @@ import regex
 
 from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Line, Run, Style, commonest_style
-from records.transfer.career.pdf_words import WIDE_GAP, Character, Fragment, fragments
+from records.transfer.career.pdf_words import TAB_GAP, Character, Fragment, fragments
 from records.transfer.career.periods import leading_dates, periods_in
 
 Row = list[Fragment]
 FEWEST_ROWS = 3  # of a column
+_MARKER = regex.compile(r".|\d\d?\.(?:\d\.?)?|\[\w{1,4}\]")  # a bullet or a number, which is no cell of its own
 _PAGE_NUMBER = regex.compile(r"\W*+(?:\p{L}++\.?\s)?\d{1,2}(?:\s*+(?:/|\p{L}{1,3})\s*+\d{1,2})?\W*+")
 
 
@@ -41,6 +42,8 @@ def _are_columns(band: list[Row], gutter: float, body: Style) -> bool:
     if min(map(len, sides)) < FEWEST_ROWS:
         return False
     headings = [_headings(side, body) for side in sides]
+    if any(len(found) > len(side) / 2 for found, side in zip(headings, sides, strict=True)):
+        return False  # they stand in the margin
     shared = {one.style for one in headings[0]} & {one.style for one in headings[1]}
     if shared or all(any(one.size > body.size + 0.5 or one.text.isupper() for one in side) for side in headings):
         return True
@@ -133,7 +136,9 @@ def _lines(block: list[Row], links: list[tuple[str, float]]) -> Iterator[Line]:
         for before, one in zip([None, *row], row, strict=False):
             if before:
                 gap = (one.left - before.right) / one.size
-                runs.append(("\t" if gap > WIDE_GAP and len(before.text) > 1 else " " * (gap > 0.1), before.style))
+                runs.append(
+                    ("\t" if gap > TAB_GAP and not _MARKER.fullmatch(before.text) else " " * (gap > 0.1), before.style)
+                )
             runs += one.runs
         size = max(one.size for one in row)
         next_word = (below[-1].text.split() or [""])[0] if below else ""
@@ -147,7 +152,7 @@ def _lines(block: list[Row], links: list[tuple[str, float]]) -> Iterator[Line]:
 
 
 def pdf_lines(pages: list[dict[str, Any]]) -> list[Line]:
-    found = [list(fragments([Character(*one) for one in page["characters"]])) for page in pages]
+    found = [fragments([Character(*one) for one in page["characters"]]) for page in pages]
     text = "".join(one.text for page in found for one in page)
     if len(regex.findall(r"\p{Arabic}", text)) > len(regex.findall(r"\p{Latin}", text)) / 2:
         found = [[replace(one, left=-one.right, right=-one.left) for one in page] for page in found]

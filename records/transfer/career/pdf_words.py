@@ -2,7 +2,8 @@
 
 import statistics
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import groupby, pairwise
@@ -13,6 +14,7 @@ import regex
 from records.transfer.career.lines import Run, Style
 
 WIDE_GAP = 0.9  # in font sizes: more than a justified line leaves between words
+TAB_GAP = 0.45
 _BOLD = regex.compile(r"bold|black|heavy|demi|medi(?!um)|^(?:cm|sf|ec)\w{0,2}(?:bx|sx)|^cmb|[-,]bd?$|tb$", regex.I)
 _ITALIC = regex.compile(r"ital|obli|slant|[-,]\w*it$|^(?:cm|sf|ec)\w{0,2}(?:ti|sl|si)\d", regex.I)
 _ICONS = regex.compile(r"awesome|icon(?!d)|marvo|dings|dingbat|wasy|emoji", regex.I)
@@ -103,7 +105,7 @@ def _fragment(characters: list[Character]) -> Fragment:
     return Fragment((*runs[:-1], (runs[-1][0][:-1], runs[-1][1])), left, right, main.baseline, main.size)
 
 
-def fragments(characters: list[Character]) -> Iterator[Fragment]:
+def _runs(characters: list[Character], stops: Collection[int]) -> Iterator[list[Character]]:
     held: list[Character] = []
     left = right = 0.0
     for one in characters:
@@ -113,11 +115,17 @@ def fragments(characters: list[Character]) -> Iterator[Fragment]:
         one = one._replace(text="•") if _is_icon(one.font) or unicodedata.category(one.text) == "Co" else one
         if held:
             size = max(one.size, held[0].size)
-            apart = max(one.left - right, left - one.right) > size * WIDE_GAP
+            apart = max(one.left - right, left - one.right) > size * (TAB_GAP if round(one.left) in stops else WIDE_GAP)
             if apart or abs(one.baseline - held[0].baseline) > size * 0.55:
-                yield _fragment(held)
+                yield held
                 held = []
         left, right = (min(left, one.left), max(right, one.right)) if held else (one.left, one.right)
         held.append(one)
     if held:
-        yield _fragment(held)
+        yield held
+
+
+def fragments(characters: list[Character]) -> list[Fragment]:
+    """Where many of them begin, as a column's lines do, a smaller gap begins one too."""
+    edges = Counter(round(run[0].left) for run in _runs(characters, ()))
+    return [_fragment(run) for run in _runs(characters, {edge for edge, count in edges.items() if count > 3})]

@@ -54,7 +54,7 @@ def _tokens() -> regex.Pattern[str]:
         rf"(?P<y>{year})(?P<mark>[./-])(?P<m>{month})(?P=mark){day}(?![./]?\d)",
         rf"(?P<y>{year})(?: ?[./] ?(?P<m>{month})|-(?P<m>0[1-9]|1[0-2]))(?![./]?\d)",
         rf"(?P<a>{day})(?P<mark>[./-])(?P<b>{day})(?P=mark) ?(?P<y>{year})",
-        rf"(?P<m>{month})(?: ?[./|] ?|-(?<=\d\d-))(?P<y>{year})",
+        rf"(?P<m>{month})(?: ?[./|] ?|[- ](?<=\d\d.))(?P<y>{year})",
         rf"(?P<y>{year})",
         r"(?P<m>0[1-9]|1[0-2])/(?P<short>\d\d)(?!/)",
         r"['’‘`](?P<short>\d\d)",

@@ -1,7 +1,8 @@
 """One reader for every document: sections by their headings, entries by their dates, and fields within an entry."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from records.models import OCCUPATIONS, Kind
 from records.transfer.career import listed_entries, skill_lists, vocabulary
@@ -12,7 +13,7 @@ from records.transfer.career.headings import KINDS, TOP, UNKNOWN, Section, secti
 from records.transfer.career.lines import Document
 from records.transfer.career.occupations import occupations
 from records.transfer.career.owner_details import is_private, owner_of
-from records.transfer.career.paragraphs import is_prose, length, unlike_a_name
+from records.transfer.career.paragraphs import length, unlike_a_name
 from records.transfer.career.suggestions import Suggestion
 
 
@@ -40,7 +41,8 @@ def _is_likely(entry: Suggestion, topic: str, others_dated: bool) -> bool:
     if topic == "education":
         return titled or at_school or bool(dated and body)
     if topic == "teaching":  # most of its lines name courses
-        return titled and dated and at_school and length(body) < 8 and "(" not in body
+        lasted = entry.get("start") != entry.get("end")
+        return titled and dated and lasted and at_school and length(body) < 8 and "(" not in body
     if not body:
         return dated and vocabulary.has("freelance", title)
     if not dated:
@@ -54,36 +56,25 @@ def _same_dates(one: Suggestion, other: Suggestion) -> bool:
     return any(one.spans.get(name, [None]) in other.spans.values() for name in ("start", "end"))
 
 
-def _occupations(section: Section) -> list[Suggestion]:
-    """Those of the heading's kind, and any that are plainly of another: studies may stand among jobs."""
+def _occupations(section: Section, headed: set[str]) -> list[Suggestion]:
+    """Those of the heading's kind, and any that are plainly of a kind which is not among the `headed` ones."""
     found, kind = blocks(section.lines), KINDS.get(section.topic)
     entries = []
-    if kind and kind in OCCUPATIONS:
+    if kind:
         dated = any(block.dated for block in found)
         entries = [entry for entry in occupations(kind, found) if _is_likely(entry, section.topic, dated)]
-    for other in {Kind.WORK: [Kind.EDUCATION], Kind.EDUCATION: [Kind.WORK], Kind.VOLUNTEER: []}.get(
-        kind, OCCUPATIONS[1::-1]
-    ):  # type: ignore[arg-type]
-        for plain in filter(_is_plain, occupations(other, found)):
+    for other in (other for other in (Kind.EDUCATION, Kind.WORK) if not (kind and other in headed)):
+        for plain in filter(_is_plain, occupations(other, found) if kind != Kind.VOLUNTEER else []):
             rivals = [one for one in entries if _same_dates(one, plain)]
-            at_school = (
-                other == Kind.WORK and kind == Kind.EDUCATION and vocabulary.has("schools", plain.get("organisation"))
-            )
-            if not (
-                at_school
-                or any(is_title(one.kind, one.get("title")) for one in rivals)
-                or (rivals and other == Kind.WORK and not vocabulary.has("employers", plain.get("organisation")))
-            ):
+            if not any(is_title(one.kind, one.get("title")) for one in rivals):
                 entries = [*(one for one in entries if one not in rivals), plain]
     return entries
 
 
-def _entries(section: Section) -> Iterable[Suggestion]:
+def _entries(section: Section, headed: set[str]) -> Iterable[Suggestion]:
     kind = KINDS.get(section.topic)
-    lines = [line for line in section.lines if not (reaches_someone(line.text) or is_private(line))]
-    section = Section(section.topic, section.heading, lines)
     if kind in OCCUPATIONS or section.topic in (TOP, UNKNOWN, "summary"):
-        return _occupations(section)
+        return _occupations(section, headed)
     if kind in (Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST):
         return skill_lists.named_lists(Kind.INTEREST if kind == Kind.INTEREST else Kind.SKILL, section)
     if kind in (Kind.AWARD, Kind.CERTIFICATE):
@@ -93,10 +84,23 @@ def _entries(section: Section) -> Iterable[Suggestion]:
     return listed_entries.projects(section) if kind == Kind.PROJECT else []
 
 
+def _under_a_missed_heading(section: Section, headed: set[str]) -> list[Suggestion]:
+    """If no heading names jobs, or none names studies, a list of another kind may have run on into them."""
+    if section.topic not in ("skills", "languages", "interests", "personal", "certificates", "awards"):
+        return []
+    found = _occupations(Section(UNKNOWN, section.heading, section.lines), headed)
+    return [entry for entry in found if entry.kind not in headed]
+
+
 def read_career(document: Document) -> Career:
     found = sections(document)
-    owner = owner_of(document, found)
-    free = (
-        Section(one.topic, one.heading, [line for line in one.lines if not owner.uses(line.words)]) for one in found
-    )
-    return Career(document, found, [owner, *(entry for section in free for entry in _entries(section))])
+    owner, headed = owner_of(document, found), {KINDS[one.topic] for one in found if one.topic in KINDS}
+    entries = [owner]
+    for section in found:
+        lines = [
+            one for one in section.lines if not (owner.uses(one.words) or reaches_someone(one.text) or is_private(one))
+        ]
+        posts = _under_a_missed_heading(replace(section, lines=lines), headed)
+        rest = takewhile(lambda line: not any(post.uses(line.words) for post in posts), lines)  # noqa: B023 used at once
+        entries += [*_entries(replace(section, lines=list(rest)), headed), *posts]
+    return Career(document, found, entries)

@@ -14,6 +14,7 @@ from records.text.markdown_plain import visible
 from records.transfer.built.html_page import HtmlPage, words_of
 from records.transfer.built.served_files import Served
 from records.transfer.career import vocabulary
+from records.transfer.career.component_lines import component_lines
 from records.transfer.career.data_lines import data_lines
 from records.transfer.career.html_lines import markdown_lines, shown_lines
 from records.transfer.career.lines import MOST_LINES, Document
@@ -129,6 +130,9 @@ def written_sources(entries: list[Entry], menu: list[dict[str, Any]], images: Im
         title = text.own.get("title", "") if entry.kind == Kind.PAGE else ""
         shown += [body, entry.shared.get("file", "")]
         sources.append(Source(Document.of(text.file, markdown_lines(body)[:MOST_LINES], title), PAGE, lang))
+        if text.file.endswith((".astro", ".mdx")):
+            lines = list(component_lines(images.files.clue(text.file), text.file, body))
+            sources.append(Source(Document.of(text.file, lines[:MOST_LINES], title), DATA, lang))
     pdfs = _pdfs(images.files, _written_cvs("\n".join(shown), images), lang, images.report)
     return [*sources[:MOST_PAGES], *pdfs]
 
