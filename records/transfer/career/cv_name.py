@@ -21,7 +21,7 @@ _NAME = regex.compile(
 _ADDRESS = regex.compile(
     r"(?:(?:hi|hey|hello)\W++)?(?:i['’]?m|i am|my name is)\s|(?:(?:dr|prof|mrs?|ms|ing)\b[.\s-]++)++", regex.I
 )
-_NO_NAME = ("employers", "schools", "personal", "about")
+_NO_NAME = ("employers", "schools", "personal", "about", "cv")
 
 
 @cache
@@ -35,7 +35,9 @@ def _names_in(words: Words) -> Iterator[Words]:
     for part in words.split(_around())[:2] if ":" not in words.text[:15] else []:
         name = part.cut(found.end()) if (found := _ADDRESS.match(part.text)) else part
         name = name.tidy()
-        if length(name.text) > 3 and vocabulary.has("roles", name.text):  # a headline may follow with no mark
+        if (
+            length(name.text) > 3 and vocabulary.has("roles", name.text) and name.text.isupper()
+        ):  # a headline may follow with no mark
             name = name.cut(0, len(" ".join(name.text.split()[:2])))
         names_a_thing = any(vocabulary.has(key, name.text) for key in _NO_NAME) or topic_of(name.text)
         if _NAME.fullmatch(name.text) and not (names_a_thing or is_place(name.text)):

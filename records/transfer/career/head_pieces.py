@@ -11,9 +11,10 @@ from records.models import Kind
 from records.transfer.career import vocabulary
 from records.transfer.career.contact_details import is_link, labelled
 from records.transfer.career.entry_blocks import Block
-from records.transfer.career.lines import Style, Words
+from records.transfer.career.lines import Line, Style, Words
 from records.transfer.career.paragraphs import OPEN_END, grouped, is_prose, length, unlike_a_name, words_of
-from records.transfer.career.places import could_be_a_town, is_place
+from records.transfer.career.periods import periods_in
+from records.transfer.career.places import could_be_a_town, is_country, is_state_code, is_place
 from records.transfer.career.rows import Row
 
 MOST_PARTS = 5
@@ -142,13 +143,17 @@ def _row_pieces(kind: str, row: Row, number: int) -> list[Piece]:
 
 def _pieces(kind: str, head: list[Row]) -> list[Piece]:
     pieces: list[Piece] = []
-    for row in head:
+    for above, row in pairwise([*head[:1], *head]):
         own = _row_pieces(kind, row, pieces[-1].row + 1 if pieces else 0)
-        if own and pieces and row.continues and pieces[-1].words.end + 1 == own[0].words.start:
+        if own and pieces and row.continues and 0 < (gap := own[0].words.start - pieces[-1].words.end) < 3:
             both_name = vocabulary.names_a_post(pieces[-1].text) and vocabulary.names_a_post(own[0].text)
             if not both_name or is_generic(own[0].text.partition(",")[0]) or OPEN_END.search(pieces[-1].text):
-                whole = Words(f"{pieces[-1].text}\n{own[0].text}", pieces[-1].words.start)
+                whole = Words(
+                    f"{pieces[-1].text}{above.line.text[-1] * (gap - 1)}\n{own[0].text}", pieces[-1].words.start
+                )
                 pieces[-1], own = replace(pieces[-1], words=whole), [replace(one, row=one.row - 1) for one in own[1:]]
+        if any(is_title(kind, one.text) for one in pieces) and own[1:] and own[1].told:  # "at" in a description
+            own[1] = replace(own[1], told=own[1].told * (own[1].told != "organisation"))
         pieces += own
     return pieces
 
@@ -194,6 +199,7 @@ def _parts(piece: Piece) -> list[Piece]:
             whole=words.text,
             told=piece.told * (part.start == words.start),
             is_town=piece.is_town and part.end == words.end,
+            doubt=piece.doubt * (not piece.is_town or part.end == words.end),
         )
         for part in dict.fromkeys(map(Words.tidy, found))
         if part and part != words and any(map(str.isalpha, part.text))
@@ -210,11 +216,24 @@ def _schools_in_prose(block: Block) -> Iterator[Piece]:
                 yield Piece(name, number + 1, group[0].style, order=2)
 
 
-def _doubt(line: str, start: int, piece: Piece) -> float:
-    """By the marks around it: a bracket holds an aside, and a colon ends a label."""
-    before, after = line[: piece.words.start - start], line[piece.words.end - start :]
-    is_label = piece.row > 0 and regex.match(r" ?[:：]", after) and not vocabulary.names_a_post(piece.text)
-    return 0.5 * before.endswith(("(", "（")) + 2 * bool(is_label)
+def _doubt(line: Line, piece: Piece) -> float:
+    """By the marks around it. A bracket holds an aside, and below the first row a colon follows a label."""
+    before, after = (part.text for part in line.words.around(piece.words))
+    labelled_row = piece.row > 0 and not piece.told and regex.match(r"[^:：\t]{2,40}[:：](?!//)", line.text)
+    is_label = (
+        labelled_row
+        and regex.match(r" ?[:：]", after)
+        and unlike_a_name(piece.text) + (not is_body(Kind.WORK, piece.text)) > 0.3
+    )
+    return 0.5 * before.endswith(("(", "（")) + (4 if is_label else 1 if labelled_row and before else 0)
+
+
+def _town_doubt(line: Line, piece: Piece, tail: Words) -> float:
+    """A town stands before a state's code, or in a cell of its own. Before a country or a city, a firm may too."""
+    has_own_cell = line.words.around(piece.words)[0].text.rstrip(" •").endswith("\t") and not periods_in(
+        line.text[: piece.words.start - line.start]
+    )
+    return 2.4 if is_state_code(tail.text) or has_own_cell else 1.1 if is_country(tail.text) else 0.2
 
 
 def head_of(kind: str, block: Block) -> Head:
@@ -224,14 +243,25 @@ def head_of(kind: str, block: Block) -> Head:
     place = told.get("location")
     for piece in (piece for piece in found if piece.told not in ("location", "score")):
         words, tail = _without_place(piece.words)
-        is_town = bool(words and tail) and is_place(piece.text)
+        is_town = (
+            bool(words and tail)
+            and is_place(piece.text)
+            and len(piece.words.split(COMMA)) - len(words.split(COMMA) if words else []) < 2
+        )
         place = place or (piece.words if is_town else tail)
         if words and (not _is_aside(words.text) or vocabulary.has("contracts", words.text)):
             order, line = sum(one.row == piece.row for one in pieces), block.line_of(words)
-            doubt = _doubt(line.text, line.start, piece) - 0.3 * bool(tail and not is_town)
+            doubt = _doubt(line, piece) + (_town_doubt(line, piece, tail) if tail and is_town else -0.3 * bool(tail))
             pieces.append(replace(piece, words=words, order=order, is_town=is_town, doubt=doubt))
-        elif tail and pieces[1:] and 0 < tail.start - pieces[-1].words.end < 4 and could_be_a_town(pieces[-1].text):
-            pieces[-1] = replace(pieces[-1], is_town=pieces[-1].order > 0)  # as in "Acme | Bergen - Norway"
+        elif (
+            tail
+            and not COMMA.search(tail.text)
+            and pieces[1:]
+            and 0 < tail.start - pieces[-1].words.end < 4
+            and pieces[-1].order
+            and could_be_a_town(pieces[-1].text)
+        ):
+            pieces[-1] = replace(pieces[-1], is_town=True, doubt=1.1)  # as in "Acme | Bergen - Norway"
     parts = [part for piece in pieces[:MOST_PARTS] for part in _parts(piece)]
     parts += _schools_in_prose(block) if kind == Kind.EDUCATION else []
     return Head(block, pieces, parts, place, told.get("score"))

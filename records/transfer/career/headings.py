@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import regex
 
@@ -81,8 +82,13 @@ class _Looks:
         lines: dict[Look, list[Line]] = defaultdict(list)
         for line in document.lines:
             lines[_look(line)].append(line)
+        # A label in each job is repeated. So is a long section's heading on each page, but that is a well-known one.
         counts = Counter(_label(line) for line in document.lines)
-        self.repeated = {label for label, count in counts.items() if count > 2}  # as a label in each job is
+        self.repeated = {
+            label
+            for label, count in counts.items()
+            if count > 2 and _whole_headings().get(_unspaced(label)) not in (*_POSTS, "publications")
+        }
         known = {
             look: [line for line in found if is_known_heading(_label(line)) and _label(line) not in self.repeated]
             for look, found in lines.items()
@@ -110,11 +116,7 @@ class _Looks:
     def topic(self, line: Line, current: Section) -> str:
         """Of the section that the line begins, if it does."""
         label, look = _label(line), _look(line)
-        if (
-            len(label) > LONGEST_HEADING
-            or (label in self.repeated and look not in self.own)
-            or not regex.search(r"\p{L}{2}", label)
-        ):
+        if len(label) > LONGEST_HEADING or label in self.repeated or not regex.search(r"\p{L}{2}", label):
             return ""
         known, topic, alone = is_known_heading(label), topic_of(label), label == line.text
         if known and look in self.usual:
@@ -141,7 +143,7 @@ class _Looks:
 def sections(document: Document) -> list[Section]:
     title = document.title if is_known_heading(document.title) else ""
     found, looks = [Section(topic_of(title) if topic_of(title) in KINDS else TOP, title)], _Looks(document)
-    for line in document.lines:
+    for above, line in pairwise([*document.lines[:1], *document.lines]):
         found += [Section(TOP)] * line.opens
         label, last = _label(line), found[-1]
         topic = looks.topic(line, last)
@@ -150,7 +152,7 @@ def sections(document: Document) -> list[Section]:
             last.lines.append(line)
             continue
         # In a margin, a heading may run over two lines.
-        wraps = _look(line) in looks.marginal and len(last.lines) == 1 and line.gap < 0.4
+        wraps = len(last.lines) == 1 and line.gap < 0.4 and "\t" in above.text
         if (
             last.heading
             and (wraps or not last.lines)

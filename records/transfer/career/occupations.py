@@ -24,12 +24,15 @@ from records.transfer.career.head_pieces import (
     title_key,
 )
 from records.transfer.career.lines import Words
-from records.transfer.career.paragraphs import is_prose, length, paragraphs, unlike_a_name
+from records.transfer.career.paragraphs import OPEN_END, is_prose, length, paragraphs, unlike_a_name
 from records.transfer.career.places import could_be_a_town
 from records.transfer.career.rows import Row
 from records.transfer.career.suggestions import Suggestion, unwrapped
 
 MOST_PIECES = 8
+# The weights below are set by hand. A known word is worth about 3, and each row further down costs 0.3.
+NEVER = 9
+_AFTER_A_TITLE = regex.compile(r"$|[,(/&\p{Pd}\p{Han}]|\s(?:\p{Ll}|[IV\d]++\b|(?i:and|of|in|for)\b)|\s\P{Latin}")
 Chosen = dict[str, Piece]
 Habit = dict[object, float]  # by a piece's place in its head, and by its style: for a title, or if negative against
 
@@ -40,46 +43,44 @@ def _lean(kind: str, text: str) -> float:
     titles = vocabulary.found(title_key(kind), text)
     bodies = [*vocabulary.found("schools", text), *vocabulary.found("employers", text)] * is_body(kind, text)
     if not (titles and bodies):
-        return 3.0 * bool(titles) - bool(bodies) * (1.2 if vocabulary.has("units", text) else 2.5)
+        # A title's noun ends it, begins it or comes before a mark. Elsewhere it may be a part of a name.
+        ends = {len(vocabulary.spaced(text[: mark.start()]).split()) for mark in _AFTER_A_TITLE.finditer(text)}
+        is_head = kind == Kind.EDUCATION or any(not place.start or place.stop in ends for place in titles)
+        return bool(titles) * (3.0 if is_head else 1.2) - bool(bodies) * (1.2 if vocabulary.has("units", text) else 2.5)
     # The head noun decides. It is last in "University Lecturer", and first in "Head of School".
     if regex.search(r"\s(?:of|in|for|d[aeou]|en|em|à|für|в)\s|[,(]|\p{Cyrillic}|\p{Arabic}", text):
         return 1.5 if min(one.start for one in titles) <= min(one.start for one in bodies) else -1.0
     return 2.0 if max(one.stop for one in titles) >= max(one.stop for one in bodies) else -1.0
 
 
+def _as_title(piece: Piece, known: float, lean: float) -> float:
+    sentence = unlike_a_name(piece.text) * (known <= 0 < piece.row)
+    return lean - 0.1 - 2 * piece.is_town - 1.5 * sentence - 0.3 * piece.text.count(",")
+
+
+def _as_organisation(piece: Piece, known: float, lean: float, kind: str) -> float:
+    text = piece.text
+    # An organisation's own word counts for less further down, where a description may hold it.
+    worth = -lean / (1 + (lean < 0 and piece.row > 1)) - piece.doubt - 0.5 * len(COMMA.findall(text))
+    if vocabulary.only(text, "contracts"):
+        return worth - (0.6 if vocabulary.only(text, "freelance") else NEVER)
+    if is_generic(text) or vocabulary.only(text, "degrees") or vocabulary.only(text, "score_label"):
+        return -NEVER
+    # What is cut from a sentence is seldom a name, unless that sentence begins with the title.
+    in_a_sentence = unlike_a_name(piece.whole) * (piece.row > 0 and not is_title(kind, piece.whole))
+    sentence = max(unlike_a_name(text), in_a_sentence, bool(OPEN_END.search(text)))
+    is_acronym = bool(regex.fullmatch(r"\p{Lu}{3,7}", text))
+    return worth + 0.4 * is_acronym - sentence * (3 if known >= 0 else 2.2 if piece.row else 1)
+
+
 def _worth(kind: str, name: str, piece: Piece, habit: Habit) -> float:
     """How well a piece would serve as the title, or as the organisation. Below zero, nothing is better."""
     text, known = piece.text, _lean(kind, piece.text)
     lean = known + sum(habit.get(key, 0) for key in _keys(piece)) * (piece.whole or text).startswith(text)
-    worth = 1.6 + (5 - min(piece.row, 3)) * (piece.told == name) - 0.3 * min(piece.row, 4) - 0.15 * piece.order
-    worth -= (
-        5 * is_prose(text)
-        + 0.35 * bool(piece.whole)
-        + (text[0].islower() and length(text) > 1)
-        + 0.25 * max(0, length(text) - 8)
-    )
-    if name == "title":
-        return (
-            worth
-            + lean
-            - 0.1
-            - 2 * piece.is_town
-            - 1.5 * unlike_a_name(text) * (known <= 0 < piece.row)
-            - 0.3 * text.count(",")
-        )
-    # An organisation's own word counts for less further down, where a description may hold it.
-    worth -= (
-        lean / (1 + (lean < 0 and piece.row > 1))
-        + 0.5 * len(COMMA.findall(text))
-        + piece.is_town * (2.2 if piece.order > 1 or (piece.order and not piece.row) else 1.1)
-    )
-    worth += 0.4 * bool(regex.fullmatch(r"\p{Lu}{3,7}", text) and not vocabulary.has("score_label", text))
-    worth -= piece.doubt + 4 * is_generic(text)
-    if vocabulary.only(text, "contracts"):
-        return worth - (0.6 if vocabulary.only(text, "freelance") else 9)
-    # What is cut from a sentence is seldom a name, unless that sentence begins with the title.
-    in_a_sentence = unlike_a_name(piece.whole) * (piece.row > 0 and not is_title(kind, piece.whole))
-    return worth - max(unlike_a_name(text), in_a_sentence) * (1 + (piece.row > 0) * 0.8 if known < 0 else 3)
+    place = (5 - min(piece.row, 3)) * (piece.told == name) - 0.3 * min(piece.row, 4) - 0.15 * piece.order
+    form = 5 * is_prose(text) + 0.35 * bool(piece.whole) + text[0].islower() + 0.25 * max(0, length(text) - 8)
+    own = _as_title(piece, known, lean) if name == "title" else _as_organisation(piece, known, lean, kind)
+    return 1.6 + place - form + own
 
 
 def _keys(piece: Piece) -> tuple[object, object]:

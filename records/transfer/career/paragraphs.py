@@ -25,6 +25,7 @@ def is_prose(text: str) -> bool:
     ended = text.endswith((".", "。", ";", "；", "!")) and not regex.search(r"\b\p{Lu}\p{L}{0,3}\.$", text)
     longest = max(map(length, _SEPARATOR.split(text)))
     sentence = lower and (longest > 9 or (ended and longest > 3) or (length(text) > 16 and longest > 4))
+    sentence = sentence or ("。" in text or "，" in text) and len(regex.findall(r"\p{Han}", text)) > 16
     return sentence or longest > LONGEST_NAME or length(text) > 2 * LONGEST_NAME
 
 

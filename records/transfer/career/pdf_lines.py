@@ -34,6 +34,17 @@ def _headings(side: list[Row], body: Style) -> list[Fragment]:
     return [row[0] for row in alone if len(row) == 1 and row[0].style != body and is_known_heading(row[0].text)]
 
 
+def _is_level(row: Row, others: list[Row]) -> bool:
+    return any(abs(row[0].baseline - other[0].baseline) < 1.5 for other in others)
+
+
+def _dates_entries(left: list[Row], right: list[Row]) -> bool:
+    """Whether the left side has lines of bare dates, each beside a line of the right."""
+    dates = [row for row in left if not row[1:] and leading_dates(row[0].text) > max(3, len(row[0].text) - 2)]
+    is_narrow = all(sum(len(one.text) for one in row) < 30 for row in left)
+    return is_narrow and len(dates) > 1 and sum(_is_level(row, right) for row in dates) > len(dates) * 0.7
+
+
 def _are_columns(band: list[Row], gutter: float, body: Style) -> bool:
     """Two sides that each have headings, or whose lines do not keep level. Otherwise one annotates the other."""
     sides = [
@@ -45,12 +56,13 @@ def _are_columns(band: list[Row], gutter: float, body: Style) -> bool:
     if any(len(found) > len(side) / 2 for found, side in zip(headings, sides, strict=True)):
         return False  # they stand in the margin
     shared = {one.style for one in headings[0]} & {one.style for one in headings[1]}
-    if shared or all(any(one.size > body.size + 0.5 or one.text.isupper() for one in side) for side in headings):
-        return True
+    stand_out = all(any(one.size > body.size + 0.5 or one.text.isupper() for one in side) for side in headings)
+    if shared or stand_out:
+        return (bool(shared) and min(map(len, headings)) > 1) or not _dates_entries(*sides)
     narrow, wide = sorted(sides, key=lambda side: sum(len(one.text) for row in side for one in row))
     texts = [" ".join(one.text for one in row) for row in narrow]
     notes = sum(bool(periods_in(text)) or is_known_heading(text) for text in texts)
-    level = sum(any(abs(row[0].baseline - other[0].baseline) < 1.5 for other in wide) for row in narrow)
+    level = sum(_is_level(row, wide) for row in narrow)
     return len(narrow) >= 2 * FEWEST_ROWS and notes < len(narrow) / 4 and level < len(narrow) / 2
 
 
@@ -70,7 +82,7 @@ def _heads_first(band: list[Row], gutter: float) -> list[list[Row]]:
     texts = [[" ".join(one.text for one in row) for row in side] for side in (left, right)]
     names = sum(leading_dates(text) < len(text) / 2 and not is_known_heading(text) for text in texts[0])
     dated = sum(bool(periods_in(text)) for text in texts[0])
-    level = sum(any(abs(row[0].baseline - other[0].baseline) < 1.5 for other in right) for row in left)
+    level = sum(_is_level(row, right) for row in left)
     beside = sum(any(abs(row[0].baseline - other[0].baseline) < row[0].size for other in right) for row in left)
     is_text = sum(len(text) > 45 or text.startswith("•") for text in texts[1]) > len(right) / 2
     if not (1 < dated < names and is_text and level < len(left) * 0.6 < beside and max(map(len, texts[0])) < 45):

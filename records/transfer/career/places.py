@@ -11,23 +11,36 @@ from records.transfer.career import vocabulary
 
 _STATES = (
     "AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK OR "
-    "PA RI SC SD TN TX UT VT VA WA WV WI WY ON QC BC AB NSW VIC QLD SP RJ MG RS PR PE CE BA DF USA UK UAE US NYC SF"
+    "PA RI SC SD TN TX UT VT VA WA WV WI WY ON QC BC AB NSW VIC QLD SP RJ MG RS PR PE CE BA DF NYC SF"
 )
 
 
 @cache
-def _names() -> frozenset[str]:
+def _countries() -> frozenset[str]:
+    locales = (Locale.parse(found.locale) for found in languages().values())
+    return frozenset(vocabulary.spaced(name) for locale in locales for name in locale.territories.values())
+
+
+@cache
+def _towns() -> frozenset[str]:
     names = {zone.rpartition("/")[2].replace("_", " ") for zone in get_global("zone_territories")}
     for locale in (Locale.parse(found.locale) for found in languages().values()):
-        names |= {*locale.territories.values(), *(zone.get("city", "") for zone in locale.time_zones.values())}
-    return frozenset(map(vocabulary.spaced, [*names, *vocabulary.entries("places")])) - {""}
+        names |= {zone["city"] for zone in locale.time_zones.values() if "city" in zone}
+    return frozenset(map(vocabulary.spaced, [*names, *vocabulary.entries("places")]))
+
+
+def is_state_code(text: str) -> bool:
+    return regex.sub(r"[\d.]", "", text.upper() if text.endswith(".") else text).strip() in _STATES.split()
+
+
+def is_country(text: str) -> bool:
+    return vocabulary.spaced(text) in _countries() or text in ("USA", "UK", "UAE", "US")
 
 
 @lru_cache(maxsize=8192)
 def is_known_place(text: str) -> bool:
-    code = regex.sub(r"[\d.]", "", text.upper() if text.endswith(".") else text).strip()
-    name = vocabulary.spaced(regex.sub(r"^г\.\s*+|\b\d{4,6}\b|市$", "", text))
-    return code in _STATES.split() or name in _names() or vocabulary.only(text, "remote")
+    town = vocabulary.spaced(regex.sub(r"^г\.\s*+|\b\d{4,6}\b|市$", "", text))
+    return is_state_code(text) or is_country(text) or town in _towns() or vocabulary.only(text, "remote")
 
 
 def could_be_a_town(text: str) -> bool:
