@@ -8,6 +8,9 @@ class AssistantConfig(AppConfig):
 
     def ready(self) -> None:
         from assistant.turn.owner_lists import never_say_list
+        from assistant.writing.cv_reading import cv_model
         from content.redaction import never_say
+        from records.transfer.career.rereading import hook
 
         never_say.listed = never_say_list
+        hook.chat_model = cv_model

@@ -22,3 +22,16 @@ class CareerReview(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:career_review", args=[self.pk])
+
+
+class ModelReading(models.Model):
+    """What the chat model found in one excerpt, so that it is paid for once. It holds places, and never words."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    findings = models.JSONField(null=True, blank=True)  # None: the reply was paid for, and was of no use
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.digest

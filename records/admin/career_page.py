@@ -69,8 +69,9 @@ def waiting_banner(request: HttpRequest) -> Banner | None:
     page = request.resolver_match.url_name if request.resolver_match else ""
     if page != "index" or not request.user.has_perms(TO_IMPORT):
         return None
-    review = CareerReview.objects.filter(reading__isnull=False).only("pk").first()
-    return review and Banner("warning", str(_("Suggested CV entries wait for your review.")), review.get_absolute_url())
+    if not (review := CareerReview.objects.filter(reading__isnull=False).only("pk").first()):
+        return None
+    return Banner("warning", str(_("Suggested CV entries wait for your review.")), review.get_absolute_url())
 
 
 site.tools.append(Tool("records", "career_review", TITLE, TO_IMPORT, career_review, "career/<int:key>/", listed=False))

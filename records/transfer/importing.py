@@ -19,6 +19,7 @@ from records.transfer.built.built_site import read_built_site
 from records.transfer.career.accepting import Offer, close, offer_for_review, offers_of, outdated
 from records.transfer.career.opening import open_cv
 from records.transfer.career.readings import Reading, read_sources
+from records.transfer.career.rereading import second_reader
 from records.transfer.career.site_sources import UPLOAD, Source
 from records.transfer.entries import Entry
 from records.transfer.field_parsers import Unusable
@@ -155,7 +156,7 @@ def import_site(
                 opened.enter_context(open_files(Path(built), report)) if built else _offered(files, use_build, report)
             )
             site = read_site(files, language, report, progress, build)
-        reading = read_sources([] if demo else site.careers, site.entries)
+        reading = read_sources([] if demo else site.careers, site.entries, second_reader(report))
         only_suggests = bool(site.careers and not site.entries)
         if only_suggests and not reading.suggestions:
             message = _("Found no name, job, degree or other text to suggest.")

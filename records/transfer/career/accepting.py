@@ -62,7 +62,7 @@ def _written(name: str, value: Any) -> str:
 
 def _entry(suggestion: Suggestion, position: int, source: str, file: str) -> Entry:
     lang = suggestion.lang
-    text, private = Text(file, lang), {}
+    text, private = Text(file, lang), dict[str, str]()
     for name, written in suggestion.values.items():
         fields = private if name in PRIVATE else text.own if name in Translation.TEXT_FIELDS else text.shared
         with suppress(Invalid):  # a guess that makes no valid value is left out

@@ -1,6 +1,6 @@
 """What one or more documents suggest together, in the form that waits for the owner's review."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -52,7 +52,7 @@ def resembles(kind: str, one: Mapping[str, Any], other: Mapping[str, Any]) -> bo
     return alike("organisation") + alike("title") + bool(told) > 1
 
 
-def _must_go(line: Line, topic: str) -> bool:
+def must_go(line: Line, topic: str) -> bool:
     return topic == "references" or reaches_someone(line.text) or is_private(line)
 
 
@@ -61,7 +61,7 @@ def _not_understood(career: Career) -> Iterator[Suggestion]:
     used = [span for entry in career.entries for spans in entry.spans.values() for span in spans]
     for section in (section for section in career.sections if section.topic != "personal"):
         free = (line for line in section.lines if not any(a < line.words.end and line.start < b for a, b in used))
-        groups = grouped([line for line in free if not _must_go(line, section.topic)])
+        groups = grouped([line for line in free if not must_go(line, section.topic)])
         if sum(len(line.text) for group in groups for line in group) > 40:
             page, heading = Suggestion(Kind.PAGE), section.heading or career.document.file.rpartition(".")[0]
             page.put("title", None, heading.capitalize() if heading.isupper() else heading)
@@ -76,7 +76,7 @@ def _shown(career: Career) -> dict[str, Any]:
     lines = []
     for line in (line for line in career.document.lines if line.text):
         topic, is_own = topics.get(line.start, ""), any(a < line.words.end and line.start < b for a, b in own)
-        text = "" if _must_go(line, topic) and not is_own else line.text
+        text = "" if must_go(line, topic) and not is_own else line.text
         look = "heading" if not topic else "bullet" if line.bullet else "strong" if line.style.bold else ""
         lines += [[line.start, text, look]] * bool(text or not lines or lines[-1][1])
     return {"file": career.document.file, "lines": lines}
@@ -123,18 +123,22 @@ def _add_owner(reading: Reading, owner: Suggestion, exact: list[Entry]) -> None:
         reading.suggestions.insert(0, owner)
 
 
-def read_sources(sources: list[Source], exact: list[Entry]) -> Reading:
-    """`exact` is what the same import read with no guess. The fullest document comes first, and the others add to it."""
+def read_sources(
+    sources: list[Source], exact: list[Entry], reread: Callable[[Career], Career] | None = None
+) -> Reading:
+    """`exact` is what the same import read with no guess. The fullest document comes first, and others add to it."""
     careers = [(source, read_career(source.document)) for source in sources]
     careers.sort(key=lambda one: (bool(one[0].held), -sum(entry.kind in OCCUPATIONS for entry in one[1].entries)))
+    if reread:  # by the chat model, which is sent nothing that the site may be hiding
+        careers = [(source, career if source.held else reread(career)) for source, career in careers]
     reading, known = Reading(), [(entry.kind, _fields(entry)) for entry in exact if entry.texts]
     for source, career in careers:
         count, lang = len(reading.suggestions), _language(source.document, source.lang)
         others = [*known, *((one.kind, one.values) for one in reading.suggestions)]
         listed = {one.kind for one in reading.suggestions} & {Kind.SKILL, Kind.INTEREST, Kind.PUBLICATION}
         for one in _suggestions(source, career, exact):
-            one.document, one.lang, one.held = len(reading.documents), lang, source.held
-            one.wanted = not source.held and (one.kind != Kind.PAGE or source.form == PDF)
+            one.document, one.lang, one.held = len(reading.documents), lang, source.held or one.held
+            one.wanted = not one.held and (one.kind != Kind.PAGE or source.form == PDF)
             one.values |= {name: MarkdownWriter().escape(one.values[name], ()) for name in _MARKDOWN if one.get(name)}
             if one.kind == Kind.PROFILE:
                 _add_owner(reading, one, exact) if not source.held else None
