@@ -9,7 +9,7 @@ from records.transfer.career import vocabulary
 from records.transfer.career.lines import Words
 from records.transfer.career.periods import periods_in
 
-EMAIL = regex.compile(r"[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
+EMAIL = regex.compile(r"[a-zA-Z\d_.+-]++@[\w-]++(?:\.[\w-]++)++")
 LINK = regex.compile(
     r"(?<![@\w.])(?:https?://[^\s<>]++|(?:[\w-]++\.)+(?:com|org|net|io|dev|me|edu|ai|app|co|[a-z]{2}(?=/))\b[^\s<>,;)|]*+)"
 )

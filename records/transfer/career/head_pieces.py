@@ -206,14 +206,15 @@ def _parts(piece: Piece) -> list[Piece]:
     ]
 
 
-def _schools_in_prose(block: Block) -> Iterator[Piece]:
-    """A run of capitalised words that names a school, in a sentence such as "I studied at the University of Oslo"."""
+def _names_in_prose(kind: str, block: Block) -> Iterator[Piece]:
+    """Capitalised words that name a school in a sentence, or any organisation at the start of the text."""
     for number, group in enumerate(grouped([row.line for row in block.rows])[:2]):
         words = words_of(group)
         for match in _CAPITALISED.finditer(words.text) if unlike_a_name(words.text) > 0.6 else []:
             name = words.cut(*match.span())
-            if vocabulary.has("schools", name.text) and length(name.text) > 1:
-                yield Piece(name, number + 1, group[0].style, order=2)
+            opens = not match.start() and not group[0].bullet and regex.match(r"[.,:]", words.text[match.end() :])
+            if is_body(kind, name.text) and length(name.text) > 1 and (opens or kind == Kind.EDUCATION):
+                yield Piece(name, number + (not opens), group[0].style, order=0 if opens else 2)
 
 
 def _doubt(line: Line, piece: Piece) -> float:
@@ -263,5 +264,5 @@ def head_of(kind: str, block: Block) -> Head:
         ):
             pieces[-1] = replace(pieces[-1], is_town=True, doubt=1.1)  # as in "Acme | Bergen - Norway"
     parts = [part for piece in pieces[:MOST_PARTS] for part in _parts(piece)]
-    parts += _schools_in_prose(block) if kind == Kind.EDUCATION else []
+    parts += _names_in_prose(kind, block)
     return Head(block, pieces, parts, place, told.get("score"))

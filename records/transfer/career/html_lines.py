@@ -5,7 +5,7 @@ from dataclasses import replace
 import regex
 from bs4 import BeautifulSoup, NavigableString, Tag
 
-from records.text.markdown_plain import markdown_parser, visible
+from records.text.markdown_plain import markdown_parser, visible, words_in
 from records.text.unseen import is_unseen
 from records.transfer.built.html_page import HEADINGS, HtmlPage, words_of
 from records.transfer.career.lines import Line, Run, Style
@@ -13,15 +13,32 @@ from records.transfer.career.lines import Line, Run, Style
 DEEPEST = 150  # elements
 _BLOCKS = {
     *HEADINGS,
-    *"p div li ul ol dl dt dd tr table section article header footer aside main blockquote pre address".split(),
-    *"figure figcaption details summary center hr caption".split(),
+    *("p", "div", "li", "ul", "ol", "dl", "dt", "dd", "tr", "table", "section", "article", "header", "aside", "main"),
+    *("blockquote", "pre", "address", "figure", "figcaption", "details", "summary", "center", "hr", "caption"),
 }
-_NO_TEXT = ("nav", "footer", "form", "svg", "button", "select", "dialog", "del", "s", "strike", "sup")
-_LOOKS = {
-    **dict.fromkeys(["b", "strong", "th", "dt", "summary"], {"bold": True}),
-    **dict.fromkeys(["i", "em", "cite"], {"italic": True}),
-    **{name: {"bold": True, "size": 24 - 2 * level} for level, name in enumerate(HEADINGS, 1)},
-}
+_NO_TEXT = ("nav", "footer", "form", "svg", "button", "select", "dialog", "del", "s", "strike")
+
+
+def _style_of(tag: Tag, outer: Style) -> Style:
+    return Style(
+        size=22 - 2 * HEADINGS.index(tag.name) if tag.name in HEADINGS else outer.size,
+        bold=outer.bold or tag.name in (*HEADINGS, "b", "strong", "th", "dt", "summary"),
+        italic=outer.italic or tag.name in ("i", "em", "cite"),
+        face=next(iter(tag.get_attribute_list("class")), None) or outer.face,
+    )
+
+
+def _is_one_line(cell: Tag) -> bool:
+    inner = cell.find_all([*_BLOCKS, "br"], limit=2)
+    return not inner or (len(inner) == 1 and words_of(inner[0]) == words_of(cell))
+
+
+def _stands_apart(tag: Tag) -> bool:
+    """Whether a style sheet is likely to set it apart, as it does a date beside a title."""
+    if tag.name == "span" and isinstance(tag.previous_sibling, Tag) and len(tag.get_text()) > 3:
+        return True
+    in_a_sentence = all(isinstance(one, str) and one.strip() for one in (tag.previous_sibling, tag.next_sibling))
+    return not in_a_sentence and (tag.name in ("time", "small") or bool(tag.get("class") and tag.name != "a"))
 
 
 def _is_skipped(tag: Tag) -> bool:
@@ -57,34 +74,22 @@ class _Walker:
             self.runs.append((regex.sub(r"[\xa0 ]{3,}+|\u2003++", "\t", line), style))
 
     def element(self, tag: Tag, style: Style, depth: int) -> None:
-        style = style._replace(**_LOOKS.get(tag.name, {}))  # type: ignore[arg-type]
-        if classes := tag.get_attribute_list("class")[:1] if tag.get("class") else []:
-            style = style._replace(face=str(classes[0]))
-        is_cell = tag.name in ("td", "th")
-        if tag.name == "br":
+        style, is_cell = _style_of(tag, style), tag.name in ("td", "th")
+        if tag.name in ("sup", "sub"):
+            self.write(words_in(str(tag)), style)
+        elif tag.name == "br":
             self.end_line(0)
-        elif (
-            is_cell
-            and not tag.find("br")
-            and len(tag.find_all(_BLOCKS, limit=2)) < 2
-            and words_of(tag.find(_BLOCKS) or tag) == words_of(tag)
-        ):
+        elif is_cell and _is_one_line(tag):
             self.runs.append(("\t", style))
             self.walk(tag.find(["p", "div"]) or tag, style, depth)
         elif is_cell or tag.name in _BLOCKS:
             self.block(tag, style, depth)
         else:
-            # A style sheet sets such an element apart, as it does a date beside a title.
-            apart = [("\t", style)] * (tag.name in ("time", "small") or bool(tag.get("class") and tag.name != "a"))
+            edge = [("\t", style)] * _stands_apart(tag)
             self.links += [str(tag["href"])] if tag.name == "a" and tag.get("href") else []
-            self.runs += apart * (not self._in_a_sentence(tag))
+            self.runs += edge
             self.walk(tag, style, depth)
-            self.runs += apart * (not self._in_a_sentence(tag))
-
-    @staticmethod
-    def _in_a_sentence(tag: Tag) -> bool:
-        beside = (tag.previous_sibling, tag.next_sibling)
-        return all(isinstance(one, str) and one.strip() for one in beside)
+            self.runs += edge
 
     def block(self, tag: Tag, style: Style, depth: int) -> None:
         self.end_line(0.1 if tag.name in ("p", "div", "dd", "td") else 0.5)

@@ -11,7 +11,8 @@ import regex
 
 from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Line, Run, Style, commonest_style
-from records.transfer.career.pdf_words import TAB_GAP, Character, Fragment, fragments
+from records.transfer.career.pdf_scripts import Character
+from records.transfer.career.pdf_words import TAB_GAP, Fragment, fragments
 from records.transfer.career.periods import leading_dates, periods_in
 
 Row = list[Fragment]

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import pairwise
 
 import regex
 
 from records.transfer.career.lines import Run, Style
+from records.transfer.career.pdf_scripts import Character, Word, right_to_left, with_whole_syllables, words_in
 
 WIDE_GAP = 0.9  # in font sizes: more than a justified line leaves between words
 TAB_GAP = 0.45
@@ -21,16 +21,6 @@ _ICONS = regex.compile(r"awesome|icon(?!d)|marvo|dings|dingbat|wasy|emoji", rege
 # Ligatures, the joined forms of Arabic letters, and the radicals that some fonts give for Chinese characters.
 _GLYPH_FORMS = regex.compile(r"[\ufb00-\ufdff\ufe70-\ufefc\u2e80-\u2fdf]")
 _ACCENTS = dict(zip("´`¨ˆ˜ˇ¸˚˘", "\u0301\u0300\u0308\u0302\u0303\u030c\u0327\u030a\u0306", strict=True))
-
-
-class Character(NamedTuple):
-    text: str
-    left: float = 0
-    right: float = 0
-    baseline: float = 0
-    size: float = 0
-    font: str = ""
-    colour: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +50,7 @@ def _is_icon(font: str) -> bool:
     return bool(_ICONS.search(font))
 
 
-def _spelled(word: list[Character]) -> str:
+def _spelled(word: Word) -> str:
     """TeX's older fonts draw an accent as a character of its own, over its letter."""
     letters = [one.text for one in word]
     for index, one in enumerate(word):
@@ -74,7 +64,7 @@ def _spelled(word: list[Character]) -> str:
     return unicodedata.normalize("NFC", regex.sub("[\x02\ufffe‐‑]", "-", text))
 
 
-def _unspaced(words: list[list[Character]]) -> list[list[Character]]:
+def _unspaced(words: list[Word]) -> list[Word]:
     """In letter-spaced text, only the wider gaps part words."""
     letters = [one for word in words for one in word]
     gaps = [after.left - before.right for before, after in pairwise(letters)]
@@ -93,9 +83,9 @@ def _unspaced(words: list[list[Character]]) -> list[list[Character]]:
 
 
 def _fragment(characters: list[Character]) -> Fragment:
-    words = [list(word) for is_space, word in groupby(characters, lambda one: one.text == " ") if not is_space]
+    words = words_in(characters)
     runs = []
-    for word in _unspaced(words):
+    for word in right_to_left(with_whole_syllables(_unspaced(words))):
         # A word keeps one look, whether its first letters are coloured or are full capitals among small ones.
         first = next((one for one in word if one.text.isalnum()), word[0])
         runs.append((_spelled(word) + " ", _style(first.font, max(one.size for one in word), first.colour)))
