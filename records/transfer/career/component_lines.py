@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import regex
 
+from records.transfer.career.cv_words import spaced
 from records.transfer.career.data_lines import item_lines
 from records.transfer.career.headings import topic_of
 from records.transfer.career.lines import Line, Style
-from records.transfer.career.vocabulary import spaced
 from records.transfer.generated.project import without_comments
 
 _CODE = r"(?P<code>\{(?:[^{}]++|(?&code))*+\})"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import regex
 
 from records.text.private_values import FEWEST_DIGITS
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.lines import Words
-from records.transfer.career.periods import periods_in
 
 EMAIL = regex.compile(r"[a-zA-Z\d_.+-]++@[\w-]++(?:\.[\w-]++)++")
 LINK = regex.compile(
@@ -25,7 +25,7 @@ def is_link(text: str) -> bool:
 def labelled(words: Words, key: str) -> Words | None:
     """What follows one of the key's labels, such as "Phone:"."""
     mark = _LABEL_END.search(words.text[: LONGEST_LABEL + 4])
-    if mark and vocabulary.only(words.text[: mark.start()], key):
+    if mark and cv_words.only(words.text[: mark.start()], key):
         return words.cut(mark.end()).trimmed() or None
     return None
 
@@ -44,8 +44,7 @@ def reaches_someone(text: str) -> bool:
     """Outside the owner's own details, a phone number or an e-mail address may be a referee's."""
     numbers = (found.text for found in phones(Words(text, 0)))
     dialled = any(
-        regex.match(r"[+(0]|\d{3}\W\d{3}\W\d{4}$|1\d{10}$", one) or vocabulary.has("phone_label", text)
-        for one in numbers
+        regex.match(r"[+(0]|\d{3}\W\d{3}\W\d{4}$|1\d{10}$", one) or cv_words.has("phone_label", text) for one in numbers
     )
     label = regex.split("[:：]", text)[0]
-    return dialled or bool(EMAIL.search(text)) or (label != text and vocabulary.only(label, "references"))
+    return dialled or bool(EMAIL.search(text)) or (label != text and cv_words.only(label, "references"))

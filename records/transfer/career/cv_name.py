@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.contact_details import labelled
 from records.transfer.career.headings import TOP, Section, topic_of
 from records.transfer.career.lines import Document, Line, Words
@@ -28,7 +28,7 @@ _NO_NAME = ("employers", "schools", "personal", "about", "cv")
 def _around() -> regex.Pattern[str]:
     """What may stand beside a name: marks, the words "Curriculum Vitae", and the name in another script."""
     marks = r"[\t\p{S}|｜•·,:：(（—!]|\s\p{Pd}++\s|['’]s\b|(?<=[a-z])\s(?=\p{Han})|(?<=\p{Han})\s(?=[a-z])"
-    return regex.compile(rf"{marks}|的?{vocabulary.any_of('cv')}(?: (?:of|de|von)\b)?", regex.I)
+    return regex.compile(rf"{marks}|的?{cv_words.any_of('cv')}(?: (?:of|de|von)\b)?", regex.I)
 
 
 def _names_in(words: Words) -> Iterator[Words]:
@@ -36,10 +36,10 @@ def _names_in(words: Words) -> Iterator[Words]:
         name = part.cut(found.end()) if (found := _ADDRESS.match(part.text)) else part
         name = name.tidy()
         if (
-            length(name.text) > 3 and vocabulary.has("roles", name.text) and name.text.isupper()
+            length(name.text) > 3 and cv_words.has("roles", name.text) and name.text.isupper()
         ):  # a headline may follow with no mark
             name = name.cut(0, len(" ".join(name.text.split()[:2])))
-        names_a_thing = any(vocabulary.has(key, name.text) for key in _NO_NAME) or topic_of(name.text)
+        names_a_thing = any(cv_words.has(key, name.text) for key in _NO_NAME) or topic_of(name.text)
         if _NAME.fullmatch(name.text) and not (names_a_thing or is_place(name.text)):
             yield name
 
@@ -49,7 +49,7 @@ def _largest(line: Line) -> Words:
     size = max(style.size for text, style in line.runs if text.strip())
     places, start = [], 0
     for text, style in line.runs:
-        is_headline = places and vocabulary.has("roles", text)
+        is_headline = places and cv_words.has("roles", text)
         places += [(start, start + len(text))] * (style.size > size * 0.75 and not is_headline)
         start += len(text)
     return line.words.cut(places[0][0], places[-1][1]).trimmed()
@@ -71,12 +71,12 @@ def name_of(document: Document, sections: list[Section]) -> Words | None:
         if not (is_first or (line.level < 2 and size > body * (LARGE if line in top else 1.6))):
             continue
         options = [words]
-        same = below and abs(below.style.size - size) < size / 5 and not vocabulary.has("roles", below.text)
+        same = below and abs(below.style.size - size) < size / 5 and not cv_words.has("roles", below.text)
         if below and same and size > body * LARGE and words.end == line.words.end and length(words.text) < 4:
             is_whole = length(words.text) > 1 and below.style != line.style
             options.insert(is_whole, Words(f"{words.text}\n{_largest(below).text}", words.start))
         for name in (name for option in options for name in _names_in(option)):
-            is_role = vocabulary.has("roles", name.text)  # so are Baker and Cook, but they stand large and first
+            is_role = cv_words.has("roles", name.text)  # so are Baker and Cook, but they stand large and first
             if not is_role or (index == 0 and length(name.text) < 4):
                 candidates.append((size - 8 * is_role - min(index, 20) / 10, name))
     return max(candidates, key=lambda found: found[0])[1] if candidates else None

@@ -7,11 +7,11 @@ from typing import Any
 import regex
 
 from records.text.markdown_plain import plain, visible
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.contact_details import is_link
+from records.transfer.career.date_ranges import leading_dates
 from records.transfer.career.headings import is_known_heading, topic_of
 from records.transfer.career.lines import Line, Style
-from records.transfer.career.periods import leading_dates
 from records.transfer.read.switches import read_switches
 
 DEEPEST = 6
@@ -75,7 +75,7 @@ class _Head:
     def add(self, key: str, text: str) -> None:
         if _is_date(text):
             self.dates.setdefault("start" if _STARTS.search(key) else "end" if _ENDS.search(key) else "date", text)
-        elif self.topic in ("work", "education") and vocabulary.only(key, *_LABELS):
+        elif self.topic in ("work", "education") and cv_words.only(key, *_LABELS):
             self.names.append(plain(f"{key}: {text}"))
         else:
             self.names.append(plain(text))
@@ -143,7 +143,7 @@ def _walk(data: Any, depth: int, personal: list[Line], sections: list[Line]) -> 
             sections += _section(name, value)
         elif not _is_flat(value):
             _walk(value, depth + 1, personal, sections)
-        elif depth < OWNER_DEPTH and vocabulary.only(name, *_PERSON):
+        elif depth < OWNER_DEPTH and cv_words.only(name, *_PERSON):
             personal += [_line(f"{name}: {text}") for text in _texts(value)[:1]]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Line, Words
 from records.transfer.career.rows import TAB, Row, rows_of
@@ -30,7 +30,7 @@ def _heads(rows: list[Row], first: Row) -> list[bool]:
     for row in rows:
         peer = first.line.bullet and row.line.indent < first.line.indent + 3
         own_dates = row.period and (not row.cells or "\t" in row.line.text)
-        a_post = row.period and not row.period.lone and vocabulary.has("roles", row.line.text)
+        a_post = row.period and not row.period.lone and cv_words.has("roles", row.line.text)
         inner = (row.line.bullet and not peer) or (row.continues and not heads[-1])
         heads.append(bool(own_dates or a_post) or not (row.is_prose or inner))
         if row.period and not heads[-1]:  # a bullet point may tell when something was done
@@ -68,7 +68,7 @@ def _undated_starts(rows: list[Row], heads: list[bool], first: int, spans: list[
     for index, row in enumerate(rows):
         if heads[index] and row.look == look and index not in taken and not row.continues and index > first:
             spaced = row.line.gap > max(0.3, rows[index - 1].line.gap + 0.2) or row.line.bullet
-            named = vocabulary.names_a_post(row.line.text) or not spans or (index + 1 in starts and not plain)
+            named = cv_words.names_a_post(row.line.text) or not spans or (index + 1 in starts and not plain)
             stands_out = spaced or (not plain and (row.line.style.bold or row.line.gap > 0.3))
             if stands_out and named and not row.line.text.endswith((":", "：")) and index - 1 not in starts | found:
                 found.add(index)
@@ -88,14 +88,14 @@ def _block(rows: list[Row], heads: list[bool]) -> Block:
     # The missing name may be the first bullet point, or stand out further down.
     below, body = rows[size:], min((row.line.style.size for row in rows if row.is_prose), default=99)
     late = [row for row in below[:1] if size == 1 and row.line.bullet] + [
-        row for row in below if row.line.style.size > body + 1 and vocabulary.has("roles", row.line.text)
+        row for row in below if row.line.style.size > body + 1 and cv_words.has("roles", row.line.text)
     ][:1]
-    late = [row for row in late if not row.is_prose and (rows[0].line.bullet or vocabulary.names_a_post(row.line.text))]
+    late = [row for row in late if not row.is_prose and (rows[0].line.bullet or cv_words.names_a_post(row.line.text))]
     return Block(rows, [row for row in (*rows[:size], *late) if row.cells])
 
 
 def _names_columns(row: Row) -> bool:
-    labels = (vocabulary.only(cell.text, "role_label", "employer_label") for cell in row.cells)
+    labels = (cv_words.only(cell.text, "role_label", "employer_label") for cell in row.cells)
     return (
         len(row.cells) > 1 + sum(map(str.isdigit, row.line.text))
         and row.look[0] == row.line.runs[-1][1]
@@ -104,7 +104,7 @@ def _names_columns(row: Row) -> bool:
 
 
 def blocks(lines: list[Line]) -> list[Block]:
-    rows = rows_of([line for line in lines if not is_known_heading(line.text) or vocabulary.names_a_post(line.text)])
+    rows = rows_of([line for line in lines if not is_known_heading(line.text) or cv_words.names_a_post(line.text)])
     if not (rows := rows[bool(rows) and _names_columns(rows[0]) :]):
         return []
     first = next((index for index, row in enumerate(rows) if not row.is_prose), 0)

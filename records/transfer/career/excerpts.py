@@ -8,11 +8,11 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from records.models import OCCUPATIONS
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.contact_details import phones
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.headings import TOP
 from records.transfer.career.lines import Line, Words
-from records.transfer.career.periods import periods_in
 from records.transfer.career.reader import Career
 from records.transfer.career.readings import must_go
 from records.transfer.schema import PRIVATE
@@ -62,13 +62,13 @@ def shows_a_career(career: Career) -> bool:
         return True
     lines = career.document.lines
     beside = (line for at, dated in enumerate(lines) if _has_range(dated) for line in lines[max(0, at - 1) : at + 2])
-    return any(vocabulary.names_a_post(line.text) for line in beside)
+    return any(cv_words.names_a_post(line.text) for line in beside)
 
 
 def _is_private(line: Line, topic: str) -> bool:
     """At the top, any number may be a street's or a birth date, unless it dates a post."""
     numbered = topic == TOP and any(map(str.isdigit, line.text))
-    if numbered and not (_has_range(line) or vocabulary.names_a_post(line.text)):
+    if numbered and not (_has_range(line) or cv_words.names_a_post(line.text)):
         return True
     return topic == "personal" or must_go(line, topic) or any(phones(line.words))
 

@@ -8,13 +8,13 @@ from itertools import combinations_with_replacement, pairwise
 import regex
 
 from records.models import Kind
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.contact_details import is_link, labelled
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.entry_blocks import Block
 from records.transfer.career.lines import Line, Style, Words
 from records.transfer.career.paragraphs import OPEN_END, grouped, is_prose, length, unlike_a_name, words_of
-from records.transfer.career.periods import periods_in
-from records.transfer.career.places import could_be_a_town, is_country, is_state_code, is_place
+from records.transfer.career.places import could_be_a_town, is_country, is_place, is_state_code
 from records.transfer.career.rows import Row
 
 MOST_PARTS = 5
@@ -65,18 +65,18 @@ def title_key(kind: str) -> str:
 
 
 def is_title(kind: str, text: str) -> bool:
-    return vocabulary.has(title_key(kind), text)
+    return cv_words.has(title_key(kind), text)
 
 
 def is_body(kind: str, text: str) -> bool:
     """Whether a word marks it as an organisation."""
-    return vocabulary.has("schools", text) or (kind != Kind.EDUCATION and vocabulary.has("employers", text))
+    return cv_words.has("schools", text) or (kind != Kind.EDUCATION and cv_words.has("employers", text))
 
 
 def is_generic(text: str) -> bool:
     """Such as "GmbH" or "University", with no name."""
     return (
-        vocabulary.only(text, "employers", "units", "schools")
+        cv_words.only(text, "employers", "units", "schools")
         and len(text.split()) == 1
         and not (text.isupper() and len(text) < 5)
     )
@@ -85,7 +85,7 @@ def is_generic(text: str) -> bool:
 @cache
 def joiner(key: str) -> regex.Pattern[str]:
     sign = r"|\s?@(?!\S+\.\w{2,3}\b)\s?" if key == "at" else ""
-    return regex.compile(rf"(?:^|\s)(?:\L<words>)\s(?:(?:the|der|dem|la|el)\s)?{sign}", words=vocabulary.entries(key))
+    return regex.compile(rf"(?:^|\s)(?:\L<words>)\s(?:(?:the|der|dem|la|el)\s)?{sign}", words=cv_words.entries(key))
 
 
 def _around_at(kind: str, part: Words) -> list[Words]:
@@ -127,7 +127,7 @@ def _row_pieces(kind: str, row: Row, number: int) -> list[Piece]:
         if given := [piece(value, name) for key, name in _LABELS.items() if (value := labelled(cell, key))]:
             pieces += given[:1]
         elif cell is not row.cells[-1] and (
-            names := [_LABELS[key] for key in _LABELS if vocabulary.only(cell.text, key)]
+            names := [_LABELS[key] for key in _LABELS if cv_words.only(cell.text, key)]
         ):
             told = names[0]
             continue
@@ -135,9 +135,9 @@ def _row_pieces(kind: str, row: Row, number: int) -> list[Piece]:
             for side, words in enumerate(_around_at(kind, part)):
                 told = "organisation" if side else told
                 for styled in (one for one in _by_style(row, words) if any(map(str.isalpha, one.text))):
-                    if not vocabulary.only(styled.text, "at"):
+                    if not cv_words.only(styled.text, "at"):
                         pieces.append(piece(styled, told))
-                    told = "organisation" * vocabulary.only(styled.text, "at")
+                    told = "organisation" * cv_words.only(styled.text, "at")
     return [one for one in pieces if one.text]
 
 
@@ -146,7 +146,7 @@ def _pieces(kind: str, head: list[Row]) -> list[Piece]:
     for above, row in pairwise([*head[:1], *head]):
         own = _row_pieces(kind, row, pieces[-1].row + 1 if pieces else 0)
         if own and pieces and row.continues and 0 < (gap := own[0].words.start - pieces[-1].words.end) < 3:
-            both_name = vocabulary.names_a_post(pieces[-1].text) and vocabulary.names_a_post(own[0].text)
+            both_name = cv_words.names_a_post(pieces[-1].text) and cv_words.names_a_post(own[0].text)
             if not both_name or is_generic(own[0].text.partition(",")[0]) or OPEN_END.search(pieces[-1].text):
                 whole = Words(
                     f"{pieces[-1].text}{above.line.text[-1] * (gap - 1)}\n{own[0].text}", pieces[-1].words.start
@@ -161,7 +161,7 @@ def _pieces(kind: str, head: list[Row]) -> list[Piece]:
 def _is_aside(text: str) -> bool:
     """Such as "Full-time", "2 yrs 3 mos" or a web address."""
     words = regex.sub(r"(?<!\p{Latin})\d++|[+%]", " ", text)
-    return vocabulary.only(words, "contracts", "durations", "present", "expected", "seasons") or (
+    return cv_words.only(words, "contracts", "durations", "present", "expected", "seasons") or (
         is_link(text) and not text[0].isupper()
     )
 
@@ -189,8 +189,8 @@ def _parts(piece: Piece) -> list[Piece]:
     # A title may run into its employer with no mark at all.
     for gap in regex.finditer(r" (?=\p{Lu}\p{Ll})", words.text) if length(words.text) < 10 else []:
         left, right = words.cut(0, gap.start()), words.cut(gap.end())
-        ends_a_title = vocabulary.has("roles", regex.sub(r" I++$", "", left.text).rpartition(" ")[2])
-        if ends_a_title and is_body(Kind.WORK, right.text) and not vocabulary.has("roles", right.text):
+        ends_a_title = cv_words.has("roles", regex.sub(r" I++$", "", left.text).rpartition(" ")[2])
+        if ends_a_title and is_body(Kind.WORK, right.text) and not cv_words.has("roles", right.text):
             found += [left, right]
     return [
         replace(
@@ -250,7 +250,7 @@ def head_of(kind: str, block: Block) -> Head:
             and len(piece.words.split(COMMA)) - len(words.split(COMMA) if words else []) < 2
         )
         place = place or (piece.words if is_town else tail)
-        if words and (not _is_aside(words.text) or vocabulary.has("contracts", words.text)):
+        if words and (not _is_aside(words.text) or cv_words.has("contracts", words.text)):
             order, line = sum(one.row == piece.row for one in pieces), block.line_of(words)
             doubt = _doubt(line, piece) + (_town_doubt(line, piece, tail) if tail and is_town else -0.3 * bool(tail))
             pieces.append(replace(piece, words=words, order=order, is_town=is_town, doubt=doubt))

@@ -8,10 +8,10 @@ from itertools import pairwise
 import regex
 
 from records.models import Kind
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.lines import Document, Line, Style
 from records.transfer.career.paragraphs import length
-from records.transfer.career.periods import periods_in
 
 # Of two topics in one phrase, the earlier counts: "research project experience" is about projects.
 TOPICS = (
@@ -39,12 +39,12 @@ class Section:
 
 
 def _unspaced(text: str) -> str:
-    return vocabulary.spaced(_NUMBER.sub("", text)).replace(" ", "")
+    return cv_words.spaced(_NUMBER.sub("", text)).replace(" ", "")
 
 
 @cache
 def _whole_headings() -> dict[str, str]:
-    return {_unspaced(phrase): topic for topic in TOPICS for phrase in vocabulary.entries(topic)}
+    return {_unspaced(phrase): topic for topic in TOPICS for phrase in cv_words.entries(topic)}
 
 
 @lru_cache(maxsize=8192)
@@ -54,7 +54,7 @@ def topic_of(heading: str) -> str:
         return exact
     topics = []
     for part in _AND.split(heading):
-        found = ((len(place), topic) for topic in TOPICS for place in vocabulary.found(topic, part))
+        found = ((len(place), topic) for topic in TOPICS for place in cv_words.found(topic, part))
         topics.append(max(found, key=lambda one: one[0], default=(0, ""))[1])
     return next((topic for topic in topics if topic in KINDS), next(filter(None, topics), ""))
 
@@ -63,7 +63,7 @@ def topic_of(heading: str) -> str:
 def is_known_heading(text: str) -> bool:
     if len(text) > LONGEST_HEADING or text.endswith((",", ".", ";")) or (text[:1].islower() and len(text.split()) > 2):
         return False
-    return _unspaced(text) in _whole_headings() or vocabulary.only(_NUMBER.sub("", text), *TOPICS)
+    return _unspaced(text) in _whole_headings() or cv_words.only(_NUMBER.sub("", text), *TOPICS)
 
 
 def _label(line: Line) -> str:
@@ -122,7 +122,7 @@ class _Looks:
         if known and look in self.usual:
             return topic
         # "Research Assistant" and "Language Centre" may look like headings, and "University Teaching" is one.
-        is_entry = vocabulary.names_a_post(label) and topic_of(label.split()[-1]) not in _POSTS
+        is_entry = cv_words.names_a_post(label) and topic_of(label.split()[-1]) not in _POSTS
         if not (periods_in(label) or (is_entry and not known)):
             if look in self.own and (alone or look in self.marginal):
                 return topic or UNKNOWN

@@ -136,7 +136,7 @@ def _tidy(line: Line) -> Line:
         elif text:
             runs.append((text.lstrip(" ") if runs and runs[-1][0][-1].isspace() else text, style))
     runs = [(regex.sub(r"\s*\t\s*+", "\t", regex.sub("  +", " ", text)), style) for text, style in runs]
-    line = replace(line, runs=tuple([*runs[:-1], *((text.rstrip(), style) for text, style in runs[-1:])]))
+    line = replace(line, runs=(*runs[:-1], *((text.rstrip(), style) for text, style in runs[-1:])))
     line = line.after(len(line.text) - len(line.text.lstrip()))
     marker = _BULLET.match(line.text)
     return replace(line.after(marker.end()), bullet=True) if marker else line

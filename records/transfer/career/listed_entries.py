@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import regex
 
 from records.models import Kind
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.contact_details import LINK, is_link
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.entry_blocks import blocks
 from records.transfer.career.headings import Section
 from records.transfer.career.lines import Line, Words
 from records.transfer.career.paragraphs import is_prose, length, paragraphs, unlike_a_name
-from records.transfer.career.periods import periods_in
 from records.transfer.career.rows import Row, rows_of
 from records.transfer.career.suggestions import Suggestion, unwrapped
 
@@ -84,7 +84,7 @@ def _put_rest(entry: Suggestion, rest: list[Words]) -> None:
 
 
 def _names_a_giver(text: str) -> bool:
-    named = vocabulary.has("schools", text) or vocabulary.has("employers", text)
+    named = cv_words.has("schools", text) or cv_words.has("employers", text)
     return named and length(text) < 9 and unlike_a_name(text) < 0.4
 
 
@@ -143,7 +143,7 @@ def projects(section: Section) -> Iterator[Suggestion]:
         if not (cells := _cells(named[:size])) or not cells[0].split(_AFTER_A_TITLE):
             continue
         name, entry = _project_name(named[0], cells[0]), Suggestion(Kind.PROJECT)
-        if not name or is_prose(name.text) or name.text[0].islower() and length(name.text) > 2:
+        if not name or is_prose(name.text) or (name.text[0].islower() and length(name.text) > 2):
             continue
         entry.put("title", name)
         _put_rest(entry, [cell.after(name.end) for cell in cells if not is_link(cell.text)])

@@ -10,7 +10,7 @@ from itertools import product
 import regex
 
 from records.models import Kind
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.entry_blocks import Block
 from records.transfer.career.head_pieces import (
     COMMA,
@@ -40,13 +40,13 @@ Habit = dict[object, float]  # by a piece's place in its head, and by its style:
 @lru_cache(maxsize=4096)
 def _lean(kind: str, text: str) -> float:
     """Towards its being the title, or if negative the organisation. A department is less of one than a university."""
-    titles = vocabulary.found(title_key(kind), text)
-    bodies = [*vocabulary.found("schools", text), *vocabulary.found("employers", text)] * is_body(kind, text)
+    titles = cv_words.found(title_key(kind), text)
+    bodies = [*cv_words.found("schools", text), *cv_words.found("employers", text)] * is_body(kind, text)
     if not (titles and bodies):
         # A title's noun ends it, begins it or comes before a mark. Elsewhere it may be a part of a name.
-        ends = {len(vocabulary.spaced(text[: mark.start()]).split()) for mark in _AFTER_A_TITLE.finditer(text)}
+        ends = {len(cv_words.spaced(text[: mark.start()]).split()) for mark in _AFTER_A_TITLE.finditer(text)}
         is_head = kind == Kind.EDUCATION or any(not place.start or place.stop in ends for place in titles)
-        return bool(titles) * (3.0 if is_head else 1.2) - bool(bodies) * (1.2 if vocabulary.has("units", text) else 2.5)
+        return bool(titles) * (3.0 if is_head else 1.2) - bool(bodies) * (1.2 if cv_words.has("units", text) else 2.5)
     # The head noun decides. It is last in "University Lecturer", and first in "Head of School".
     if regex.search(r"\s(?:of|in|for|d[aeou]|en|em|à|für|в)\s|[,(]|\p{Cyrillic}|\p{Arabic}", text):
         return 1.5 if min(one.start for one in titles) <= min(one.start for one in bodies) else -1.0
@@ -62,9 +62,9 @@ def _as_organisation(piece: Piece, known: float, lean: float, kind: str) -> floa
     text = piece.text
     # An organisation's own word counts for less further down, where a description may hold it.
     worth = -lean / (1 + (lean < 0 and piece.row > 1)) - piece.doubt - 0.5 * len(COMMA.findall(text))
-    if vocabulary.only(text, "contracts"):
-        return worth - (0.6 if vocabulary.only(text, "freelance") else NEVER)
-    if is_generic(text) or vocabulary.only(text, "degrees") or vocabulary.only(text, "score_label"):
+    if cv_words.only(text, "contracts"):
+        return worth - (0.6 if cv_words.only(text, "freelance") else NEVER)
+    if is_generic(text) or cv_words.only(text, "degrees") or cv_words.only(text, "score_label"):
         return -NEVER
     # What is cut from a sentence is seldom a name, unless that sentence begins with the title.
     in_a_sentence = unlike_a_name(piece.whole) * (piece.row > 0 and not is_title(kind, piece.whole))
@@ -127,11 +127,11 @@ def _next_to(words: Words, rest: list[Words]) -> Words | None:
 def _put_degree(entry: Suggestion, degree: Words, rest: list[Words]) -> None:
     """Its subject follows it."""
     joints = [*joiner("in").finditer(degree.text), *COMMA.finditer(degree.text)]
-    joints = [one for one in joints if one[0].strip() != "of" and vocabulary.has("degrees", degree.text[: one.start()])]
+    joints = [one for one in joints if one[0].strip() != "of" and cv_words.has("degrees", degree.text[: one.start()])]
     if joint := min(joints, key=lambda one: one.start(), default=None):
         entry.put("title", degree.cut(0, joint.start()).tidy())
         entry.put("subtitle", degree.cut(joint.end()).tidy())
-    elif vocabulary.only(degree.text, "degrees") and (subject := _next_to(degree, rest)):
+    elif cv_words.only(degree.text, "degrees") and (subject := _next_to(degree, rest)):
         if not (is_prose(subject.text) or regex.search(r"\d", subject.text)):
             entry.put("subtitle", subject)
             rest.remove(subject)

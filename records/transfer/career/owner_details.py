@@ -5,13 +5,13 @@ from collections import defaultdict
 import regex
 
 from records.models import Kind
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.contact_details import EMAIL, LINK, labelled, phones
 from records.transfer.career.cv_name import name_of
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.headings import TOP, Section
 from records.transfer.career.lines import Document, Line, Words
 from records.transfer.career.paragraphs import is_prose, length, paragraphs, unlike_a_name
-from records.transfer.career.periods import periods_in
 from records.transfer.career.places import is_place
 from records.transfer.career.suggestions import Suggestion
 from records.transfer.generated.person import network_at
@@ -29,13 +29,13 @@ def _is_address(text: str) -> bool:
     if not regex.search(r"\d", text) or EMAIL.search(text) or LINK.search(text) or is_prose(text):
         return False
     has_code = _POSTAL_CODE.search(text) and regex.search(r"\p{L}{3}", text) and not periods_in(text)
-    return bool(has_code or (vocabulary.has("streets", text) and not periods_in(text[5:])))
+    return bool(has_code or (cv_words.has("streets", text) and not periods_in(text[5:])))
 
 
 def is_private(line: Line) -> bool:
     """Whether it gives a detail that no entry or page may repeat."""
     cells = [line.words, *line.words.split(_CELLS)]
-    is_street = length(line.text) < 14 and vocabulary.has("streets", line.text) and _is_address(line.text)
+    is_street = length(line.text) < 14 and cv_words.has("streets", line.text) and _is_address(line.text)
     return is_street or any(labelled(cell, key) for cell in cells for key in _PRIVATE_LABELS)
 
 
@@ -44,16 +44,16 @@ def _detail(cell: Words, before: str) -> tuple[str, list[Words]]:
     if born := labelled(cell, "birth_label"):
         return "birth_date", [born] * bool(regex.search(r"\d{4}|\d\d\W\d\d", born.text))
     if _FULL_DATE.fullmatch(cell.text) or (
-        periods_in(cell.text) and vocabulary.has("birth_label", f"{before} {cell.text}")
+        periods_in(cell.text) and cv_words.has("birth_label", f"{before} {cell.text}")
     ):
         return "birth_date", [cell] * (not is_prose(cell.text))
     if numbers := list(phones(cell)):
         return "phone", numbers
-    given = labelled(cell, "address_label") or (cell if vocabulary.only(before, "address_label") else None)
+    given = labelled(cell, "address_label") or (cell if cv_words.only(before, "address_label") else None)
     place = given or labelled(cell, "location_label") or cell
     if is_place(place.text) and not regex.search(r"\d", place.text):
         return "location", [place] * (
-            not vocabulary.has("birth_label", before) and not vocabulary.has("sensitive_label", before)
+            not cv_words.has("birth_label", before) and not cv_words.has("sensitive_label", before)
         )
     if given or _is_address(place.text):
         return "address", [place]
@@ -97,7 +97,7 @@ def _headline(document: Document, name: Words, free: list[Line]) -> Words | None
     near = [line for line in document.lines if line.words.end >= name.end][:3]
     for words in (line.words.after(name.end).tidy() for line in near if line in free):
         is_short = length(words.text) < 9 and unlike_a_name(words.text) < 0.6
-        if vocabulary.has("roles", words.text) and is_short and not (regex.search(r"[\t\d@]", words.text)):
+        if cv_words.has("roles", words.text) and is_short and not (regex.search(r"[\t\d@]", words.text)):
             return words
     return None
 

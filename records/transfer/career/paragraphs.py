@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import regex
 
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.lines import Line, Words
 
 LONGEST_NAME = 14  # words
@@ -25,14 +25,14 @@ def is_prose(text: str) -> bool:
     ended = text.endswith((".", "。", ";", "；", "!")) and not regex.search(r"\b\p{Lu}\p{L}{0,3}\.$", text)
     longest = max(map(length, _SEPARATOR.split(text)))
     sentence = lower and (longest > 9 or (ended and longest > 3) or (length(text) > 16 and longest > 4))
-    sentence = sentence or ("。" in text or "，" in text) and len(regex.findall(r"\p{Han}", text)) > 16
+    sentence = sentence or (("。" in text or "，" in text) and len(regex.findall(r"\p{Han}", text)) > 16)
     return sentence or longest > LONGEST_NAME or length(text) > 2 * LONGEST_NAME
 
 
 @lru_cache(maxsize=4096)
 def unlike_a_name(text: str) -> float:
     """From 0 to 1. A name has capitals and few words."""
-    words = [word for word in regex.findall(r"\p{L}{3,}+", text) if word.lower() not in vocabulary.function_words()]
+    words = [word for word in regex.findall(r"\p{L}{3,}+", text) if word.lower() not in cv_words.function_words()]
     lower = sum(word.islower() for word in words)
     return min(1, max(lower / (len(words) + 1) * min(1, length(text) / 4) * 1.6, (length(text) - 6) / 6, 0))
 

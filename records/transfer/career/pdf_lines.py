@@ -9,11 +9,11 @@ from typing import Any
 
 import regex
 
+from records.transfer.career.date_ranges import leading_dates, periods_in
 from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Line, Run, Style, commonest_style
 from records.transfer.career.pdf_scripts import Character
 from records.transfer.career.pdf_words import TAB_GAP, Fragment, fragments
-from records.transfer.career.periods import leading_dates, periods_in
 
 Row = list[Fragment]
 FEWEST_ROWS = 3  # of a column

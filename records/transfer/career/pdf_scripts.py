@@ -31,7 +31,10 @@ def _from_the_right(letters: list[Character], spaces: int) -> list[Character]:
     edges = accumulate((one.left for one in ordered), min)
     gaps = [(edge - one.right) / one.size for edge, one in zip(edges, ordered[1:], strict=False)]
     narrowest = min([*sorted(gaps, reverse=True)[:spaces], WIDE_SPACE])
-    spaced = ([Character(" "), one] if gap >= max(narrowest, NARROW_SPACE) else [one] for gap, one in zip(gaps, ordered[1:], strict=True))
+    spaced = (
+        [Character(" "), one] if gap >= max(narrowest, NARROW_SPACE) else [one]
+        for gap, one in zip(gaps, ordered[1:], strict=True)
+    )
     return [ordered[0], *chain.from_iterable(spaced)]
 
 

@@ -7,7 +7,7 @@ from babel import Locale
 from babel.core import get_global
 
 from records.languages import languages
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 
 _STATES = (
     "AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK OR "
@@ -18,7 +18,7 @@ _STATES = (
 @cache
 def _countries() -> frozenset[str]:
     locales = (Locale.parse(found.locale) for found in languages().values())
-    return frozenset(vocabulary.spaced(name) for locale in locales for name in locale.territories.values())
+    return frozenset(cv_words.spaced(name) for locale in locales for name in locale.territories.values())
 
 
 @cache
@@ -26,7 +26,7 @@ def _towns() -> frozenset[str]:
     names = {zone.rpartition("/")[2].replace("_", " ") for zone in get_global("zone_territories")}
     for locale in (Locale.parse(found.locale) for found in languages().values()):
         names |= {zone["city"] for zone in locale.time_zones.values() if "city" in zone}
-    return frozenset(map(vocabulary.spaced, [*names, *vocabulary.entries("places")]))
+    return frozenset(map(cv_words.spaced, [*names, *cv_words.entries("places")]))
 
 
 def is_state_code(text: str) -> bool:
@@ -34,17 +34,17 @@ def is_state_code(text: str) -> bool:
 
 
 def is_country(text: str) -> bool:
-    return vocabulary.spaced(text) in _countries() or text in ("USA", "UK", "UAE", "US")
+    return cv_words.spaced(text) in _countries() or text in ("USA", "UK", "UAE", "US")
 
 
 @lru_cache(maxsize=8192)
 def is_known_place(text: str) -> bool:
-    town = vocabulary.spaced(regex.sub(r"^г\.\s*+|\b\d{4,6}\b|市$", "", text))
-    return is_state_code(text) or is_country(text) or town in _towns() or vocabulary.only(text, "remote")
+    town = cv_words.spaced(regex.sub(r"^г\.\s*+|\b\d{4,6}\b|市$", "", text))
+    return is_state_code(text) or is_country(text) or town in _towns() or cv_words.only(text, "remote")
 
 
 def could_be_a_town(text: str) -> bool:
-    return not vocabulary.names_a_post(text) and len(text.split()) <= 4 and not text[0].islower()
+    return not cv_words.names_a_post(text) and len(text.split()) <= 4 and not text[0].islower()
 
 
 def is_place(text: str) -> bool:

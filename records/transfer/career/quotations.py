@@ -7,11 +7,11 @@ import regex
 from django.utils.translation import gettext as _
 
 from records.models import Kind
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.excerpts import Excerpt
 from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Words
 from records.transfer.career.paragraphs import LONGEST_NAME, is_prose, length, paragraphs
-from records.transfer.career.periods import periods_in
 from records.transfer.career.suggestions import Suggestion, unwrapped
 
 NEAR = 4  # lines between two fields of one entry

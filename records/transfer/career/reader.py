@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from records.models import OCCUPATIONS, Kind
-from records.transfer.career import listed_entries, skill_lists, vocabulary
+from records.transfer.career import cv_words, listed_entries, skill_lists
 from records.transfer.career.contact_details import reaches_someone
 from records.transfer.career.entry_blocks import blocks
 from records.transfer.career.head_pieces import is_title
@@ -30,21 +30,21 @@ def _is_plain(entry: Suggestion) -> bool:
     if not (is_title(entry.kind, title) and body and unlike_a_name(body) < 0.7 and length(title) < 9):
         return False
     if entry.kind == Kind.EDUCATION:
-        return vocabulary.has("schools", body) and bool(entry.get("start") or entry.get("end"))
-    return entry.get("start") not in ("", entry.get("end")) and not vocabulary.has("degrees", title)
+        return cv_words.has("schools", body) and bool(entry.get("start") or entry.get("end"))
+    return entry.get("start") not in ("", entry.get("end")) and not cv_words.has("degrees", title)
 
 
 def _is_likely(entry: Suggestion, topic: str, others_dated: bool) -> bool:
     """Under a heading that says what it is, less will do. A dated line alone is still no job."""
     title, body, dated = entry.get("title"), entry.get("organisation"), bool(entry.get("start") or entry.get("end"))
-    titled, at_school = is_title(entry.kind, title), vocabulary.has("schools", body)
+    titled, at_school = is_title(entry.kind, title), cv_words.has("schools", body)
     if topic == "education":
         return titled or at_school or bool(dated and body)
     if topic == "teaching":  # most of its lines name courses
         lasted = entry.get("start") != entry.get("end")
         return titled and dated and lasted and at_school and length(body) < 8 and "(" not in body
     if not body:
-        return dated and vocabulary.has("freelance", title)
+        return dated and cv_words.has("freelance", title)
     if not dated:
         return titled and (not others_dated or (unlike_a_name(title) < 0.5 and bool(entry.get("highlights"))))
     return titled or (

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from records.models import OCCUPATIONS, Kind
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.head_pieces import is_body, is_title
 from records.transfer.career.lines import Line, Words
 from records.transfer.career.reader import Career
@@ -93,8 +93,8 @@ def _update_owner(owner: Suggestion, found: Suggestion) -> None:
     """The model's name counts if the reader has none, took a post for one, or found its own further down."""
     own, theirs = _words(owner, "title"), _words(found, "title")
     if not _overlap(own, theirs):
-        is_better = not own or vocabulary.names_a_post(owner.get("title")) or theirs[0].start < own[0].start
-        if not is_better or vocabulary.names_a_post(found.get("title")):
+        is_better = not own or cv_words.names_a_post(owner.get("title")) or theirs[0].start < own[0].start
+        if not is_better or cv_words.names_a_post(found.get("title")):
             return
         _copy(owner, found, ["title"])
     if not owner.get("subtitle"):

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import regex
 
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
+from records.transfer.career.date_ranges import Period, leading_dates, periods_in
 from records.transfer.career.lines import Line, Style, Words
 from records.transfer.career.paragraphs import grouped, is_prose, length, words_of
-from records.transfer.career.periods import Period, leading_dates, periods_in
 
 TAB = regex.compile(r"\t")
 STACK = 3  # how many lines below its beginning a range may end
@@ -86,7 +86,7 @@ def _row(line: Line, group: list[Line]) -> Row:
     row = Row(line, line.words.split(TAB), continues=line is not group[0])
     cells = words_of(group).split(TAB)
     prose = any(is_prose(cell.text) for cell in cells) and (
-        row.continues or not vocabulary.names_a_post(cells[0].text) or is_prose(cells[0].text)
+        row.continues or not cv_words.names_a_post(cells[0].text) or is_prose(cells[0].text)
     )
     found = [period for period in periods_in(line.text) if _stands_apart(line, period)]
     found = [period for period in found if not (period.lone and row.continues and prose)]
@@ -97,9 +97,7 @@ def _row(line: Line, group: list[Line]) -> Row:
         for period in ranges or [row.period]:
             row.take_out(line.words.cut(*period.span))
     # A line of names may fill its width, and so seem to begin the sentence below it.
-    names = (
-        length(line.text) < 9 and not row.continues and not is_prose(line.text) and vocabulary.names_a_post(line.text)
-    )
+    names = length(line.text) < 9 and not row.continues and not is_prose(line.text) and cv_words.names_a_post(line.text)
     row.is_prose = prose and not found and not names
     return row
 

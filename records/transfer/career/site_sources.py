@@ -13,7 +13,7 @@ from records.presentation.addresses import old_address
 from records.text.markdown_plain import visible
 from records.transfer.built.html_page import HtmlPage, words_of
 from records.transfer.built.served_files import Served
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.component_lines import component_lines
 from records.transfer.career.data_lines import data_lines
 from records.transfer.career.html_lines import markdown_lines, shown_lines
@@ -42,7 +42,7 @@ class Source:
 
 
 def _tells_career(*names: str) -> bool:
-    return any(vocabulary.only(name.replace("_", " "), *_PAGES) for name in names)
+    return any(cv_words.only(name.replace("_", " "), *_PAGES) for name in names)
 
 
 def _pdfs(files: Files, linked: Iterable[str], lang: str, report: Report) -> Iterator[Source]:
@@ -73,7 +73,7 @@ def _linked_cvs(files: Files, pages: list[HtmlPage], base: str) -> Iterator[str]
             path, file = _path_below(base, address), _file_at(files, address, base)
             if not (file and file.lower().endswith(".pdf")) or rules.against(f"/{path}"):
                 continue
-            if vocabulary.names_a_cv(f"{words_of(link)} {unquote(path)}"):
+            if cv_words.names_a_cv(f"{words_of(link)} {unquote(path)}"):
                 yield file
 
 
@@ -118,7 +118,7 @@ def _written_cvs(shown: str, images: Images) -> Iterator[str]:
         if not (name.endswith(".pdf") and name in shown) or rules.against(_SERVED_FROM.sub("/", file, count=1)):
             continue
         labels = regex.findall(rf"\[([^\[\]]*+)\]\([^()\s]*?{regex.escape(name)}", shown)
-        if any(map(vocabulary.names_a_cv, [*labels, posixpath.basename(file)])):
+        if any(map(cv_words.names_a_cv, [*labels, posixpath.basename(file)])):
             yield file
 
 

@@ -8,7 +8,7 @@ from babel import Locale
 
 from records.languages import languages
 from records.models import Kind
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 from records.transfer.career.headings import Section
 from records.transfer.career.lines import Line, Words
 from records.transfer.career.paragraphs import grouped, length, words_of
@@ -24,16 +24,16 @@ _AFTER_A_LEVEL = regex.compile(r"[,;，；、|•·](?![^()]*+\))|\s(?:and|und|e
 def _language_names() -> frozenset[str]:
     locales = (Locale.parse(found.locale) for found in languages().values())
     names = (name for locale in locales for code, name in locale.languages.items() if len(code) == 2)
-    return frozenset(map(vocabulary.spaced, [*names, *vocabulary.entries("tongues")]))
+    return frozenset(map(cv_words.spaced, [*names, *cv_words.entries("tongues")]))
 
 
 def _tongues(words: Words) -> list[Words]:
     found = regex.finditer(r"\p{Han}{1,4}?[语文话]|[\p{L}\p{M}--\p{Han}]{4,}+", words.text, regex.V1)
-    return [words.cut(*match.span()) for match in found if vocabulary.spaced(match[0]) in _language_names()]
+    return [words.cut(*match.span()) for match in found if cv_words.spaced(match[0]) in _language_names()]
 
 
 def _is_level(text: str) -> bool:
-    return (vocabulary.has("fluency", text) and length(text) <= LONGEST_ITEM) and not text.endswith(" in")
+    return (cv_words.has("fluency", text) and length(text) <= LONGEST_ITEM) and not text.endswith(" in")
 
 
 def _spoken(words: Words) -> Iterator[Suggestion]:
@@ -90,7 +90,7 @@ def _items(words: Words) -> list[Words]:
 
 
 def _names_languages(words: Words, topic: str) -> bool:
-    items = [item for item in _items(words) if not vocabulary.has("fluency", item.text) or _tongues(item)]
+    items = [item for item in _items(words) if not cv_words.has("fluency", item.text) or _tongues(item)]
     named = sum(bool(_tongues(item)) for item in items)
     return named > 0 and (topic == "languages" or (named * 2 >= len(items) and length(words.text) < 12 * named))
 
@@ -105,7 +105,7 @@ def named_lists(kind: str, section: Section) -> Iterator[Suggestion]:
             graded = after and _is_level(after.text) and not _is_level(words.text)
             yield from _spoken(Words(f"{words.text}\n{after.text}", words.start) if after and graded else words)
         rest = [words for words in rows if words not in spoken]
-        if not rest or only_spoken or (label and vocabulary.only(label.text, "fluency") and spoken):
+        if not rest or only_spoken or (label and cv_words.only(label.text, "fluency") and spoken):
             continue
         sentences = [words for words in rest if any(length(item.text) > LONGEST_ITEM for item in _items(words))]
         entry, heading = (
@@ -120,7 +120,7 @@ def named_lists(kind: str, section: Section) -> Iterator[Suggestion]:
                 for words in rest
                 if words not in sentences
                 for item in _items(words)
-                if not vocabulary.only(item.text, "fluency")
+                if not cv_words.only(item.text, "fluency")
             ],
         )
         entry.put("highlights", sentences)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from records.record_kinds import OCCUPATIONS, Kind
 from records.text.words import normalise
 from records.transfer import field_parsers
-from records.transfer.career.vocabulary import any_of, has
+from records.transfer.career.cv_words import any_of, has
 from records.transfer.generated.project import at, table, tables
 from records.transfer.read.exported_entries import described, escaped, unclear
 from records.transfer.read.html_markdown import markdown_of

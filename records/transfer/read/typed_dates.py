@@ -11,7 +11,7 @@ from records.text.numbers import read_figures
 from records.text.tokens import Tokens, word_set
 from records.text.words import normalise
 from records.transfer import field_parsers
-from records.transfer.career.vocabulary import any_of
+from records.transfer.career.cv_words import any_of
 from records.transfer.report import Invalid
 
 _YEAR_MARKS = {"г", "года", "年", "日"}

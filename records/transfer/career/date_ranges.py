@@ -10,7 +10,7 @@ import regex
 from records.languages import languages
 from records.text.date_mentions import SOLAR_YEARS, month_names
 from records.text.words import normalise
-from records.transfer.career import vocabulary
+from records.transfer.career import cv_words
 
 YEARS_AHEAD = 8  # a degree may be expected this far ahead
 _DASH = r"[\p{Pd}−~～〜→➔_•]++|>"
@@ -44,9 +44,9 @@ def _months() -> dict[str, tuple[int, bool]]:
 
 @cache
 def _tokens() -> regex.Pattern[str]:
-    kinds = {key: vocabulary.entries(key) for key in ("present", "expected", "until", "since", "from", "to", "seasons")}
+    kinds = {key: cv_words.entries(key) for key in ("present", "expected", "until", "since", "from", "to", "seasons")}
     words = "|".join(
-        f"(?P<{key}>{vocabulary.pattern(phrases)})" for key, phrases in ({"month": _months()} | kinds).items()
+        f"(?P<{key}>{cv_words.pattern(phrases)})" for key, phrases in ({"month": _months()} | kinds).items()
     )
     year, month, day = r"(?:19[4-9]\d|20\d\d|13[4-9]\d|14[01]\d)", r"(?:1[0-2]|0?[1-9])", r"(?:[0-3]?\d)"
     numeric = [
