@@ -6,7 +6,7 @@ from functools import cache
 import regex
 
 from records.transfer.career import cv_words
-from records.transfer.career.contact_details import labelled
+from records.transfer.career.contact_details import EMAIL, labelled
 from records.transfer.career.headings import TOP, Section, topic_of
 from records.transfer.career.lines import Document, Line, Words
 from records.transfer.career.paragraphs import length
@@ -15,8 +15,9 @@ from records.transfer.career.places import is_place
 FIRST_LINES = 6  # a name that is no larger than other text stands among these
 LARGE = 1.3  # times the size of the text
 _WORD = r"[\p{Lu}\p{Lo}“\"][\p{L}\p{M}\u200c'’.“”\"-]*+"
+_PARTICLE = r"(?!and |in |of |on |a |at )\p{Ll}{1,3}\s"
 _NAME = regex.compile(
-    rf"\p{{Han}}(?: ?\p{{Han}}){{1,3}}|(?=.*\p{{L}}{{2}})(?:{_WORD}\s(?:(?!and |in |of )\p{{Ll}}{{1,3}}\s){{0,2}}){{1,5}}{_WORD}"
+    rf"\p{{Han}}(?: ?\p{{Han}}){{1,3}}|(?=.*\p{{L}}{{2}})(?:{_WORD}\s(?:{_PARTICLE}){{0,2}}){{1,5}}{_WORD}"
 )
 _ADDRESS = regex.compile(
     r"(?:(?:hi|hey|hello)\W++)?(?:i['’]?m|i am|my name is)\s|(?:(?:dr|prof|mrs?|ms|ing)\b[.\s-]++)++", regex.I
@@ -47,12 +48,18 @@ def _names_in(words: Words) -> Iterator[Words]:
 def _largest(line: Line) -> Words:
     """A name may share its line with small print, or with a headline in another style."""
     size = max(style.size for text, style in line.runs if text.strip())
-    places, start = [], 0
+    places, start = list[tuple[int, int]](), 0
     for text, style in line.runs:
         is_headline = places and cv_words.has("roles", text)
         places += [(start, start + len(text))] * (style.size > size * 0.75 and not is_headline)
         start += len(text)
     return line.words.cut(places[0][0], places[-1][1]).trimmed()
+
+
+def _is_in_an_address(name: Words, document: Document) -> bool:
+    """Baker and Cook are names if the e-mail address bears them, or bears the rest of the name."""
+    addresses = " ".join(address.partition("@")[0] for address in EMAIL.findall(document.text)).lower()
+    return any(len(word) > 2 and word in addresses for word in cv_words.spaced(name.text).split())
 
 
 def name_of(document: Document, sections: list[Section]) -> Words | None:
@@ -76,7 +83,6 @@ def name_of(document: Document, sections: list[Section]) -> Words | None:
             is_whole = length(words.text) > 1 and below.style != line.style
             options.insert(is_whole, Words(f"{words.text}\n{_largest(below).text}", words.start))
         for name in (name for option in options for name in _names_in(option)):
-            is_role = cv_words.has("roles", name.text)  # so are Baker and Cook, but they stand large and first
-            if not is_role or (index == 0 and length(name.text) < 4):
-                candidates.append((size - 8 * is_role - min(index, 20) / 10, name))
+            if not cv_words.has("roles", name.text) or _is_in_an_address(name, document):
+                candidates.append((size - min(index, 20) / 10, name))
     return max(candidates, key=lambda found: found[0])[1] if candidates else None

@@ -142,6 +142,8 @@ def periods_in(text: str) -> tuple[Period, ...]:
         return ()
     folded, letters, tokens, end = _folded(text), "", list[regex.Match[str]](), 0
     for token in _tokens().finditer(folded):
+        if token["from"] and letters.endswith(("M", "n", "Q")):  # as in "marzo de 2019"
+            continue
         between = text[end : token.start()]
         wide = "\t" in between and not letters.endswith("-") and not token["dash"]
         if wide or not _BETWEEN.fullmatch(folded[end : token.start()]):

@@ -64,7 +64,7 @@ def _undated_starts(rows: list[Row], heads: list[bool], first: int, spans: list[
     look, starts = rows[first].look, {first, *(start for start, _anchor in spans)}
     taken = {index for start, anchor in spans for index in range(start, anchor + 1)}
     plain = rows[first + 1 :] and rows[first + 1].look == look
-    found = set()
+    found: set[int] = set()
     for index, row in enumerate(rows):
         if heads[index] and row.look == look and index not in taken and not row.continues and index > first:
             spaced = row.line.gap > max(0.3, rows[index - 1].line.gap + 0.2) or row.line.bullet

@@ -13,8 +13,8 @@ from records.transfer.career.contact_details import phones
 from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.headings import TOP
 from records.transfer.career.lines import Line, Words
+from records.transfer.career.owner_details import must_go
 from records.transfer.career.reader import Career
-from records.transfer.career.readings import must_go
 from records.transfer.schema import PRIVATE
 
 LONGEST_LINE = 400  # characters that are sent of one line

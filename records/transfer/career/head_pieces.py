@@ -1,32 +1,24 @@
 """An entry's head, cut into pieces that could each be a title or an organisation."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations_with_replacement, pairwise
+from itertools import pairwise
 
 import regex
 
 from records.models import Kind
 from records.transfer.career import cv_words
-from records.transfer.career.contact_details import is_link, labelled
-from records.transfer.career.date_ranges import periods_in
-from records.transfer.career.entry_blocks import Block
-from records.transfer.career.lines import Line, Style, Words
-from records.transfer.career.paragraphs import OPEN_END, grouped, is_prose, length, unlike_a_name, words_of
-from records.transfer.career.places import could_be_a_town, is_country, is_place, is_state_code
+from records.transfer.career.contact_details import labelled
+from records.transfer.career.lines import Style, Words
+from records.transfer.career.paragraphs import OPEN_END, is_prose, length, unlike_a_name
+from records.transfer.career.places import is_place
 from records.transfer.career.rows import Row
 
-MOST_PARTS = 5
-_CAPITALISED = regex.compile(
-    r"\p{Lu}[\p{L}'’-]*+(?:\s(?:(?:of|de|del|la|da|do|du|für|the|and)\s)*+\p{Lu}[\p{L}'’-]*+)*+"
-)
 COMMA = regex.compile(r"[,，،;](?![^()]*+\))(?!\s*+(?i:inc|llc|ltd|s\.?a|co|corp|llp|plc|gmbh)\b)")
 _SEPARATOR = regex.compile(
     r"(?:[|｜·•●∙⋅▪◦»›→—]|\s\p{Pd}{1,3}\s|–\s|\s–|\s//?\s(?!.*/)|[:：](?!//)|(?<=\p{Han})\s(?=\p{Han})"
     r"|(?<=\p{Ll}{5}|\))\.\s)(?![^()]*+\))"
 )
-_BRACKETED_END = regex.compile(r"(?<=\S)\s*+[(（]([^()（）]*+)[)）]$")
 _LABELS = {
     "role_label": "title",
     "employer_label": "organisation",
@@ -49,15 +41,6 @@ class Piece:
     @property
     def text(self) -> str:
         return self.words.text
-
-
-@dataclass
-class Head:
-    block: Block
-    pieces: list[Piece]
-    parts: list[Piece]  # of those pieces
-    place: Words | None
-    score: Words | None
 
 
 def title_key(kind: str) -> str:
@@ -141,128 +124,23 @@ def _row_pieces(kind: str, row: Row, number: int) -> list[Piece]:
     return [one for one in pieces if one.text]
 
 
-def _pieces(kind: str, head: list[Row]) -> list[Piece]:
+def _wraps(last: Piece, first: Piece) -> bool:
+    """Whether the first piece of a wrapped line finishes the last one above. Two whole names stay apart."""
+    if not 0 < first.words.start - last.words.end < 3:
+        return False
+    both_whole = cv_words.names_a_post(last.text) and cv_words.names_a_post(first.text)
+    return not both_whole or is_generic(first.text.partition(",")[0]) or bool(OPEN_END.search(last.text))
+
+
+def pieces_of(kind: str, head: list[Row]) -> list[Piece]:
     pieces: list[Piece] = []
     for above, row in pairwise([*head[:1], *head]):
         own = _row_pieces(kind, row, pieces[-1].row + 1 if pieces else 0)
-        if own and pieces and row.continues and 0 < (gap := own[0].words.start - pieces[-1].words.end) < 3:
-            both_name = cv_words.names_a_post(pieces[-1].text) and cv_words.names_a_post(own[0].text)
-            if not both_name or is_generic(own[0].text.partition(",")[0]) or OPEN_END.search(pieces[-1].text):
-                whole = Words(
-                    f"{pieces[-1].text}{above.line.text[-1] * (gap - 1)}\n{own[0].text}", pieces[-1].words.start
-                )
-                pieces[-1], own = replace(pieces[-1], words=whole), [replace(one, row=one.row - 1) for one in own[1:]]
-        if any(is_title(kind, one.text) for one in pieces) and own[1:] and own[1].told:  # "at" in a description
-            own[1] = replace(own[1], told=own[1].told * (own[1].told != "organisation"))
+        if own and pieces and row.continues and _wraps(last := pieces[-1], own[0]):
+            mark = above.line.words.after(last.words.end).text  # a hyphen or a comma
+            pieces[-1] = replace(last, words=Words(f"{last.text}{mark}\n{own[0].text}", last.words.start))
+            own = [replace(piece, row=last.row) for piece in own[1:]]
+        if own[1:] and own[1].told == "organisation" and any(is_title(kind, piece.text) for piece in pieces):
+            own[1] = replace(own[1], told="")  # the "at" of a description
         pieces += own
     return pieces
-
-
-def _is_aside(text: str) -> bool:
-    """Such as "Full-time", "2 yrs 3 mos" or a web address."""
-    words = regex.sub(r"(?<!\p{Latin})\d++|[+%]", " ", text)
-    return cv_words.only(words, "contracts", "durations", "present", "expected", "seasons") or (
-        is_link(text) and not text[0].isupper()
-    )
-
-
-def _without_place(words: Words) -> tuple[Words | None, Words | None]:
-    """The words before a place that ends them, and that place. A town before it may be left among them."""
-    if (brackets := _BRACKETED_END.search(words.text)) and (is_place(brackets[1]) or _is_aside(brackets[1])):
-        rest, place = _without_place(words.cut(0, brackets.start()))
-        return rest, place or (words.cut(*brackets.span(1)) if is_place(brackets[1]) else None)
-    parts = words.split(COMMA)
-    keep = len(parts)
-    while keep and is_place(parts[keep - 1].text):
-        keep -= 1
-    if keep == len(parts):
-        return words, None
-    return words.between(words.start, parts[keep - 1].end).tidy() if keep else None, words.after(parts[keep].start)
-
-
-def _parts(piece: Piece) -> list[Piece]:
-    """Commas and brackets may part two names, as in "Engineer, Acme", or stand within one. Both readings are tried."""
-    words, parts = piece.words, piece.words.split(COMMA)[:MOST_PARTS]
-    found = [words.between(one.start, other.end) for one, other in combinations_with_replacement(parts, 2)]
-    if brackets := _BRACKETED_END.search(words.text):
-        found += [words.cut(0, brackets.start()), words.cut(*brackets.span(1))]
-    # A title may run into its employer with no mark at all.
-    for gap in regex.finditer(r" (?=\p{Lu}\p{Ll})", words.text) if length(words.text) < 10 else []:
-        left, right = words.cut(0, gap.start()), words.cut(gap.end())
-        ends_a_title = cv_words.has("roles", regex.sub(r" I++$", "", left.text).rpartition(" ")[2])
-        if ends_a_title and is_body(Kind.WORK, right.text) and not cv_words.has("roles", right.text):
-            found += [left, right]
-    return [
-        replace(
-            piece,
-            words=part,
-            whole=words.text,
-            told=piece.told * (part.start == words.start),
-            is_town=piece.is_town and part.end == words.end,
-            doubt=piece.doubt * (not piece.is_town or part.end == words.end),
-        )
-        for part in dict.fromkeys(map(Words.tidy, found))
-        if part and part != words and any(map(str.isalpha, part.text))
-    ]
-
-
-def _names_in_prose(kind: str, block: Block) -> Iterator[Piece]:
-    """Capitalised words that name a school in a sentence, or any organisation at the start of the text."""
-    for number, group in enumerate(grouped([row.line for row in block.rows])[:2]):
-        words = words_of(group)
-        for match in _CAPITALISED.finditer(words.text) if unlike_a_name(words.text) > 0.6 else []:
-            name = words.cut(*match.span())
-            opens = not match.start() and not group[0].bullet and regex.match(r"[.,:]", words.text[match.end() :])
-            if is_body(kind, name.text) and length(name.text) > 1 and (opens or kind == Kind.EDUCATION):
-                yield Piece(name, number + (not opens), group[0].style, order=0 if opens else 2)
-
-
-def _doubt(line: Line, piece: Piece) -> float:
-    """By the marks around it. A bracket holds an aside, and below the first row a colon follows a label."""
-    before, after = (part.text for part in line.words.around(piece.words))
-    labelled_row = piece.row > 0 and not piece.told and regex.match(r"[^:：\t]{2,40}[:：](?!//)", line.text)
-    is_label = (
-        labelled_row
-        and regex.match(r" ?[:：]", after)
-        and unlike_a_name(piece.text) + (not is_body(Kind.WORK, piece.text)) > 0.3
-    )
-    return 0.5 * before.endswith(("(", "（")) + (4 if is_label else 1 if labelled_row and before else 0)
-
-
-def _town_doubt(line: Line, piece: Piece, tail: Words) -> float:
-    """A town stands before a state's code, or in a cell of its own. Before a country or a city, a firm may too."""
-    has_own_cell = line.words.around(piece.words)[0].text.rstrip(" •").endswith("\t") and not periods_in(
-        line.text[: piece.words.start - line.start]
-    )
-    return 2.4 if is_state_code(tail.text) or has_own_cell else 1.1 if is_country(tail.text) else 0.2
-
-
-def head_of(kind: str, block: Block) -> Head:
-    found = _pieces(kind, block.head)
-    told = {piece.told: piece.words for piece in found}
-    pieces: list[Piece] = []
-    place = told.get("location")
-    for piece in (piece for piece in found if piece.told not in ("location", "score")):
-        words, tail = _without_place(piece.words)
-        is_town = (
-            bool(words and tail)
-            and is_place(piece.text)
-            and len(piece.words.split(COMMA)) - len(words.split(COMMA) if words else []) < 2
-        )
-        place = place or (piece.words if is_town else tail)
-        if words and (not _is_aside(words.text) or cv_words.has("contracts", words.text)):
-            order, line = sum(one.row == piece.row for one in pieces), block.line_of(words)
-            doubt = _doubt(line, piece) + (_town_doubt(line, piece, tail) if tail and is_town else -0.3 * bool(tail))
-            pieces.append(replace(piece, words=words, order=order, is_town=is_town, doubt=doubt))
-        elif (
-            tail
-            and not COMMA.search(tail.text)
-            and pieces[1:]
-            and 0 < tail.start - pieces[-1].words.end < 4
-            and pieces[-1].order
-            and could_be_a_town(pieces[-1].text)
-        ):
-            pieces[-1] = replace(pieces[-1], is_town=True, doubt=1.1)  # as in "Acme | Bergen - Norway"
-    parts = [part for piece in pieces[:MOST_PARTS] for part in _parts(piece)]
-    parts += _names_in_prose(kind, block)
-    return Head(block, pieces, parts, place, told.get("score"))

@@ -133,10 +133,8 @@ class _Looks:
         # A lesser heading may part a section, unless it could be a label within an entry, such as "Projects:".
         if not (known and alone and not line.bullet and (line.level or look[2] or line.style != self.body)):
             return ""
-        is_inner = current.topic in (*_POSTS, "projects", "skills") or (current.topic, topic) == (
-            "publications",
-            "other",
-        )
+        of_papers = current.topic == "publications" and topic == "other"
+        is_inner = of_papers or current.topic in (*_POSTS, "projects", "skills")
         return topic if topic in ("references", *_POSTS) or not is_inner else ""
 
 

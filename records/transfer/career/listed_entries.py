@@ -70,8 +70,8 @@ def _put_date(entry: Suggestion, rows: list[Row]) -> None:
 def _cells(rows: list[Row]) -> list[Words]:
     """Without dates and the item's number, and with wrapped lines joined."""
     cells: list[Words] = []
-    for row, cell in ((row, cell) for row in rows for cell in row.cells):
-        joins = cells and row.continues and cells[-1].end + 1 == cell.start
+    for continues, cell in [(row.continues, cell) for row in rows for cell in row.cells]:
+        joins = cells and continues and cells[-1].end + 1 == cell.start
         cells.append(Words(f"{cells[-1].text}\n{cell.text}", cells.pop().start) if joins else cell)
     if cells and (number := _NUMBER.match(cells[0].text)):
         cells[0] = cells[0].cut(number.end())
@@ -92,7 +92,8 @@ def honours(kind: str, section: Section) -> Iterator[Suggestion]:
     for rows in _items(section.lines):
         cells = _cells(rows)
         parts = cells[0].split(_AFTER_A_TITLE) if cells else []
-        title = cells[0] if parts[1:] and length(parts[0].text) < 3 else next(iter(parts), None)  # "Winner: Tide Prize"
+        is_cut_short = parts[1:] and length(parts[0].text) < 3 and not _names_a_giver(parts[1].text)  # "Winner: Tide"
+        title = cells[0] if is_cut_short else next(iter(parts), None)
         if title and length(title.text) <= LONGEST_TITLE:
             entry, rest = Suggestion(kind), [cells[0].after(title.end).tidy(), *cells[1:]]
             giver = next((words for words in rest if _names_a_giver(words.text)), None)

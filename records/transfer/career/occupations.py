@@ -12,17 +12,8 @@ import regex
 from records.models import Kind
 from records.transfer.career import cv_words
 from records.transfer.career.entry_blocks import Block
-from records.transfer.career.head_pieces import (
-    COMMA,
-    Head,
-    Piece,
-    head_of,
-    is_body,
-    is_generic,
-    is_title,
-    joiner,
-    title_key,
-)
+from records.transfer.career.entry_heads import Head, head_of
+from records.transfer.career.head_pieces import COMMA, Piece, is_body, is_generic, is_title, joiner, title_key
 from records.transfer.career.lines import Words
 from records.transfer.career.paragraphs import OPEN_END, is_prose, length, paragraphs, unlike_a_name
 from records.transfer.career.places import could_be_a_town
@@ -128,13 +119,15 @@ def _put_degree(entry: Suggestion, degree: Words, rest: list[Words]) -> None:
     """Its subject follows it."""
     joints = [*joiner("in").finditer(degree.text), *COMMA.finditer(degree.text)]
     joints = [one for one in joints if one[0].strip() != "of" and cv_words.has("degrees", degree.text[: one.start()])]
+    subject = _next_to(
+        degree, [words for words in rest if not (is_prose(words.text) or regex.search(r"\d", words.text))]
+    )
     if joint := min(joints, key=lambda one: one.start(), default=None):
         entry.put("title", degree.cut(0, joint.start()).tidy())
         entry.put("subtitle", degree.cut(joint.end()).tidy())
-    elif cv_words.only(degree.text, "degrees") and (subject := _next_to(degree, rest)):
-        if not (is_prose(subject.text) or regex.search(r"\d", subject.text)):
-            entry.put("subtitle", subject)
-            rest.remove(subject)
+    elif subject and cv_words.only(degree.text, "degrees"):
+        entry.put("subtitle", subject)
+        rest.remove(subject)
 
 
 def _put_dates(entry: Suggestion, row: Row | None) -> None:

@@ -6,7 +6,7 @@ import regex
 
 from records.models import Kind
 from records.transfer.career import cv_words
-from records.transfer.career.contact_details import EMAIL, LINK, labelled, phones
+from records.transfer.career.contact_details import EMAIL, LINK, labelled, phones, reaches_someone
 from records.transfer.career.cv_name import name_of
 from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.headings import TOP, Section
@@ -37,6 +37,11 @@ def is_private(line: Line) -> bool:
     cells = [line.words, *line.words.split(_CELLS)]
     is_street = length(line.text) < 14 and cv_words.has("streets", line.text) and _is_address(line.text)
     return is_street or any(labelled(cell, key) for cell in cells for key in _PRIVATE_LABELS)
+
+
+def must_go(line: Line, topic: str) -> bool:
+    """Whether it may hold someone's private details, a referee's among them."""
+    return topic == "references" or reaches_someone(line.text) or is_private(line)
 
 
 def _detail(cell: Words, before: str) -> tuple[str, list[Words]]:

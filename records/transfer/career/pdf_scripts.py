@@ -26,7 +26,7 @@ Word = list[Character]
 
 
 def _from_the_right(letters: list[Character], spaces: int) -> list[Character]:
-    """pdfium knows how many spaces there are, and the widest gaps tell where. Of lam and alef in one glyph, lam leads."""
+    """pdfium knows how many spaces there are, and the widest gaps tell where. In a ligature, lam comes first."""
     ordered = sorted(letters, key=lambda one: (-round(one.left + one.right, 1), one.text != "ل"))
     edges = accumulate((one.left for one in ordered), min)
     gaps = [(edge - one.right) / one.size for edge, one in zip(edges, ordered[1:], strict=False)]

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from math import inf
 
 from records.models import OCCUPATIONS, Kind
 from records.transfer.career import cv_words, listed_entries, skill_lists
-from records.transfer.career.contact_details import reaches_someone
 from records.transfer.career.entry_blocks import blocks
 from records.transfer.career.head_pieces import is_title
 from records.transfer.career.headings import KINDS, TOP, UNKNOWN, Section, sections
 from records.transfer.career.lines import Document
 from records.transfer.career.occupations import occupations
-from records.transfer.career.owner_details import is_private, owner_of
+from records.transfer.career.owner_details import must_go, owner_of
 from records.transfer.career.paragraphs import length, unlike_a_name
 from records.transfer.career.suggestions import Suggestion
 
@@ -47,9 +46,7 @@ def _is_likely(entry: Suggestion, topic: str, others_dated: bool) -> bool:
         return dated and cv_words.has("freelance", title)
     if not dated:
         return titled and (not others_dated or (unlike_a_name(title) < 0.5 and bool(entry.get("highlights"))))
-    return titled or (
-        bool(title or entry.get("highlights")) and unlike_a_name(body) < 0.5 and length(body) + len(body) > 3
-    )
+    return titled or (bool(title or entry.get("highlights")) and unlike_a_name(body) < 0.5 and len(body) > 2)
 
 
 def _same_dates(one: Suggestion, other: Suggestion) -> bool:
@@ -94,13 +91,11 @@ def _under_a_missed_heading(section: Section, headed: set[str]) -> list[Suggesti
 
 def read_career(document: Document) -> Career:
     found = sections(document)
-    owner, headed = owner_of(document, found), {KINDS[one.topic] for one in found if one.topic in KINDS}
-    entries = [owner]
+    headed: set[str] = {KINDS[section.topic] for section in found if section.topic in KINDS}
+    entries = [owner := owner_of(document, found)]
     for section in found:
-        lines = [
-            one for one in section.lines if not (owner.uses(one.words) or reaches_someone(one.text) or is_private(one))
-        ]
+        lines = [line for line in section.lines if not (owner.uses(line.words) or must_go(line, section.topic))]
         posts = _under_a_missed_heading(replace(section, lines=lines), headed)
-        rest = takewhile(lambda line: not any(post.uses(line.words) for post in posts), lines)  # noqa: B023 used at once
-        entries += [*_entries(replace(section, lines=list(rest)), headed), *posts]
+        end = min((start for post in posts for spans in post.spans.values() for start, _end in spans), default=inf)
+        entries += [*_entries(replace(section, lines=[one for one in lines if one.words.end <= end]), headed), *posts]
     return Career(document, found, entries)

@@ -1,6 +1,6 @@
 """What one or more documents suggest together, in the form that waits for the owner's review."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -10,13 +10,11 @@ from records.models import OCCUPATIONS, Kind
 from records.text.language_detection import detect_language
 from records.text.markdown_writer import MarkdownWriter
 from records.text.words import normalise
-from records.transfer.career.contact_details import reaches_someone
-from records.transfer.career.lines import Document, Line
-from records.transfer.career.owner_details import is_private
-from records.transfer.career.paragraphs import grouped, words_of
+from records.transfer.career.lines import Document
 from records.transfer.career.reader import Career, read_career
 from records.transfer.career.site_sources import DATA, PAGE, PDF, UPLOAD, Source
-from records.transfer.career.suggestions import Suggestion, unwrapped
+from records.transfer.career.source_view import not_understood, shown
+from records.transfer.career.suggestions import Suggestion
 from records.transfer.entries import Entry
 
 ALIKE = 85  # of 100, between two names
@@ -52,56 +50,26 @@ def resembles(kind: str, one: Mapping[str, Any], other: Mapping[str, Any]) -> bo
     return alike("organisation") + alike("title") + bool(told) > 1
 
 
-def must_go(line: Line, topic: str) -> bool:
-    return topic == "references" or reaches_someone(line.text) or is_private(line)
-
-
-def _not_understood(career: Career) -> Iterator[Suggestion]:
-    """A page for the rest of each section, with nobody's private details."""
-    used = [span for entry in career.entries for spans in entry.spans.values() for span in spans]
-    for section in (section for section in career.sections if section.topic != "personal"):
-        free = (line for line in section.lines if not any(a < line.words.end and line.start < b for a, b in used))
-        groups = grouped([line for line in free if not must_go(line, section.topic)])
-        if sum(len(line.text) for group in groups for line in group) > 40:
-            page, heading = Suggestion(Kind.PAGE), section.heading or career.document.file.rpartition(".")[0]
-            page.put("title", None, heading.capitalize() if heading.isupper() else heading)
-            page.put("body", list(map(words_of, groups)), "\n\n".join(unwrapped(words_of(one).text) for one in groups))
-            yield page
-
-
-def _shown(career: Career) -> dict[str, Any]:
-    """The document for the review. A referee's details are kept nowhere, so their lines are blank."""
-    own = [span for spans in career.entries[0].spans.values() for span in spans]
-    topics = {line.start: section.topic for section in career.sections for line in section.lines}
-    lines = []
-    for line in (line for line in career.document.lines if line.text):
-        topic, is_own = topics.get(line.start, ""), any(a < line.words.end and line.start < b for a, b in own)
-        text = "" if must_go(line, topic) and not is_own else line.text
-        look = "heading" if not topic else "bullet" if line.bullet else "strong" if line.style.bold else ""
-        lines += [[line.start, text, look]] * bool(text or not lines or lines[-1][1])
-    return {"file": career.document.file, "lines": lines}
-
-
 def _language(document: Document, expected: str) -> str:
-    return detect_language(
-        " ".join(sorted((line.text for line in document.lines), key=len, reverse=True)[:6]), expected
-    )
+    longest = sorted((line.text for line in document.lines), key=len, reverse=True)
+    return detect_language(" ".join(longest[:6]), expected)
+
+
+def _given_exactly(source: Source, exact: list[Entry]) -> set[str]:
+    """The kinds that need no guess: lists that the site has already, and whatever this same file gave exactly."""
+    file = source.document.file
+    given = {entry.kind for entry in exact if entry.kind not in OCCUPATIONS}
+    given |= {entry.kind for entry in exact if any(text.file == file for text in entry.texts.values())}
+    return given | ({Kind.PROJECT} if Kind.CASE_STUDY in given and source.form == PAGE else set())
 
 
 def _suggestions(source: Source, career: Career, exact: list[Entry]) -> list[Suggestion]:
-    """Lists that the site gives exactly need no guess, and one job does not make a page a CV with an owner."""
-    given = {entry.kind for entry in exact if entry.kind not in OCCUPATIONS} - {Kind.PROFILE, Kind.PAGE}
-    given |= {
-        entry.kind
-        for entry in exact
-        if any(text.file == source.document.file for text in entry.texts.values()) and not entry.slug
-    } - {Kind.PROFILE}
-    given |= {Kind.PROJECT} if Kind.CASE_STUDY in given and source.form == PAGE else set()
-    owner, *entries = career.entries
+    (owner, *entries), given = career.entries, _given_exactly(source, exact)
     if source.form == PAGE:  # its prose is on the site already
         owner.values.pop("summary", None)
-    has_owner = source.form != DATA or any(entry.kind in OCCUPATIONS for entry in entries)
-    rest = _not_understood(career) if source.form in (PDF, UPLOAD) else ()
+    # A data file with no career in it may list other people.
+    has_owner = not source.held and (source.form != DATA or any(entry.kind in OCCUPATIONS for entry in entries))
+    rest = not_understood(career) if source.form in (PDF, UPLOAD) else ()
     return [*[owner] * has_owner, *(entry for entry in entries if entry.kind not in given), *rest]
 
 
@@ -117,7 +85,7 @@ def _add_owner(reading: Reading, owner: Suggestion, exact: list[Entry]) -> None:
     if name and owner.get("title") and fuzz.token_set_ratio(normalise(name), normalise(owner.get("title"))) < 50:
         return
     owner.values = {field: value for field, value in owner.values.items() if not known.get(field)}
-    if first:
+    if first:  # its words are in another document than the first's, so they cannot be pointed at
         first.values = owner.values | first.values
     elif owner.values:
         reading.suggestions.insert(0, owner)
@@ -140,13 +108,12 @@ def read_sources(
             one.document, one.lang, one.held = len(reading.documents), lang, source.held or one.held
             one.wanted = not one.held and (one.kind != Kind.PAGE or source.form == PDF)
             one.values |= {name: MarkdownWriter().escape(one.values[name], ()) for name in _MARKDOWN if one.get(name)}
+            twins = (values for kind, values in others if kind == one.kind)
             if one.kind == Kind.PROFILE:
-                _add_owner(reading, one, exact) if not source.held else None
-            elif one.kind not in listed and not any(
-                kind == one.kind and resembles(kind, one.values, values) for kind, values in others
-            ):
+                _add_owner(reading, one, exact)
+            elif one.kind not in listed and not any(resembles(one.kind, one.values, twin) for twin in twins):
                 reading.suggestions.append(one)
         if len(reading.suggestions) > count:
-            reading.documents.append(_shown(career))
+            reading.documents.append(shown(career))
     reading.suggestions = reading.suggestions[:MOST_SUGGESTIONS]
     return reading

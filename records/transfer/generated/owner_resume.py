@@ -137,31 +137,39 @@ def _data_sections(project: Project) -> Iterator[tuple[str, str, Any]]:
     yield from ((posixpath.basename(folder), folder, entries) for folder, entries in folders.items())
 
 
-def loose_data(project: Project, pages: list[SourcePage]) -> Iterator[tuple[str, Any, str]]:
-    """For the career reader: each data file and the settings, with why the site may not show them."""
-    quiet = replace(project, report=Report())
-    lone = [file for file in project.files.openers if project.files.lone and not file.lower().endswith(".bib")]
-    named = {file: name for name, file in project.data_files.items()} | dict.fromkeys(lone, "")
-    for file, name in named.items():
-        data = quiet.parsed(file)
-        sample = has_sample_entries(data) and sample_reason()
-        yield file, data, sample or (why_unshown(project, file, pages, name) and _unsure())
-    if project.generator and (own := table(project.setting("params")) or project.settings):
-        shown = {
-            key: value
-            for key, value in own.items()
-            if regex.search(rf"(?i)(?:site|params)\.{regex.escape(key)}\b", project.templates)
-        }
-        yield project.file, shown, sample_reason() * has_sample_entries(shown)
-        yield (
-            project.file,
-            {key: value for key, value in own.items() if key not in shown and key != "languages"},
-            _unsure(),
-        )
+def _by_use(project: Project, file: str, data: dict[str, Any], before: str) -> Iterator[tuple[str, Any, str]]:
+    """The keys that a template names after `before`, and then the rest, which it may well not show."""
+    used = {key for key in data if regex.search(rf"(?i){before}{regex.escape(str(key))}\b", project.templates)}
+    yield file, {key: value for key, value in data.items() if key in used}, ""
+    yield file, {key: value for key, value in data.items() if key not in used}, _unsure()
 
 
 def _unsure() -> str:
     return _("We cannot tell that the original shows it, so it is taken only if you tick it in the review.")
+
+
+def _data_parts(project: Project, pages: list[SourcePage]) -> Iterator[tuple[str, Any, str]]:
+    quiet = replace(project, report=Report())
+    if project.files.lone and not project.files.name.lower().endswith(".bib"):
+        yield project.files.name, quiet.parsed(project.files.name), ""
+    for name, file in project.data_files.items():
+        data = quiet.parsed(file)
+        if why_unshown(project, file, pages, name):
+            yield file, data, _unsure()
+        elif isinstance(data, dict) and regex.search(rf"data[./]{regex.escape(name)}\b", project.templates, regex.I):
+            yield from _by_use(project, file, data, r"""(?:\.|\[["'])""")
+        else:
+            yield file, data, ""
+    if project.generator:
+        settings = table(project.setting("params")) or project.settings
+        own = {key: value for key, value in settings.items() if key != "languages"}  # the site's, not the owner's
+        yield from _by_use(project, project.file, own, r"(?:site|params)\.")
+
+
+def loose_data(project: Project, pages: list[SourcePage]) -> Iterator[tuple[str, Any, str]]:
+    """For the career reader: each data file and the settings, with why the site may not show them."""
+    for file, data, held in _data_parts(project, pages):
+        yield file, data, sample_reason() if has_sample_entries(data) else held
 
 
 def _author(project: Project, personal: Personal) -> tuple[dict[str, Any], str]:

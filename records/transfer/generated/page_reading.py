@@ -94,7 +94,9 @@ class PageReader:
         if (
             name == "404"
             or (_TAXONOMY.match(page.location.below) and not _is_held_biography(page))
-            or (words < FEWEST_WORDS and machine_made)
+            or (
+                words < FEWEST_WORDS and machine_made and not regex.search(r"\.pdf\)", visible(found.markdown), regex.I)
+            )
             or (found.lists and _PLUMBING.fullmatch(name))
             or not (words or "](" in found.markdown or "<img" in found.markdown)
         ):

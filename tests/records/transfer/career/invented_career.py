@@ -6,6 +6,7 @@ from django.apps import apps
 from markdown_it import MarkdownIt
 
 from records.models import Kind, Translation
+from tests.invented_files import PLAIN, drawn_pdf
 
 TOP = """\
 # Mara Quill
@@ -84,26 +85,12 @@ def as_html(markdown):
 
 
 def as_pdf(markdown):
-    """The least PDF that holds the lines. A heading is larger, and bold."""
-    drawn = []
-    for number, line in enumerate(markdown.replace("–", "-").splitlines()):
+    """A heading is larger, and bold."""
+    placed = []
+    for number, line in enumerate(markdown.splitlines()):
         level = len(line) - len(line.lstrip("#"))
-        font = f"/Bold {22 - 4 * level}" if level else "/Plain 9"
-        drawn.append(f"BT {font} Tf 50 {800 - 14 * number} Td ({line.lstrip('# ')}) Tj ET")
-    stream = "\n".join(drawn)
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R"
-        "/Resources<</Font<</Plain 5 0 R/Bold 6 0 R>>>>>>",
-        f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
-        *(f"<</Type/Font/Subtype/Type1/BaseFont/{name}>>" for name in ("Helvetica", "Helvetica-Bold")),
-    ]
-    body, table = "%PDF-1.4\n", "xref\n0 7\n0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
-        table += f"{len(body):010} 00000 n \n"
-        body += f"{number} 0 obj\n{content}\nendobj\n"
-    return f"{body}{table}trailer\n<</Size 7/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF\n".encode()
+        placed.append((50, 40 + 14 * number, line.lstrip("# "), f"/Bold {22 - 4 * level} Tf" if level else PLAIN))
+    return drawn_pdf(placed)
 
 
 def jobs(lang="en"):

@@ -167,6 +167,16 @@ def test_a_site_that_says_less_takes_nothing_from_an_uploaded_cv(load, upload):
     assert list(jobs()) == EMPLOYERS[:2] and "fifty" in jobs()["Tidewell Ltd"].highlights[0]
 
 
+ASTRO = {"astro.config.mjs": "export default {}", "src/pages/index.md": page("title: Home", WRITTEN_LINK[:40])}
+
+
+def components(around="%s"):
+    listed = """<Job role="Senior Surveyor" company="Tidewell Ltd" startDate="2021-03-01" />
+        <Job role="Chart Drafter" company="Orchard Maps Ltd" startDate="2018" endDate="2021" tools={["QGIS"]} />"""
+    words = "I measure harbours and draw their charts, and this page tells where I have done so until today."
+    return f"---\n---\n<Layout><p>{words}</p><h2>Experience</h2>{around % listed}</Layout>"
+
+
 SHOWN = {
     "a built page": (BUILT | {"cv/index.html": CV_PAGE}, AT),
     "a built site's PDF": (BUILT | {"cv/index.html": html("CV", LINK), "files/mq.pdf": as_pdf(cv())}, AT),
@@ -175,6 +185,11 @@ SHOWN = {
         JEKYLL | {"cv.md": page("title: CV", WRITTEN_LINK), "files/mq.pdf": as_pdf(cv())},
         None,
     ),
+    "a short page's PDF": (
+        JEKYLL | {"cv.md": page("title: CV", "[Download](/files/cv.pdf)"), "files/cv.pdf": as_pdf(cv())},
+        None,
+    ),
+    "components": (ASTRO | {"src/pages/cv.astro": components()}, None),
     "a data file": (JEKYLL | {"_data/story.yml": DATA, "_layouts/home.html": READS_DATA}, None),
 }
 NOINDEX = '<meta name="robots" content="noindex">'
@@ -194,6 +209,10 @@ HIDDEN = {
     "a hidden link": (SHOWN["a built site's PDF"][0] | {"cv/index.html": html("CV", f"<div hidden>{LINK}</div>")}, AT),
     "an unlinked PDF": (BUILT | {"cv.pdf": as_pdf(cv())}, AT),
     "an unlinked PDF among sources": (JEKYLL | {"assets/cv.pdf": as_pdf(cv())}, None),
+    "an unread part of a data file": (UNREAD_DATA | {"_layouts/home.html": "{{ site.data.story.motto }}"}, None),
+    "components that code governs": (ASTRO | {"src/pages/cv.astro": components("{false && <>%s</>}")}, None),
+    "components within another": (ASTRO | {"src/pages/cv.astro": components("<Later>%s</Later>")}, None),
+    "components in a comment": (ASTRO | {"src/pages/cv.astro": components("<!-- %s -->")}, None),
     "an unread data file": (UNREAD_DATA, None),
 }
 
