@@ -11,7 +11,7 @@ from records.transfer.career import cv_words
 from records.transfer.career.contact_details import is_link
 from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.entry_blocks import Block
-from records.transfer.career.head_pieces import COMMA, Piece, is_body, pieces_of
+from records.transfer.career.head_pieces import COMMA, HEAD_ROWS, Piece, is_body, pieces_of
 from records.transfer.career.lines import Line, Words
 from records.transfer.career.paragraphs import grouped, length, unlike_a_name, words_of
 from records.transfer.career.places import could_be_a_town, is_country, is_place, is_state_code
@@ -83,7 +83,7 @@ def _parts(piece: Piece) -> list[Piece]:
 
 def _names_in_prose(kind: str, block: Block) -> Iterator[Piece]:
     """Capitalised words that name a school in a sentence, or any organisation at the start of the text."""
-    for number, group in enumerate(grouped([row.line for row in block.rows])[:2]):
+    for number, group in enumerate(grouped([row.line for row in block.rows[:HEAD_ROWS]])[:2]):
         words = words_of(group)
         for match in _CAPITALISED.finditer(words.text) if unlike_a_name(words.text) > 0.6 else []:
             name = words.cut(*match.span())

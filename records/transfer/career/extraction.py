@@ -14,7 +14,7 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-MOST_PAGES, MOST_CHARACTERS = 40, 300_000
+MOST_PAGES, MOST_CHARACTERS = 40, 200_000
 MOST_MEMORY, MOST_SECONDS = 1024**3, 20
 _SMALLEST_READABLE = 3  # points
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

@@ -14,10 +14,11 @@ from records.transfer.career.paragraphs import OPEN_END, is_prose, length, unlik
 from records.transfer.career.places import is_place
 from records.transfer.career.rows import Row
 
-COMMA = regex.compile(r"[,，،;](?![^()]*+\))(?!\s*+(?i:inc|llc|ltd|s\.?a|co|corp|llp|plc|gmbh)\b)")
+HEAD_LENGTH, HEAD_ROWS = 300, 10  # no name stands further into a line, or into a head
+COMMA = regex.compile(r"[,，،;](?![^()]{0,200}+\))(?!\s*+(?i:inc|llc|ltd|s\.?a|co|corp|llp|plc|gmbh)\b)")
 _SEPARATOR = regex.compile(
     r"(?:[|｜·•●∙⋅▪◦»›→—]|\s\p{Pd}{1,3}\s|–\s|\s–|\s//?\s(?!.*/)|[:：](?!//)|(?<=\p{Han})\s(?=\p{Han})"
-    r"|(?<=\p{Ll}{5}|\))\.\s)(?![^()]*+\))"
+    r"|(?<=\p{Ll}{5}|\))\.\s)(?![^()]{0,200}+\))"
 )
 _LABELS = {
     "role_label": "title",
@@ -106,7 +107,7 @@ def _row_pieces(kind: str, row: Row, number: int) -> list[Piece]:
         return Piece(words.tidy(), number, row.line.style_at(words.start), told=told)
 
     pieces, told = [], ""
-    for cell in row.cells:
+    for cell in filter(None, (cell.cut(0, max(0, row.line.start + HEAD_LENGTH - cell.start)) for cell in row.cells)):
         if given := [piece(value, name) for key, name in _LABELS.items() if (value := labelled(cell, key))]:
             pieces += given[:1]
         elif cell is not row.cells[-1] and (
@@ -134,7 +135,7 @@ def _wraps(last: Piece, first: Piece) -> bool:
 
 def pieces_of(kind: str, head: list[Row]) -> list[Piece]:
     pieces: list[Piece] = []
-    for above, row in pairwise([*head[:1], *head]):
+    for above, row in pairwise([*head[:1], *head[:HEAD_ROWS]]):
         own = _row_pieces(kind, row, pieces[-1].row + 1 if pieces else 0)
         if own and pieces and row.continues and _wraps(last := pieces[-1], own[0]):
             mark = above.line.words.after(last.words.end).text  # a hyphen or a comma

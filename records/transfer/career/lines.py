@@ -1,16 +1,23 @@
 """What every kind of document becomes first: lines in reading order, each with its look and its place."""
 
+import textwrap
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import regex
 
 from records.text.words import storable
+from records.transfer.career.extraction import MOST_CHARACTERS
 
-MOST_LINES = 6000
+MOST_LINES = 3000
+LONGEST_LINE = 1500  # characters. A longer paragraph is wrapped, which bounds the work on any one line.
+_IN_QUOTES = regex.compile(r'["“«][^"”»]*+["”»]')
+_LOOSE_START = regex.compile(r"[)）]|\.(?!\w)|[(（](?:[^()（）]*+[)）]?$|[(（])")
+_LOOSE_END = regex.compile(r"[(（]$|(?:\p{L}{5}|\))\.$")
 _MARKS = ",;:|/-–—·•，：؛،"
 _LEADER = regex.compile(r"[-._…=]{4,}+|(?:\. ){4,}+")
 _BULLET = regex.compile(r"(?:[•●○◦▪■□▫‣⁃∙·▸►▶➢➤➔→✓✔❖◆◇♦★☆⋄∗»\x80-\x9f\p{Co}]++\s*+|[-–—*+>o.]\s++)(?=\S)")
@@ -55,16 +62,20 @@ class Words:
     def holds(self, other: "Words") -> bool:
         return self.start <= other.start < self.end
 
+    def _peeled(self) -> "Words":
+        """Without one pair of quotes, one bracket that encloses all or has lost its fellow, or a last full stop."""
+        opened = len(regex.findall("[(（]", self.text)) - len(regex.findall("[)）]", self.text))
+        if _IN_QUOTES.fullmatch(self.text):
+            return self.cut(1, -1)
+        if _LOOSE_START.match(self.text):
+            return self.cut(1)
+        return self.cut(0, -1) if _LOOSE_END.search(self.text) or (opened < 0 and self.text[-1] in ")）") else self
+
     def tidy(self) -> "Words":
-        """Without the marks that parted it from its neighbours, brackets that have lost their fellows among them."""
+        """Without the marks that parted it from its neighbours."""
         words = self.trimmed(_MARKS)
-        opened = len(regex.findall("[(（]", words.text)) - len(regex.findall("[)）]", words.text))
-        if regex.match(
-            r"[)）]|\.(?!\w)|[(（](?:[^()（）]*+[)）]?|[(（].*)$|[\"“«](?=[^\"”»]*+.$)(?=.*[\"”»]$)", words.text
-        ):
-            return words.cut(1, -1 if words.text[0] in '"“«' else None).tidy()
-        if regex.search(r"[(（]$|(?:\p{L}{5}|\))\.$", words.text) or (opened < 0 and words.text[-1] in ")）"):
-            return words.cut(0, -1).tidy()
+        for _layer in range(4):
+            words = words._peeled().trimmed(_MARKS)
         return words
 
     def trimmed(self, marks: str = "") -> "Words":
@@ -142,6 +153,14 @@ def _tidy(line: Line) -> Line:
     return replace(line.after(marker.end()), bullet=True) if marker else line
 
 
+def _wrapped(line: Line) -> Iterator[Line]:
+    if len(line.text) <= LONGEST_LINE:
+        yield _tidy(line)
+        return
+    for number, text in enumerate(textwrap.wrap(line.text, LONGEST_LINE)):
+        yield _tidy(replace(line, runs=((text, line.style),), wraps=True, gap=0, bullet=line.bullet and not number))
+
+
 @dataclass(frozen=True)
 class Document:
     file: str
@@ -150,11 +169,14 @@ class Document:
 
     @classmethod
     def of(cls, file: str, lines: Iterable[Line], title: str = "") -> "Document":
+        """What lies past the limits is left out."""
         placed, start = [], 0
-        for line in map(_tidy, lines):
+        for line in islice((part for line in lines for part in _wrapped(line)), MOST_LINES):
             if any(map(str.isalnum, line.text)) or line.links:
                 placed.append(replace(line, start=start, runs=line.runs or (("", Style()),)))
                 start += len(line.text) + 1
+            if start > MOST_CHARACTERS:
+                break
         return cls(file, placed, title)
 
     @cached_property

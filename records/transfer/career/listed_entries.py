@@ -18,7 +18,7 @@ from records.transfer.career.suggestions import Suggestion, unwrapped
 
 LONGEST_TITLE = 30  # words
 _NUMBER = regex.compile(r"\[\w{1,4}\]\s*+|\d{1,3}[.)](?:\s++|$)")
-_AFTER_A_TITLE = regex.compile(r"(?:\t|\s?[|·•]\s?|\s\p{Pd}++\s|—|[:：](?!//)|(?<=\p{L}{4})\.\s)(?![^()]*+\))")
+_AFTER_A_TITLE = regex.compile(r"(?:\t|\s?[|·•]\s?|\s\p{Pd}++\s|—|[:：](?!//)|(?<=\p{L}{4})\.\s)(?![^()]{0,200}+\))")
 _QUOTED = regex.compile(r"[“\"«„《]([^”\"»“》]{15,}+)[”\"»“》]")
 _SENTENCE_END = regex.compile(
     r"(?<!\b\p{Lu}|\b(?:vs|pp|vol|Proc|al))\.\s|(?<=\?|\bet al\.)\s|(?<=\(\d{4}\))[.,:]?\s|\t"

@@ -24,7 +24,7 @@ _OLD_WORD = (b"\xd0\xcf\x11\xe0", b"{\\rtf")  # Word also wraps a locked .docx i
 
 
 def _too_long() -> Invalid:
-    return Invalid(_("It is too large to read. A CV may have %d pages.") % extraction.MOST_PAGES)
+    return Invalid(_("It is too large to read. A CV may have at most %d pages.") % extraction.MOST_PAGES)
 
 
 def _extracted(kind: str, data: bytes) -> Any:
@@ -65,7 +65,8 @@ def _lines(files: Files, file: str) -> list[Line]:
 def open_cv(files: Files, file: str) -> Document:
     """Raises Invalid."""
     lines = _lines(files, file)
-    if len(lines) > MOST_LINES:
+    text = "\n".join(line.text for line in lines)
+    if max(len(lines), text.count("\t")) > MOST_LINES or len(text) > extraction.MOST_CHARACTERS:
         raise _too_long()
     document = Document.of(file, lines)
     if file.lower().endswith(".pdf") and len(regex.findall(r"\p{L}", document.text)) < FEWEST_LETTERS:

@@ -17,6 +17,7 @@ from records.transfer.career.pdf_words import TAB_GAP, Fragment, fragments
 
 Row = list[Fragment]
 FEWEST_ROWS = 3  # of a column
+MOST_TRIES, DEEPEST = 15, 3  # gutters on a page, and columns within columns
 _MARKER = regex.compile(r".|\d\d?\.(?:\d\.?)?|\[\w{1,4}\]")  # a bullet or a number, which is no cell of its own
 _PAGE_NUMBER = regex.compile(r"\W*+(?:\p{L}++\.?\s)?\d{1,2}(?:\s*+(?:/|\p{L}{1,3})\s*+\d{1,2})?\W*+")
 
@@ -101,24 +102,24 @@ def _heads_first(band: list[Row], gutter: float) -> list[list[Row]]:
     return list(filter(None, cells))
 
 
-def _split(rows: list[Row], body: Style) -> tuple[list[list[Row]], list[list[Row]]]:
+def _split(rows: list[Row], body: Style, depth: int = 0) -> tuple[list[list[Row]], list[list[Row]]]:
     """The blocks of the main text, and those that stand beside it."""
     edges = Counter(round(one.left) for row in rows for one in row)
     margin = min(edges, default=0)
-    gutters = sorted(
-        edge - 1.5 for edge in edges if edge > margin + 5 * body.size and edges[edge] + edges[edge + 1] > 1
-    )
-    bands = [(band, gutter) for gutter in gutters for band in _bands(rows, gutter)]
-    for band, gutter in sorted(bands, key=lambda found: (-len(found[0]), -edges[round(found[1] + 1.5)])):
+    starts = [edge for edge, _count in edges.most_common() if edges[edge] + edges[edge + 1] > 1]
+    gutters = sorted([edge - 1.5 for edge in starts if edge > margin + 5 * body.size][:MOST_TRIES])
+    bands = [(band, gutter) for gutter in gutters for band in _bands(rows, gutter)] * (depth < DEEPEST)
+    bands = sorted(bands, key=lambda found: (-len(found[0]), -edges[round(found[1] + 1.5)]))[: 2 * MOST_TRIES]
+    for band, gutter in bands:
         inside = rows[band.start : band.stop]
         if _are_columns(inside, gutter, body):
             sides = [[one for row in inside for one in row if (one.left >= gutter) == right] for right in (False, True)]
             widths = [max(one.right for one in side) - min(one.left for one in side) for side in sides]
             main, aside = sides[:: -1 if widths[1] > widths[0] * 1.15 else 1]
-            parts = [_split(part, body) for part in (rows[: band.start], _rows(main), rows[band.stop :])]
-            beside = [block for blocks in _split(_rows(aside), body) for block in blocks]
+            parts = [_split(part, body, depth + 1) for part in (rows[: band.start], _rows(main), rows[band.stop :])]
+            beside = [block for blocks in _split(_rows(aside), body, depth + 1) for block in blocks]
             return [block for part in parts for block in part[0]], [*(b for part in parts for b in part[1]), *beside]
-    for band, gutter in sorted(bands, key=lambda found: -len(found[0])):
+    for band, gutter in bands:
         if len(band) > 3 * FEWEST_ROWS and (cells := _heads_first(rows[band.start : band.stop], gutter)):
             return list(filter(None, [rows[: band.start], *cells, rows[band.stop :]])), []
     return [rows] * bool(rows), []

@@ -11,6 +11,7 @@ from records.transfer.career.paragraphs import grouped, is_prose, length, words_
 
 TAB = regex.compile(r"\t")
 STACK = 3  # how many lines below its beginning a range may end
+LINES_JUDGED, MOST_DATES = 4, 8  # of a paragraph, to tell whether it is prose; and on one line
 _MARK = r"[\t|,:;()\[\]（），：·•●/\p{Pd}.]"
 _EDGE_BEFORE, _EDGE_AFTER = regex.compile(rf"(?:^|{_MARK})\s*+$"), regex.compile(rf"\s*+(?:$|{_MARK})")
 
@@ -84,11 +85,11 @@ def _join_stacked_dates(row: Row, below: list[Row], on_left: bool) -> None:
 
 def _row(line: Line, group: list[Line]) -> Row:
     row = Row(line, line.words.split(TAB), continues=line is not group[0])
-    cells = words_of(group).split(TAB)
+    cells = words_of(group[:LINES_JUDGED]).split(TAB)
     prose = any(is_prose(cell.text) for cell in cells) and (
         row.continues or not cv_words.names_a_post(cells[0].text) or is_prose(cells[0].text)
     )
-    found = [period for period in periods_in(line.text) if _stands_apart(line, period)]
+    found = [period for period in periods_in(line.text)[:MOST_DATES] if _stands_apart(line, period)]
     found = [period for period in found if not (period.lone and row.continues and prose)]
     if found:
         ranges = [period for period in found if not period.lone]

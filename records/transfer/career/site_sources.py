@@ -17,7 +17,7 @@ from records.transfer.career import cv_words
 from records.transfer.career.component_lines import component_lines
 from records.transfer.career.data_lines import data_lines
 from records.transfer.career.html_lines import markdown_lines, shown_lines
-from records.transfer.career.lines import MOST_LINES, Document
+from records.transfer.career.lines import Document
 from records.transfer.career.opening import open_cv
 from records.transfer.entries import Entry, Text
 from records.transfer.field_parsers import language_of
@@ -93,7 +93,7 @@ def built_sources(files: Files, pages: list[HtmlPage], base: str, lang: str, rep
         name = _career_name(page, base)
         if name is not None and (language_of(page.tag) or lang) == lang and len(chosen) < MOST_PAGES:
             chosen.append(page)
-            sources.append(Source(Document.of(page.file, shown_lines(page)[:MOST_LINES], name), PAGE, lang))
+            sources.append(Source(Document.of(page.file, shown_lines(page), name), PAGE, lang))
     return [*sources, *_pdfs(files, _linked_cvs(files, chosen, base), lang, report)]
 
 
@@ -129,10 +129,10 @@ def written_sources(entries: list[Entry], menu: list[dict[str, Any]], images: Im
         body = visible(text.own.get("body", ""))
         title = text.own.get("title", "") if entry.kind == Kind.PAGE else ""
         shown += [body, entry.shared.get("file", "")]
-        sources.append(Source(Document.of(text.file, markdown_lines(body)[:MOST_LINES], title), PAGE, lang))
+        sources.append(Source(Document.of(text.file, markdown_lines(body), title), PAGE, lang))
         if text.file.endswith((".astro", ".mdx")):
             lines = list(component_lines(images.files.clue(text.file), text.file, body))
-            sources.append(Source(Document.of(text.file, lines[:MOST_LINES], title), DATA, lang))
+            sources.append(Source(Document.of(text.file, lines, title), DATA, lang))
     pdfs = _pdfs(images.files, _written_cvs("\n".join(shown), images), lang, images.report)
     return [*sources[:MOST_PAGES], *pdfs]
 
@@ -142,5 +142,5 @@ def data_sources(found: Iterable[tuple[str, Any, str]], lang: str) -> list[Sourc
     sources = []
     for file, data, held in found:
         if lines := data_lines(posixpath.basename(file).partition(".")[0], data):
-            sources.append(Source(Document.of(file, lines[:MOST_LINES]), DATA, lang, held))
+            sources.append(Source(Document.of(file, lines), DATA, lang, held))
     return sources

@@ -15,9 +15,9 @@ from records.transfer.career.paragraphs import grouped, length, words_of
 from records.transfer.career.suggestions import Suggestion
 
 LONGEST_ITEM = 8  # words. A list with a longer one is a sentence.
-_ITEMS = regex.compile(r"(?:[,;，；、،|•·●∙\t]|\s[/\p{Pd}]\s)(?![^()]*+\))")
+_ITEMS = regex.compile(r"(?:[,;，；、،|•·●∙\t]|\s[/\p{Pd}]\s)(?![^()]{0,200}+\))")
 _LABEL = regex.compile(r"([^:：\t,(]{2,45}?(?:\([^()]*+\))?)\s*+([:：](?!//)|\t|\s\p{Pd}\s)\s*+(?=\S)")
-_AFTER_A_LEVEL = regex.compile(r"[,;，；、|•·](?![^()]*+\))|\s(?:and|und|et|y|e|и)\s*$")
+_AFTER_A_LEVEL = regex.compile(r"[,;，；、|•·](?![^()]{0,200}+\))|\s(?:and|und|et|y|e|и)\s*$")
 
 
 @cache

@@ -14,10 +14,10 @@ SHORTEST_PAGE = 40  # characters
 
 def not_understood(career: Career) -> Iterator[Suggestion]:
     """A page for the rest of each section, with nobody's private details."""
-    used = sorted(span for entry in career.entries for spans in entry.spans.values() for span in spans)
-    taken = Suggestion(Kind.PAGE, spans={"body": used})
+    used = {at for entry in career.entries for spans in entry.spans.values() for span in spans for at in range(*span)}
     for section in (section for section in career.sections if section.topic != "personal"):
-        rest = paragraphs([one for one in section.lines if not (taken.uses(one.words) or must_go(one, section.topic))])
+        free = (line for line in section.lines if used.isdisjoint(range(line.start, line.words.end)))
+        rest = paragraphs([line for line in free if not must_go(line, section.topic)])
         if sum(len(words.text) for words in rest) > SHORTEST_PAGE:
             page, heading = Suggestion(Kind.PAGE), section.heading or career.document.file.rpartition(".")[0]
             page.put("title", None, heading.capitalize() if heading.isupper() else heading)

@@ -44,7 +44,7 @@ def _pdfs_and_images(crawl: Crawl, moving: bool) -> Iterator[tuple[Reply, str]]:
     for link, kind in dict(_to_copy(crawl) if moving else ()).items():
         wanted.setdefault(site.scope.own(link), kind)
     if len(wanted) > MOST_FILES:
-        site.limits.add(_("The limit of %d files was met.") % MOST_FILES)
+        site.limits.add(_("The limit of %d files was reached.") % MOST_FILES)
     for done, (address, kind) in enumerate(list(wanted.items())[:MOST_FILES]):
         crawl.progress("fetching", len(crawl.pages) + done, len(crawl.pages) + len(wanted))
         if not (reply := site.follow(address, kind)):

@@ -79,10 +79,10 @@ class Crawl:
             if guessed and _is_endless(address):
                 return
             if guessed and has_query and self._queries[path] >= MOST_QUERIES:
-                self.site.limits.add(_("The limit of %d pages was met.") % MOST_QUERIES + f" ({path}?…)")
+                self.site.limits.add(_("The limit of %d pages was reached.") % MOST_QUERIES + f" ({path}?…)")
                 return
             if len(self.known | {self.home}) + self._new >= MOST_PAGES:
-                self.site.limits.add(_("The limit of %d pages was met.") % MOST_PAGES)
+                self.site.limits.add(_("The limit of %d pages was reached.") % MOST_PAGES)
                 return
             self._new += 1
         self._queries[path] += bool(guessed and has_query)
@@ -102,7 +102,7 @@ class Crawl:
             if address in read or not self.site.allows(address):
                 continue
             if len(read) == MOST_SITEMAPS:
-                self.site.limits.add(_("The limit of %d sitemaps was met.") % MOST_SITEMAPS)
+                self.site.limits.add(_("The limit of %d sitemaps was reached.") % MOST_SITEMAPS)
                 break
             read.add(address)
             if reply := self.site.follow(address, _SITEMAP):

@@ -82,9 +82,9 @@ class Fetcher:
     def _wait(self) -> None:
         start = max(time.monotonic(), self._ended + max(self._pause, self.delay))
         if not self.limit_met and start >= self.deadline:
-            self.limit_met = _("The limit of %d minutes was met.") % MOST_MINUTES
+            self.limit_met = _("The limit of %d minutes was reached.") % MOST_MINUTES
         if not self.limit_met and self.bytes_left <= 0:
-            self.limit_met = _("The limit of %d MB was met.") % MOST_MEGABYTES
+            self.limit_met = _("The limit of %d MB was reached.") % MOST_MEGABYTES
         if self.limit_met:
             raise LimitMet(self.limit_met)
         sleep(max(0, start - time.monotonic()))

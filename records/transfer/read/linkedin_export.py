@@ -85,7 +85,7 @@ def _rows(text: str, column: str) -> list[Row]:
         rf"^(?:.*?([,;\t]))?[ \"]*+{column.replace(' ', '[ _]?')}[ \"]*+(?:([,;\t])|$)", text, regex.I | regex.M
     )
     if not header and text.strip():
-        raise Invalid(_("It has no column %s, as LinkedIn's file does.") % quoted(column))
+        raise Invalid(_("It lacks the column %s, which LinkedIn's file has.") % quoted(column))
     if not header:
         return []
     above = text.count("\n", 0, header.start())

@@ -136,7 +136,7 @@ def test_a_limit_is_reported_and_removes_nothing(host, monkeypatch):
     assert not import_address(site.url).changed
     monkeypatch.setattr(fetching, "MOST_MEGABYTES", 1e-5)
     report = import_address(site.url)
-    assert "MB was met" in warned(report) and not report.changed
+    assert "MB was reached" in warned(report) and not report.changed
     monkeypatch.setattr(fetching, "MOST_MEGABYTES", 1)
     site.replies["/robots.txt"] = "User-agent: *\nCrawl-delay: 9999"
     with pytest.raises(ImportFailed, match="limit of 15 minutes"):
