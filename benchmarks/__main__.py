@@ -15,7 +15,7 @@ from tests import bootstrap  # a scratch home, and none of the owner's settings
 def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()
-    from benchmarks import crowd, demo_rows, hostile, live_rows, outage, real_model, scale, turns
+    from benchmarks import crowd, cv_row, demo_rows, hostile, live_rows, outage, real_model, scale, turns
 
     rows = {
         "start": demo_rows.start,
@@ -23,6 +23,7 @@ def main() -> int:
         "first-sentence": demo_rows.first_sentence,
         "cpu": turns.cpu,
         "edit": turns.edit,
+        "cv": cv_row.cv,
         "refresh": live_rows.refresh,
         "quote": demo_rows.quote,
         "refusal": demo_rows.refusal,

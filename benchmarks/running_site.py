@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import secrets
 import subprocess
 import time
 from collections.abc import Iterator
@@ -12,10 +13,14 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 
+import httpx2
+
 from config import folders, processes
 from tests.web import free_port
 
 UNLIMITED = {"CHAT_RATE_LIMITS": "100000/minute;100000/hour;100000/day", "MONTHLY_BUDGET_USD": "1000"}
+_PASSWORD = secrets.token_hex()
+_SET_PASSWORD = f"owner = User.objects.get(username='admin'); owner.set_password('{_PASSWORD}'); owner.save()"
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,16 @@ class Stack:
     def command(self, *arguments: str) -> str:
         command = processes.python("config", *arguments)
         return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=True).stdout
+
+    @contextmanager
+    def admin(self) -> Iterator[httpx2.Client]:
+        """A client that is signed in as the owner, and passes the CSRF check."""
+        self.command("shell", "-c", _SET_PASSWORD)
+        with httpx2.Client(base_url=f"http://127.0.0.1:{self.port}", timeout=300, trust_env=False) as client:
+            client.headers["X-CSRFToken"] = client.get("/admin/login/").cookies["csrftoken"]
+            client.post("/admin/login/", data={"username": "admin", "password": _PASSWORD})
+            client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+            yield client
 
     def _read(self, name: str) -> Iterator[str]:
         for pid in family(self.pid):

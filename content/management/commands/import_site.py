@@ -21,7 +21,7 @@ BUILD_QUESTION = "Is %s/ a fresh build of the site as it is published? If so, it
 
 
 class Command(BaseCommand):
-    help = "Import a CV, a live site, a site folder, a Jekyll, Hugo or Astro site, a zip of one, or BibTeX."
+    help = "Import a CV (PDF, Word, Markdown, JSON), LinkedIn's export, a live site, a site's files, or BibTeX."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("path", metavar="DIR", help="a folder, a zip, one CV or BibTeX file, or a site's address")

@@ -36,17 +36,19 @@ def _properties(given: str) -> dict[str, object]:
 def component_lines(source: str, file: str, shown: str) -> Iterator[Line]:
     """`shown` is the text that the page was imported with. Words that it lacks are left out."""
     text = without_comments(regex.sub(r"\A\s*+---\n.*?\n---", "", source, flags=regex.S), file)
-    shown, depth, end, topic, is_heading = spaced(shown), 0, 0, "", False
+    shown, depth, end, open_level = spaced(shown), 0, 0, 0
+    topic, topic_level = "", 0
     outermost = int(file.endswith(".astro"))  # the layout
     for token in _TOKEN.finditer(text, timeout=5):
         for written in regex.split(r"\n\s*\n|\n(?=#)|(?<=^#.*)\n", text[end : token.start()], flags=regex.M):
             words = " ".join(written.lstrip().lstrip("#").split())
             if spaced(words) and spaced(words) in shown:
-                heads = is_heading or written.lstrip().startswith("#")
-                topic = (topic_of(words) or topic) if heads else topic
-                yield Line(((words, Style(20, True) if heads else Style()),), level=2 * heads, gap=0.5)
+                level = open_level or len(written.lstrip()) - len(written.lstrip().lstrip("#"))
+                if level and (topic_of(words) or level <= topic_level):  # a heading of its own rank ends a section
+                    topic, topic_level = topic_of(words), level
+                yield Line(((words, Style(20, True) if level else Style()),), level=2 * bool(level), gap=0.5)
         name, end = token["name"] or "", token.end()
-        is_heading = bool(regex.fullmatch(r"h[1-3]", name) and not token["closes"])
+        open_level = int(name[1]) if regex.fullmatch(r"h[1-3]", name) and not token["closes"] else 0
         if name[:1].isupper():
             if topic and depth <= outermost and not token["closes"]:
                 yield from item_lines(_properties(token["given"]), topic)

@@ -10,6 +10,7 @@ from records.models import OCCUPATIONS, Kind
 from records.text.language_detection import detect_language
 from records.text.markdown_writer import MarkdownWriter
 from records.text.words import normalise
+from records.transfer.career.cv_words import spaced
 from records.transfer.career.lines import Document
 from records.transfer.career.reader import Career, read_career
 from records.transfer.career.site_sources import DATA, PAGE, PDF, UPLOAD, Source
@@ -42,7 +43,7 @@ def resembles(kind: str, one: Mapping[str, Any], other: Mapping[str, Any]) -> bo
         return fuzz.token_set_ratio(normalise(one.get(name) or ""), normalise(other.get(name) or "")) >= ALIKE
 
     if kind not in OCCUPATIONS:
-        return fuzz.ratio(normalise(one.get("title") or ""), normalise(other.get("title") or "")) >= ALIKE
+        return fuzz.ratio(*(spaced(entry.get("title") or "") for entry in (one, other))) >= ALIKE
     years = [[(entry.get(name) or "")[:4] for entry in (one, other)] for name in ("start", "end")]
     told = next((pair for pair in years if all(pair)), None)
     if told and told[0] != told[1]:
@@ -106,7 +107,7 @@ def read_sources(
         listed = {one.kind for one in reading.suggestions} & {Kind.SKILL, Kind.INTEREST, Kind.PUBLICATION}
         for one in _suggestions(source, career, exact):
             one.document, one.lang, one.held = len(reading.documents), lang, source.held or one.held
-            one.wanted = not one.held and (one.kind != Kind.PAGE or source.form == PDF)
+            one.wanted &= not one.held and (one.kind != Kind.PAGE or source.form == PDF)
             one.values |= {name: MarkdownWriter().escape(one.values[name], ()) for name in _MARKDOWN if one.get(name)}
             twins = (values for kind, values in others if kind == one.kind)
             if one.kind == Kind.PROFILE:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from records.models import Kind
+from records.transfer.career.headings import TOP
 from records.transfer.career.owner_details import must_go
-from records.transfer.career.paragraphs import paragraphs
+from records.transfer.career.paragraphs import is_prose, paragraphs
 from records.transfer.career.reader import Career
 from records.transfer.career.suggestions import Suggestion, unwrapped
 
@@ -22,6 +23,9 @@ def not_understood(career: Career) -> Iterator[Suggestion]:
             page, heading = Suggestion(Kind.PAGE), section.heading or career.document.file.rpartition(".")[0]
             page.put("title", None, heading.capitalize() if heading.isupper() else heading)
             page.put("body", rest, "\n\n".join(unwrapped(words.text) for words in rest))
+            # What is left above the first heading is mostly labels and links, which would make a poor page.
+            is_letterhead = section.topic == TOP and len(career.sections) > 1
+            page.wanted = not is_letterhead or any(is_prose(words.text) for words in rest)
             yield page
 
 

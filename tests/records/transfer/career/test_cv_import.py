@@ -295,3 +295,17 @@ def test_a_backup_keeps_a_waiting_review_and_what_an_earlier_cv_gave(upload, tmp
     assert list(jobs()) == EMPLOYERS
     accept_review(waiting(), offers_of(waiting()), None)
     assert list(jobs()) == EMPLOYERS[:2]
+
+
+def test_a_heading_that_names_no_topic_ends_a_list_of_components(load):
+    later = '<h2>Odds and ends</h2><Job role="Guest" company="Gull Hall Ltd" startDate="2014" endDate="2015" />'
+    load(ASTRO | {"src/pages/cv.astro": components("%s" + later)}, accept=True)
+    assert list(jobs()) == EMPLOYERS[:2]
+
+
+def test_the_labels_above_a_linked_cv_are_listed_but_not_ticked(load):
+    labels = "Portfolio and sketches\n\nMember number\n\nDriving licence held\n\n"
+    files = BUILT | {"cv/index.html": html("CV", LINK), "files/mq.pdf": as_pdf(cv().replace("mara@", labels + "mara@"))}
+    load(files, published_at=AT)
+    pages = {offer.suggestion.get("title"): offer for offer in offers_of(waiting()) if offer.entry.kind == Kind.PAGE}
+    assert {title: offer.wanted for title, offer in pages.items()} == {"files/mq": False, "Memberships": True}
