@@ -39,7 +39,9 @@ def _folded(text: str) -> str:
 @cache
 def _months() -> dict[str, tuple[int, bool]]:
     named = ((name, month) for lang in reversed(list(languages())) for name, month in month_names(lang).items())
-    return {name: month[:2] for name, month in named if len(name) > 1 and not regex.search(r"\d|\p{Han}", name)}
+    found = {name: month[:2] for name, month in named if len(name) > 1 and not regex.search(r"\d|\p{Han}", name)}
+    # Russian's standard abbreviations have up to four letters, and CVs cut them all to three.
+    return {name[:3]: month for name, month in found.items() if regex.match(r"\p{Cyrillic}", name)} | found
 
 
 @cache
@@ -72,7 +74,7 @@ _LETTERS = {
 }
 _POINT = r"(?:n?Mn?-?D|Q-?D|DQ(?!D)|D(?:M(?![-n]*D)(?=-|E|\ |$))?)"
 _RANGE = regex.compile(
-    rf"(?:[FS]?(?P<start>{_POINT}|n?Mn?|Q|n(?=-D))[-U]++(?:(?P<now>P+)(?:E{_POINT})?|E?(?P<end>{_POINT}|n(?![MD]))E?)"
+    rf"(?:[FSE]?(?P<start>{_POINT}|n?Mn?|Q|n(?=-D))[-U]++(?:(?P<now>P+)(?:E{_POINT})?|E?(?P<end>{_POINT}|n(?![MD]))E?)"
     rf"|(?P<start>D)(?P<end>D)|[FS]?(?P<start>{_POINT})(?P<now>P)|[FS](?P<start>{_POINT})(?P<now>)|(?P<start>{_POINT})(?P<now>S)"
     rf"|[UE]++(?P<end>{_POINT})|(?P<start>{_POINT})(?P<dangling>-)(?=$|\|)|(?P<lone>{_POINT})E?)"
 )

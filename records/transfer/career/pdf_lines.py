@@ -14,6 +14,7 @@ from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Line, Run, Style, commonest_style
 from records.transfer.career.pdf_scripts import Character
 from records.transfer.career.pdf_words import TAB_GAP, Fragment, fragments
+from records.transfer.career.places import is_place
 
 Row = list[Fragment]
 FEWEST_ROWS = 3  # of a column
@@ -63,7 +64,7 @@ def _are_columns(band: list[Row], gutter: float, body: Style) -> bool:
         return (bool(shared) and min(map(len, headings)) > 1) or not _dates_entries(*sides)
     narrow, wide = sorted(sides, key=lambda side: sum(len(one.text) for row in side for one in row))
     texts = [" ".join(one.text for one in row) for row in narrow]
-    notes = sum(bool(periods_in(text)) or is_known_heading(text) for text in texts)
+    notes = sum(bool(periods_in(text)) or is_known_heading(text) or is_place(text) for text in texts)
     level = sum(_is_level(row, wide) for row in narrow)
     return len(narrow) >= 2 * FEWEST_ROWS and notes < len(narrow) / 4 and level < len(narrow) / 2
 

@@ -13,6 +13,7 @@ _STATES = (
     "AL AK AZ AR CA CO CT DC DE FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM NY NC ND OH OK OR "
     "PA RI SC SD TN TX UT VT VA WA WV WI WY ON QC BC AB NSW VIC QLD SP RJ MG RS PR PE CE BA DF NYC SF"
 )
+_LEGAL_FORMS = ("AB", "CO", "SC", "SP")  # these also end the names of companies
 
 
 @cache
@@ -50,4 +51,6 @@ def could_be_a_town(text: str) -> bool:
 def is_place(text: str) -> bool:
     """Such as "Bergen, Norway", "Austin TX" or "Remote"."""
     *towns, last = [part for part in regex.split(r"\s*+[,，/()]\s*+|\s\p{Pd}\s|\s(?=\p{Lu}{2}$)", text) if part] or [""]
+    if towns and text.endswith(f"{towns[-1]} {last}") and last in _LEGAL_FORMS:
+        return all(map(is_known_place, towns))
     return is_known_place(last) and len(towns) < 3 and all(is_known_place(one) or could_be_a_town(one) for one in towns)

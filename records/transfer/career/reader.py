@@ -42,6 +42,8 @@ def _is_likely(entry: Suggestion, topic: str, others_dated: bool) -> bool:
     if topic == "teaching":  # most of its lines name courses
         lasted = entry.get("start") != entry.get("end")
         return titled and dated and lasted and at_school and length(body) < 8 and "(" not in body
+    if topic == "volunteer" and not (titled and unlike_a_name(body) < 0.5):  # contests and talks stand there too
+        return False
     if not body:
         return dated and cv_words.has("freelance", title)
     if not dated:
@@ -89,6 +91,17 @@ def _under_a_missed_heading(section: Section, headed: set[str]) -> list[Suggesti
     return [entry for entry in found if entry.kind not in headed]
 
 
+def _without_bare_names(entries: list[Suggestion]) -> list[Suggestion]:
+    """In a CV that dates its jobs, one with neither dates nor a description is an item of some other list."""
+
+    def has(entry: Suggestion, *fields: str) -> bool:
+        return any(map(entry.get, fields))
+
+    if not any(entry.kind == Kind.WORK and has(entry, "start", "end") for entry in entries):
+        return entries
+    return [entry for entry in entries if entry.kind != Kind.WORK or has(entry, "start", "end", "highlights")]
+
+
 def read_career(document: Document) -> Career:
     found = sections(document)
     headed: set[str] = {KINDS[section.topic] for section in found if section.topic in KINDS}
@@ -98,4 +111,4 @@ def read_career(document: Document) -> Career:
         posts = _under_a_missed_heading(replace(section, lines=lines), headed)
         end = min((start for post in posts for spans in post.spans.values() for start, _end in spans), default=inf)
         entries += [*_entries(replace(section, lines=[one for one in lines if one.words.end <= end]), headed), *posts]
-    return Career(document, found, entries)
+    return Career(document, found, _without_bare_names(entries))

@@ -204,3 +204,34 @@ def test_every_name_stands_in_the_words_that_it_points_at(markdown):
         for name in {"title", "organisation"} & {name for name in entry.values if entry.spans[name]}:
             pointed = " ".join(career.document.text[start:end] for start, end in entry.spans[name])
             assert pointed.split() == entry.get(name).split()
+
+
+DATED = f"# Mara Quill\n\n## Experience\n\n### Senior Surveyor, Tidewell\nMarch 2021 – present\n\n- {SENTENCE}\n\n"
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "## Technology Experience\n\n- Oracle SQL 11\n- Oracle SQL Developer\n- Perl\n",
+        "## Activities\n\n### Maths Olympiad, Skerry Institute\n2015\n\n- Silver medal\n",
+    ],
+)
+def test_a_list_of_other_things_gives_no_post(more):
+    career = read(DATED + more)
+    assert fields(career, "work") + fields(career, "volunteer") == JOBS[:1]
+
+
+def test_a_legal_form_is_no_province():
+    career = read(DATED + f"### Software Engineer\nNorra Sjöfart AB | 2018 – 2021\n\n- {SENTENCE}")
+    assert fields(career, "work", ["organisation", "location"])[1] == ("Norra Sjöfart AB", "")
+
+
+def test_towns_at_the_right_edge_stay_with_their_rows():
+    placed = [(50, 40, "Mara Quill", HEADING), (50, 70, "Education", HEADING)]
+    for number, town in enumerate(["Bergen", "Tromso", "Bodo", "Alta"]):
+        y = 100 + 50 * number
+        placed += [(50, y, f"Master of Science in Harbour Engineering, {2020 - 2 * number}", BOLD)]
+        placed += [(50, y + 12, SENTENCE, PLAIN), (450, y - 2, f"University of {town}", PLAIN)]
+        placed += [(450, y + 9, f"{town}, Norway", PLAIN)]
+    schools = fields(read(drawn_pdf(placed), "cv.pdf"), "education", ["organisation"])
+    assert schools == [(f"University of {town}",) for town in ["Bergen", "Tromso", "Bodo", "Alta"]]
