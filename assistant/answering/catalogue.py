@@ -87,10 +87,14 @@ class Catalogue:
         return newest_first(entry for entry in self.entries if entry.kind in wanted and entry.card(lang))
 
     @cached_property
-    def has_pdf(self) -> bool:
-        """The assistant reads no PDF, so it cannot tell what such a site does not mention."""
-        texts = Translation.objects.for_assistant()
-        return texts.filter(~Q(record__file="") | Q(body__iregex=r"\.pdf\M")).exists()
+    def partly_read(self) -> bool:
+        """Whether visitors may know words that the assistant lacks. Then it cannot tell what is not mentioned.
+
+        They may stand in a PDF, on a site that lives elsewhere, or in a page that an import held back in doubt.
+        """
+        elsewhere = ~Q(record__file="") | Q(body__iregex=r"\.pdf\M") | ~Q(origin="")
+        held = Translation.objects.filter(draft=True, record__kind=Kind.PAGE, record__demo=False).exclude(imported={})
+        return Translation.objects.for_assistant().filter(elsewhere).exists() or held.exists()
 
     def profile(self, lang: str) -> Entry | None:
         return next(iter(self.of([Kind.PROFILE], lang)), None)

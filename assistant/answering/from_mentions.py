@@ -31,7 +31,7 @@ def could_tell(subjects: Sequence[Subject], lang: str, scene: Scene) -> bool:
     Nothing here depends on what was taken out, since any difference would confirm a guess.
     """
     comparable = scene.index.languages <= {lang} or all(subject.named for subject in subjects)
-    return comparable and scene.index.whole and not (scene.records.lost.words or scene.records.has_pdf)
+    return comparable and scene.index.whole and not (scene.records.lost.words or scene.records.partly_read)
 
 
 def _site_spelling(found: Matched, line: Line) -> str:

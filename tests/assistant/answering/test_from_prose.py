@@ -7,7 +7,7 @@ from assistant.models import Controls
 from assistant.pipeline import ask
 from assistant.turn.site_state import site_state
 from content.vectors.pending import embed_pending
-from records.models import Kind, Record
+from records.models import Kind, Record, Translation
 from records.transfer import export_site, import_site
 from tests.assistant.answering.test_from_records import last_of
 from tests.web import shown
@@ -76,6 +76,19 @@ def test_no_mention_is_not_said_of_what_a_pdf_another_language_or_an_excluded_pa
     assert not claims("Does he know COBOL?")
     Record.objects.filter(pk=page.record_id).update(excluded=True)
     assert not claims("Does he know COBOL?")
+
+
+@pytest.mark.parametrize(
+    "state", [{"draft": True, "imported": {"title": "x"}}, {"origin": "https://example.org/shed/"}], ids=str
+)
+def test_no_mention_is_not_said_where_an_import_may_have_missed_words(prose, write, state):
+    def claims():
+        return ask("Does he know COBOL?", "en").events[0]["text"] == site_state().wording("no-mention", "en")
+
+    page = write(Kind.PAGE, title="The shed", body="It stands behind the house.")
+    assert claims()
+    Translation.objects.filter(pk=page.pk).update(**state)
+    assert not claims()
 
 
 def test_the_owner_marks_a_page_or_a_tag_either_way_and_an_export_keeps_the_mark(prose, tmp_path):
