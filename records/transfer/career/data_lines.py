@@ -95,6 +95,8 @@ def _entry(item: dict[str, Any], topic: str, depth: int) -> Iterator[Line]:
             rest += item_lines(value, topic, depth + 1)
         elif not (texts := _texts(value)) or _DECORATION.search(key) or is_link(texts[0]):
             continue
+        elif texts[1:] and texts[0].rstrip().endswith(".") and not any(map(_BULLET.match, texts)):
+            rest.append(_line(" ".join(texts)))  # alone, a short first sentence would be taken for the title
         elif len(texts) > 1 or len(texts[0]) > LONGEST_NAME:
             rest += map(_line, texts)
         else:

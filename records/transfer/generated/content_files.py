@@ -17,6 +17,7 @@ from records.transfer.generated import address_evidence, astro, hugo, jekyll
 from records.transfer.generated.fates import Fates, both, by_generator, settled
 from records.transfer.generated.owner_resume import block_prose
 from records.transfer.generated.page_markup import converted
+from records.transfer.generated.printed_fields import with_printed_fields
 from records.transfer.generated.project import ASTRO, HUGO, JEKYLL, Project
 from records.transfer.generated.source_page import Fate, SourcePage
 from records.transfer.generated.theme import Theme
@@ -123,6 +124,8 @@ def _decide(project: Project, theme: Theme, pages: list[SourcePage], build: Buil
             page.fate = both(page.fate, Fate(unlisted=fates.crawl_rules.against(page.fate.addresses[0])))
     address_evidence.warn_of_guesses(project, pages)
     project.hidden = {page.file for page in pages if not page.fate.may_be_shown}
+    if project.generator == JEKYLL:
+        project.shown = {page.file for page in pages if page.location.kind == Kind.PAGE} - project.hidden
 
 
 def source_pages(
@@ -173,4 +176,4 @@ def source_pages(
     for page in pages:
         page.location = _settled(page, has_sections)
     _decide(project, theme, pages, build, default)
-    return pages
+    return with_printed_fields(project, theme, pages) if project.generator == HUGO and not build else pages

@@ -28,7 +28,12 @@ PERSON = {
     ),
     "summary": (
         *(f"{place}.{key}" for place in _AUTHORS for key in ("bio", "description")),
-        *("site.params.homeInfoParams.content", "site.description", "site.params.description"),
+        *(
+            "site.params.homeInfoParams.content",
+            "site.params.homeIntroContent",
+            "site.description",
+            "site.params.description",
+        ),
         *("site.params.info.description", "code.bio", "code.SITE_DESCRIPTION", "code.description", "code.desc"),
     ),
     "image": (
@@ -123,6 +128,10 @@ MATERIALS = {
 
 # Keys and data files that are no part of a CV, though a CV may have such a heading, or they have dates.
 NO_SECTIONS = r"social|link|nav|menu|^(?:cv|author|media|misc|other|blog|post|comment)s?$"
+# Data files that hold jobs and degrees in one list.
+TIMELINES = r"(?:career[-_]?)?(?:timeline|journey)|history"
+# The generator's own settings, which say nothing of the owner.
+MACHINERY = ("languages", "collections", "defaults")
 # An entry's fields, by the record's name for each.
 CV_FIELDS = {
     "title": (

@@ -19,7 +19,7 @@ from records.transfer.generated.settings_files import OTHER_GENERATOR
 from records.transfer.generated.source_page import Fate, SourcePage
 from records.transfer.generated.theme import Theme
 from records.transfer.read.crawl_rules import CrawlRules
-from records.transfer.read.switches import is_decoration, read_switches, speaks_of_hiding
+from records.transfer.read.switches import is_about_the_menu, is_decoration, read_switches, speaks_of_hiding
 
 _FATES: dict[str, Callable[[Project, SourcePage], Fate]] = {JEKYLL: jekyll.fate, HUGO: hugo.fate, ASTRO: astro.fate}
 _UNDERSTOOD = {"exclude", "defaults", "ignorefiles", "disablekinds", "disablelanguages", "module", "cascade"}
@@ -61,8 +61,8 @@ def _hiding_settings(settings: Any, above: str = "") -> Iterator[tuple[str, str]
     elif isinstance(settings, list):
         for item in settings:
             yield from _hiding_settings(item, above)
-    elif isinstance(settings, str) and speaks_of_hiding(above) and (name := settings.strip("./ ")):
-        yield above, name
+    elif isinstance(settings, str) and speaks_of_hiding(above) and not is_about_the_menu(above):
+        yield from ((above, name) for name in [settings.strip("./ ")] if name)
 
 
 class Fates:

@@ -67,6 +67,8 @@ def tidy(front: dict[str, Any], body: str, kind: str, file: str, images: Images,
             del front[key]
     if kind == Kind.ARTICLE and front.get("categories") and not front.get("tags"):
         front["tags"] = front.pop("categories")
+    if kind == Kind.CASE_STUDY and not _keys(front, ("title",)) and isinstance(front.get("name"), str):
+        front["title"] = front.pop("name")
     for key in _keys(front, ("title",)):
         front[key] = _title(front[key]) if isinstance(front[key], str) else front[key]
     # The second of two summaries, and a citation with nobody else to name the authors, would be lost.

@@ -9,7 +9,7 @@ import regex
 from django.utils.translation import gettext as _
 
 from records.text.words import normalise
-from records.transfer.generated import conventions, jekyll, yaml_cvs
+from records.transfer.generated import conventions, jekyll, timelines, yaml_cvs
 from records.transfer.generated.person import Person
 from records.transfer.generated.project import ASTRO, JEKYLL, Project, at, is_on, stem, table, tables
 from records.transfer.generated.samples import has_sample_entries, names_sample_person
@@ -94,7 +94,14 @@ def _is_shown(project: Project, name: str, pages: list[SourcePage]) -> bool:
             or has_cv_page
             or (bool(is_read) and not any(page.location.name == name for page in pages))
         )
-    return bool(is_read)
+    return bool(is_read) or _is_included(project, name)
+
+
+def _is_included(project: Project, name: str) -> bool:
+    """Whether a page includes a template that bears the data file's name, from a theme that is not among the files."""
+    included = regex.findall(rf"\{{%-?\s*+include\s++((?:[\w-]++/)*+{regex.escape(name)}\.\w++)", project.templates)
+    has_theme = project.setting("remote_theme") or project.setting("theme")
+    return bool(has_theme) and any(not project.files.find(f"_includes/{file}") for file in included)
 
 
 def why_unshown(project: Project, file: str, pages: list[SourcePage], name: str = "") -> str:
@@ -154,15 +161,18 @@ def _data_parts(project: Project, pages: list[SourcePage]) -> Iterator[tuple[str
         yield project.files.name, quiet.parsed(project.files.name), ""
     for name, file in project.data_files.items():
         data = quiet.parsed(file)
-        if why_unshown(project, file, pages, name):
+        if timelines.is_timeline(name, data):
+            yield file, timelines.parted(data), _unsure() if why_unshown(project, file, pages, name) else ""
+        elif why_unshown(project, file, pages, name):
             yield file, data, _unsure()
         elif isinstance(data, dict) and regex.search(rf"data[./]{regex.escape(name)}\b", project.templates, regex.I):
             yield from _by_use(project, file, data, r"""(?:\.|\[["'])""")
         else:
             yield file, data, ""
     if project.generator:
+        yield from ((file, sections, "") for file, sections in timelines.of_pages(project, pages))
         settings = table(project.setting("params")) or project.settings
-        own = {key: value for key, value in settings.items() if key != "languages"}  # the site's, not the owner's
+        own = {key: value for key, value in settings.items() if key not in conventions.MACHINERY}
         yield from _by_use(project, project.file, own, r"(?:site|params)\.")
 
 
@@ -215,7 +225,9 @@ def gathered_resume(project: Project, personal: Personal, pages: list[SourcePage
                 held = sample_reason() if has_sample_entries(items) else ""
                 yaml_cvs.add_sections(resume, [(heading, items)], page.file, report, held)
     for name, file, entries in _data_sections(project):
-        if yaml_cvs.tells_career(name, entries):
+        if timelines.is_timeline(name, entries):
+            report.warn(file, name, yaml_cvs.not_understood())
+        elif yaml_cvs.tells_career(name, entries):
             yaml_cvs.add_loose_sections(resume, {name: entries}, file, report, why_unshown(project, file, pages, name))
     for file, data in cvs.items():
         head = yaml_cvs.basics_of(data)

@@ -90,6 +90,7 @@ class Project:
     has_build: bool = False
     addresses: set[str] = field(default_factory=set)  # that its build or its sitemap has, as `old_address` spells them
     hidden: set[str] = field(default_factory=set)  # the content files that are not shown
+    shown: set[str] = field(default_factory=set)  # Jekyll's free pages that are, each of which is a template too
     _found: dict[Any, list[Any]] = field(default_factory=dict)
 
     def setting(self, path: str) -> Any:
@@ -121,7 +122,7 @@ class Project:
 
     @cached_property
     def templates(self) -> str:
-        files = filter(_TEMPLATE.fullmatch, self.files.openers)
+        files = (file for file in self.files.openers if _TEMPLATE.fullmatch(file) or file in self.shown)
         return "\n".join(map(self.source, (file for file in files if file not in self.hidden)))
 
     def scripts(self) -> Iterator[str]:

@@ -18,7 +18,8 @@ _VALUE = regex.compile(
     rf"\b(?:{_PEOPLE}|lorem ipsum|your[-_ ]?(?:email|user ?name|orcid|title)|personal description|short biography for"
     r"|write an awesome description|(?:you|none|test|name|email)@(?:example|domain)\.|academicpages|alshedivat|jekyllrb"
     r"|g(?:eorge)?cushen|(?:get)?(?:researchdev|hugoblox|wowchemy)|qc6CJjYAAAAJ|PS_CX0AAAAAJ|sIwtMXoAAAAJ|john\+snow"
-    r"|whitespace theme for academics|affiliations\W++address\W++contacts|write your biography here)|^blank$|^earth$",
+    r"|whitespace theme for academics|affiliations\W++address\W++contacts|write your biography here"
+    r"|i turn coffee \S++ into code, use tabs over spaces)|^blank$|^earth$",
     regex.I,
 )
 _TITLE = regex.compile(

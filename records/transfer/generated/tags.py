@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import regex
 
+from records.transfer.images import IS_IMAGE, IS_PDF
+
 FILE_LINK = "content-file:"  # opens a link to a content file, until every page has its address
 _ARGUMENT = regex.compile(
     r"""(?:([\w-]++)\s*+=\s*+)?(?:\{?"((?:[^"\\]|\\.)*+)"\}?|\{?'([^']*+)'\}?|\{?`([^`]*+)`\}?|\{([^{}]*+)\}|(\S++))"""
@@ -67,6 +69,8 @@ def _file_link(call: Call) -> str | None:
     if "//" in call.get("href", "url", place=0):  # a theme's own shortcode of that name
         return _link(call.get("href", "url", place=0), call.inner.strip() or call.get("text", "title", place=1))
     target = call.get("path") or " ".join(call.given)
+    if IS_PDF.search(target) or IS_IMAGE.search(target):  # no page, so it travels as any other file does
+        return "/" + target.lstrip("/").replace(" ", "%20")
     return target if target.startswith("#") else FILE_LINK + target.replace(" ", "%20") if target else None
 
 

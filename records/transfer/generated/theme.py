@@ -19,12 +19,12 @@ _TEMPLATES = {
     HUGO: r"(?:themes/[^/]+/)?layouts/.*",
     ASTRO: r"src/(?!content[./]config).*\.(?:astro|m?[jt]sx?|vue|svelte)",
 }
-_STEP = regex.compile(
+STEP = regex.compile(
     r"\{\{-?\s*+(?:(?P<opens>if|with|range|block|define)|end)\b.*?\}\}"
     r"|\{%-?\s*+(?:(?P<opens>if|unless|for|case|capture)|end(?:if|unless|for|case|capture))\b.*?%\}",
     regex.S,
 )
-_CONTENT = regex.compile(r"\{\{-?\s*+(?:page\.)?content\b|\.(?:Content|RawContent|Plain)\b|=\s*+content\b")
+CONTENT = regex.compile(r"\{\{-?\s*+(?:page\.)?content\b|\.(?:Content|RawContent|Plain)\b|=\s*+content\b")
 _HANDS_ON = regex.compile(r"\b(?:partial\w*+|include\w*+|template|block|render)\b|\bcontent\b|<slot\b", regex.I)
 _LEADS_TO_A_PAGE = regex.compile(
     r"robots|noindex|refresh|\bcontinue\b|\.(?:title|url|summary|excerpt)\b|permalink", regex.I
@@ -41,7 +41,7 @@ _LEFT_OUT = regex.compile(
     r"""|unless\s++(?!page\.|site\.)\w++\.(?P<field>\w++)\s*+(?:==|contains)\s*+["'](?P<value>[^"']++)"""
     r"""|if\s++\w++\.(?P<field>\w++)\s*+(?:==|contains)\s*+["'](?P<value>[^"']++)["']\s*+-?%\}\s*+\{%-?\s*+continue"""
 )
-_ACTION = regex.compile(r"\{[{%].*?[%}]\}", regex.S)
+ACTION = regex.compile(r"\{[{%].*?[%}]\}", regex.S)
 _CUTS = regex.compile(r"\b(?:split|substr|slicestr|truncate\w*+|remove\w*+)\b", regex.I)
 _EXPRESSION = regex.compile(r"(?<!=)(\{(?:[^{}]++|(?1))*+\})")  # in an Astro component
 
@@ -56,7 +56,7 @@ class Branch:
 
 def _branches(template: str) -> Iterator[Branch]:
     opened: list[regex.Match[str]] = []
-    for step in _STEP.finditer(template):
+    for step in STEP.finditer(template):
         if step["opens"]:
             opened.append(step)
         elif opened and (first := opened.pop())["opens"] in ("if", "with", "unless", "case"):
@@ -74,9 +74,9 @@ def _always(template: str) -> str:
 
 def _cuts(layout: str, body: str) -> bool:
     """Whether the layout may print only a part of this text: up to a length, or up to words that it holds."""
-    actions = [action for action in _ACTION.findall(layout) if regex.search(r"\bcontent\b", action, regex.I)]
+    actions = [action for action in ACTION.findall(layout) if regex.search(r"\bcontent\b", action, regex.I)]
     cutting = " ".join(filter(_CUTS.search, actions))
-    if not cutting or any(_CONTENT.search(action) and not _CUTS.search(action) for action in actions):
+    if not cutting or any(CONTENT.search(action) and not _CUTS.search(action) for action in actions):
         return False
     marks = regex.findall(r"\p{L}{4,}+", " ".join(found[2] for found in regex.finditer(r"""(["'`])(.*?)\1""", cutting)))
     return not marks or any(mark.lower() in body.lower() for mark in marks)
@@ -112,14 +112,14 @@ class Theme:
                 branch
                 for text in readers
                 for branch in _branches(text)
-                if not (branch.in_loop or _CONTENT.search(branch.inner) or _LEADS_TO_A_PAGE.search(branch.inner))
+                if not (branch.in_loop or CONTENT.search(branch.inner) or _LEADS_TO_A_PAGE.search(branch.inner))
             ]
             accounted = sum(len(mention.findall(branch.opening)) for branch in harmless)
             mentions = sum(len(mention.findall(text)) for text in readers)
             self._decorative[field] = accounted == mentions and bool(readers or self._is_whole)
         return self._decorative[field]
 
-    def _template(self, pattern: str) -> tuple[str, str]:
+    def template(self, pattern: str) -> tuple[str, str]:
         """The first that fits, with its file. The site's own come before its theme's."""
         wanted = regex.compile(pattern, regex.I)
         return next(((file, text) for file, text in self.templates.items() if wanted.fullmatch(file)), ("", ""))
@@ -127,7 +127,7 @@ class Theme:
     def wraps(self, name: str) -> bool | None:
         """Whether a shortcode or a component always shows what it encloses. None if it is not among the files."""
         name = regex.escape(name)
-        file, text = self._template(rf".*layouts/_?shortcodes/{name}\.\w+|src/(?!pages/).*\b{name}(?:/index)?\.astro")
+        file, text = self.template(rf".*layouts/_?shortcodes/{name}\.\w+|src/(?!pages/).*\b{name}(?:/index)?\.astro")
         if file.endswith(".astro"):
             markup = text.rpartition("\n---")[2]
             markup = _EXPRESSION.sub("", _always(markup), timeout=SECONDS)
@@ -137,9 +137,9 @@ class Theme:
     def _layout(self, page: SourcePage) -> tuple[str, str]:
         name = regex.escape(str(page.get("layout") or "\0"))
         if self.project.generator == JEKYLL:
-            return self._template(rf"_layouts/{name}\.\w+")
+            return self.template(rf"_layouts/{name}\.\w+")
         if self.project.generator == ASTRO:
-            file, text = self._template(rf".*/{regex.escape(posixpath.basename(str(page.get('layout'))))}")
+            file, text = self.template(rf".*/{regex.escape(posixpath.basename(str(page.get('layout'))))}")
             return file, _EXPRESSION.sub("", text.rpartition("\n---")[2], timeout=SECONDS)
         if self.project.generator != HUGO or page.location.below.endswith("_index"):
             return "", ""
@@ -152,7 +152,7 @@ class Theme:
             f"{folder}/(?:single|page)",
             "(?:_default/)?(?:single|page)",
         )
-        found = (self._template(rf"(?:themes/[^/]+/)?layouts/{place}\.html") for place in places)
+        found = (self.template(rf"(?:themes/[^/]+/)?layouts/{place}\.html") for place in places)
         return next((one for one in found if one[0]), ("", ""))
 
     @cached_property
@@ -173,9 +173,9 @@ class Theme:
 
     def _guard(self, layout: str, page: SourcePage) -> str:
         """A field on which the layout's showing of the text depends."""
-        for branch in _branches(layout) if len(_CONTENT.findall(layout)) == 1 else ():
+        for branch in _branches(layout) if len(CONTENT.findall(layout)) == 1 else ():
             needed = not regex.search(r"\b(?:not|unless|ne|else)\b|!=", branch.opening + branch.inner)
-            for field in _FIELD.findall(branch.opening) if _CONTENT.search(branch.inner) else ():
+            for field in _FIELD.findall(branch.opening) if CONTENT.search(branch.inner) else ():
                 if not is_decoration(field) and bool(page.get(field)) != needed:
                     return str(field)
         return ""

@@ -191,14 +191,17 @@ def tells_career(name: str, contents: Any) -> bool:
     return bool(kind_of(name)) or (likely and not regex.search(NO_SECTIONS, name, regex.I))
 
 
+def not_understood() -> str:
+    return _("Its entries were not understood. They are left out, unless the review suggests them.")
+
+
 def add_loose_sections(resume: dict[str, Any], data: Any, file: str, report: Report, held: str = "") -> None:
     """Of keys that stand among others, so that not each is a section."""
     for name, contents in table(data).items():
         if isinstance(contents, list | dict) and is_understood(name, contents):
             add_sections(resume, [(name, contents)], file, report, held)
         elif tells_career(name, contents) and kind_of(name):
-            message = _("Its entries were not understood. They are left out, unless the review suggests them.")
-            report.warn(file, name, message)
+            report.warn(file, name, not_understood())
         elif tells_career(name, contents):
             report.warn(file, name, " ".join([_("The site has no such section."), _("It is left out.")]))
 

@@ -38,6 +38,7 @@ _DECORATION = regex.compile(
     r"|profile|outdated|latest|recent|current|ongoing|remote|\b(?:toc|tabs?|maps?|pin(?:ned)?|top|nav\w*|menus?|css|js|img|hero|wide|width|rtl|dark|cms"
     r"|ads?|meta|news|rss|feed|excerpt|summary|title|dates?|tags?|search|cjk\w*|minif\w*|compress\w*|locali\w*)\b"
 )
+_MENU = regex.compile(r"\b(?:nav(?:bar|igation)?|menus?)\b")
 # "hide_sidenotes" is about a part of the page, and "hide_in_production" about the page.
 _OF_A_PART = regex.compile(
     r"(?:show|hide|use|has|no|enable|disable|display|include|list) ?"
@@ -80,6 +81,12 @@ def is_decoration(name: str) -> bool:
 def speaks_of_hiding(name: str) -> bool:
     words = words_in(name)
     return bool(_SECRECY.search(words) or _NEGATION.search(words))
+
+
+def is_about_the_menu(name: str) -> bool:
+    """Such as `nav_exclude`, which leaves a page itself as it is."""
+    words = words_in(name)
+    return bool(_MENU.search(words)) and not (_SECRECY.search(words) or _REACH.search(words))
 
 
 def _fields(data: dict[str, Any], above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
