@@ -15,7 +15,10 @@ TIMELINE = """
 - title: Survey Engineer, Harbour Works Ltd
   from: Jan 2020
   to: Apr 2022
-  description: "Survey Engineer for the northern piers.\\n\\nSounded the channel each spring, and drew the charts that the pilots use."
+  description: |
+    Survey Engineer for the northern piers.
+
+    Sounded the channel each spring, and drew the charts that the pilots use.
 - {title: "B.S. Oceanography, University of Skerry", from: 2015, to: 2019}
 - {title: Moved to the coast, from: 2014}
 - {title: "Analyst, Secret Ltd", from: 2012, to: 2013, hidden: true}
