@@ -161,6 +161,8 @@ def _data_parts(project: Project, pages: list[SourcePage]) -> Iterator[tuple[str
         yield project.files.name, quiet.parsed(project.files.name), ""
     for name, file in project.data_files.items():
         data = quiet.parsed(file)
+        if isinstance(data, list | dict) and "/" not in name and yaml_cvs.is_understood(name, data):
+            continue  # it was read exactly, and a guess could take a course that they taught for their degree
         if timelines.is_timeline(name, data):
             yield file, timelines.parted(data), _unsure() if why_unshown(project, file, pages, name) else ""
         elif why_unshown(project, file, pages, name):

@@ -8,6 +8,7 @@ import regex
 
 from records.models import Kind
 from records.transfer.career import cv_words
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.headings import is_known_heading, topic_of
 from records.transfer.generated.conventions import CV_FIELDS, TIMELINES
 from records.transfer.generated.project import Project, at, tables
@@ -15,7 +16,7 @@ from records.transfer.generated.samples import sample_mark
 from records.transfer.generated.source_page import SourcePage
 from records.transfer.schema import folded
 
-_NAMES = (*CV_FIELDS["title"], *CV_FIELDS["organisation"])
+_NAMES = (*CV_FIELDS["title"], *CV_FIELDS["organisation"], "subtitle")
 _FACTS = {folded(key) for key in (*_NAMES, *CV_FIELDS["location"], *CV_FIELDS["start"], *CV_FIELDS["end"])}
 _DAY = regex.compile(r"^(\d{4}-\d\d)-\d\d\b.*")
 
@@ -26,6 +27,11 @@ def _topic(item: dict[str, Any]) -> str:
     return "work" if cv_words.has("roles", names) else "education" * cv_words.has("degrees", names)
 
 
+def _lasts(item: dict[str, Any]) -> bool:
+    periods = (period for key in CV_FIELDS["date"] for period in periods_in(str(at(item, key) or "")))
+    return any(at(item, key) for key in CV_FIELDS["start"]) or any(not period.lone for period in periods)
+
+
 def is_timeline(name: str, data: Any) -> bool:
     return bool(regex.fullmatch(TIMELINES, name, regex.I) and isinstance(data, list) and tables(data))
 
@@ -34,7 +40,7 @@ def parted(items: Any) -> dict[str, list[dict[str, Any]]]:
     """Of a timeline. What lasted no period is news, such as "Met the director"."""
     sections = defaultdict(list)
     for item in tables(items):
-        if any(at(item, key) for key in CV_FIELDS["start"]) and (topic := _topic(item)):
+        if _lasts(item) and (topic := _topic(item)):
             sections[topic].append(item)
     return dict(sections)
 

@@ -19,7 +19,8 @@ TIMELINE = """
     Survey Engineer for the northern piers.
 
     Sounded the channel each spring, and drew the charts that the pilots use.
-- {title: "B.S. Oceanography, University of Skerry", from: 2015, to: 2019}
+- {title: University of Skerry, subtitle: B.S. Oceanography, date: 2015 - 2019}
+- {title: "Met the Director, Buoy Systems Inc.", date: May 2014}
 - {title: Moved to the coast, from: 2014}
 - {title: "Analyst, Secret Ltd", from: 2012, to: 2013, hidden: true}
 """
@@ -69,6 +70,13 @@ def test_data_is_shown_by_a_public_page_that_includes_it(load, published):
     assert [text.title for text in public(Kind.SKILL)] == ["Sonar"] * published
     assert list(posts(Kind.WORK)) == [("Survey Engineer", "Harbour Works Ltd")] * published
     assert [text.organisation for text in public(Kind.EDUCATION)] == ["University of Skerry"] * published
+
+
+def test_a_course_that_was_taught_is_no_degree(load):
+    course = """- {role: Tutor, course: "Tides (Master's Degree)", institution: University of Skerry, year: 2021}"""
+    about = page("title: About", f"{WORDS} {{{{ site.data.teaching }}}}")
+    load(JEKYLL | {"about.md": about, "_data/teaching.yml": course}, accept=True)
+    assert (posts(Kind.WORK), posts(Kind.EDUCATION)) == ({("Tutor", "University of Skerry")}, set())
 
 
 def test_each_public_page_of_an_experience_folder_is_a_job_or_a_degree(load):
