@@ -14,6 +14,7 @@ import regex
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
+from records.languages import FALLBACK
 from records.text import maths
 from records.text.html_layout import keep_what_is_said, parsed_html
 from records.text.html_stretches import stretches
@@ -21,10 +22,11 @@ from records.text.markdown_html import mended, sanitised
 from records.text.markdown_plain import Block, blocks_in, markdown_parser
 from records.text.markdown_visible import line_starts, visible
 from records.text.markdown_writer import MarkdownWriter
+from records.text.sentences import STOPS, sentence_spans
 from records.text.unseen import Span
 
 FARTHEST_SENTENCE, FARTHEST_WORD = 2000, 200  # characters of markup that are looked past for the next one
-_MAY_DIFFER = regex.compile(r"<[a-zA-Z/]|~~|\[\^|\^\[")
+_MAY_DIFFER = regex.compile(rf"<[a-zA-Z/]|~~|\[\^|\^\[|\[[^\[\]{STOPS}]*+[{STOPS}][^\[\]]*+\]")
 _NOT_PLAIN = ("s_open", "footnote_ref", "footnote_reference_open")
 _WORD = regex.compile(r"\p{Han}|\w++")
 
@@ -49,9 +51,26 @@ for _name in (*maths.INLINE, *maths.BLOCKS):
     _parser.add_render_rule(_name, _formula)
 
 
+def _is_several_sentences(words: str) -> bool:
+    return len(sentence_spans(words, FALLBACK)) > 1
+
+
+def _has_long_link(parts: Iterable[Token]) -> bool:
+    """Each sentence is quoted alone, and would then show half of the link's marks."""
+    words = ""
+    for part in parts:
+        if part.type == "link_close" and _is_several_sentences(words):
+            return True
+        words = "" if part.type == "link_open" else words + (" " if part.type == "softbreak" else part.content)
+    return False
+
+
 def _written_out(rendered: str) -> str:
     page, writer = parsed_html(sanitised(rendered)), MarkdownWriter(tags=False)
     keep_what_is_said(page)
+    for link in page.find_all("a"):
+        if _is_several_sentences(link.get_text()):
+            link.unwrap()
     try:
         return writer.written(page)
     except RecursionError:
@@ -65,7 +84,8 @@ def _rewritten(markdown: str) -> Iterator[tuple[int, int, str]]:
     env: dict[str, Any] = {}
     worded = [bool(markdown[start:end].strip()) for start, end in pairwise(line_starts(markdown))]
     for stretch in stretches(_parser.parse(markdown, env)):
-        if (has_html := stretch.has_html) or any(part.type in _NOT_PLAIN for part in stretch.parts):
+        has_html = stretch.has_html
+        if has_html or any(part.type in _NOT_PLAIN for part in stretch.parts) or _has_long_link(stretch.parts):
             first, *_, last = sorted(line for token in stretch.tokens for line in token.map or ())
             rendered = _parser.renderer.render(stretch.tokens, _parser.options, env)
             words = _written_out(mended(rendered) if has_html else rendered)

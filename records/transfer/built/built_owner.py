@@ -1,10 +1,17 @@
-"""The owner of a built site, from its JSON-LD and meta tags."""
+"""The owner of a built site, from its JSON-LD, meta tags and titles."""
 
 from collections import Counter
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
+import regex
+
+from records.text.words import normalise
 from records.transfer.built.html_page import HtmlPage
 from records.transfer.built.linked_data import is_a
+from records.transfer.career import cv_words
+from records.transfer.career.cv_name import INTRODUCTION
+from records.transfer.career.headings import topic_of
 from records.transfer.generated.person import looks_like_a_name, network_at
 from records.transfer.generated.project import listed
 from records.transfer.generated.samples import is_placeholder
@@ -21,6 +28,30 @@ def _names(page: HtmlPage) -> set[str]:
     return {name for name in [*people, profile, page.meta("author")] if name and not is_placeholder(name)}
 
 
+def _names_in_titles(pages: list[HtmlPage]) -> list[str]:
+    """A title may as well name a shop or a topic. It counts if the owner goes by it, in words or in an address."""
+    parts = Counter(regex.split(r"['’]s\b|,", part)[0] for page in pages for part in dict.fromkeys(page.title_parts))
+    names = [
+        name
+        for name, _count in parts.most_common()
+        if looks_like_a_name(name) and not (topic_of(name) or cv_words.names_a_post(name) or is_placeholder(name))
+    ]
+    if not names:
+        return []
+    texts = (" ".join(page.soup.get_text(" ").split()) for page in pages if not page.is_post)
+    said = {name for text in texts for name in regex.findall(rf"\b(?i:{INTRODUCTION})(\p{{Lu}}\p{{L}}++)", text)}
+    links = pages[0].links("a")  # any other page may link to a friend
+    own = [link.partition("@")[0] for link in links if link.startswith("mailto:")]
+    own += [urlsplit(link).path for link in links if network_at(link)]
+    addresses = [normalise(unquote(address)) for address in own]
+
+    def goes_by(name: str) -> bool:
+        first, *_middle, last = name.split()
+        return first in said or any(normalise(first) in one and normalise(last) in one for one in addresses)
+
+    return list(filter(goes_by, names))
+
+
 def owner_basics(home: HtmlPage | None, pages: list[HtmlPage]) -> dict[str, Any]:
     """As in a JSON Resume. The owner is whom the home page names, or else most pages: a guest author is neither."""
     named = Counter(name for page in pages for name in _names(page))
@@ -30,6 +61,8 @@ def owner_basics(home: HtmlPage | None, pages: list[HtmlPage]) -> dict[str, Any]
     titles = [home.meta("og:site_name"), home.meta("og:title")] if home else []
     candidates = [*sorted(candidates), *filter(looks_like_a_name, titles)]
     name = max(candidates, key=lambda name: (looks_like_a_name(name), name in on_home, named[name]), default="")
+    if home and not looks_like_a_name(name):
+        name = next(iter(_names_in_titles([home, *pages])), name)
     if not name:
         return {}
     person: dict[str, Any] = {}

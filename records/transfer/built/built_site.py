@@ -23,7 +23,7 @@ from records.transfer import field_parsers
 from records.transfer.built import boilerplate
 from records.transfer.built.build_pages import BuildPages, read_pages
 from records.transfer.built.built_owner import owner_basics
-from records.transfer.built.html_page import HEADINGS, HtmlPage, image_source, own_query, page_key, words_of
+from records.transfer.built.html_page import HEADINGS, HtmlPage, image_source, own_query, page_key, word_count, words_of
 from records.transfer.built.moving_in import MovingIn
 from records.transfer.built.served_files import Served
 from records.transfer.career.site_sources import built_sources
@@ -46,7 +46,6 @@ _LIST = regex.compile(
     r"/(?:tags?|categor(?:y|ies)|authors|publication[-_]types?)(?:/[^/]*+)?$|/archives?(?:/[^\p{L}]*+)?$|/page/?\d++$"
     r"|^(?:/[a-z]{2}(?:-\w++)?)?/(?:search|sitemap)$"
 )
-_SEPARATOR = regex.compile(r"\s++[-|·•–—:»]{1,2}\s++")
 
 
 @dataclass(eq=False)
@@ -91,7 +90,7 @@ def _title(page: HtmlPage, main: Tag, site_names: set[str]) -> str:
     h1 = next((h1 for h1 in main.find_all("h1", limit=2) if words_of(h1) not in site_names), None)
     heading = words_of(h1) if h1 else ""
     head = words_of(page.soup.title) if page.soup.title else ""
-    own = " – ".join(part for part in _SEPARATOR.split(head) if part not in site_names)
+    own = " – ".join(part for part in page.title_parts if part not in site_names)
     # A text's own first heading may be an h1 too. It is the title only if the head agrees.
     title = _said(h1) if h1 and heading and (heading in head or not own) else page.meta("citation_title") or own or head
     return title or page.file
@@ -118,11 +117,9 @@ def _link_embeds(content: Content, report: Report) -> None:
 def _contents(build: BuildPages, base: str, default: str, moving: bool, report: Report) -> list[Content]:
     pages = build.pages
     marked = any(page.soup.select_one("[data-pagefind-body]") for page in pages)
-    parts = Counter(
-        part for page in pages if page.soup.title for part in set(_SEPARATOR.split(words_of(page.soup.title)))
-    )
+    parts = Counter(part for page in pages for part in set(page.title_parts))
     site_names = {part for part, count in parts.items() if count > max(1, len(pages) / 3)}
-    contents, unread = [], defaultdict(list)
+    contents, unread, repeated = [], defaultdict(list), boilerplate.repeated_prose(pages)
     for page in pages:
         path = old_address("/" + page.address.removeprefix(base.rstrip("/")).lstrip("/"))
         if not page.address.startswith(base.rstrip("/")):  # a link may escape the site's folder in another way
@@ -135,17 +132,22 @@ def _contents(build: BuildPages, base: str, default: str, moving: bool, report: 
             report.warn(page.file, "", _("Left out: the site does not have the language %s.") % quoted(page.tag))
         else:
             translations, date = page.links("link[rel~=alternate][hreflang]"), page.date
-            main = page.cut_to_content()
+            boilerplate.demote_false_headings(page)
+            main = page.cut_to_content(repeated)
             contents.append(Content(page, lang, path, translations, _title(page, main, site_names), date, main))
     titles = {page_key(one.page.address): one.title for one in contents if one.path != "/" or "?" in one.page.address}
+    undated = {page_key(one.page.address): words_of(one.main) for one in contents if not (one.date or one.page.is_post)}
+    if folded := [content.page.file for content in contents if content.page.has_folded_text]:
+        message = _("These pages have hidden text that only a script can show, and that text was left out: %s.")
+        report.warn("", "JavaScript", message % ", ".join(folded))
     for content in list(contents):
         headings = content.main.find_all(["h1", "h2"], limit=2)
-        listed = boilerplate.remove_teasers(content.page, content.main, titles)
+        listed = boilerplate.remove_teasers(content.page, content.main, titles, undated)
         for heading in (heading for heading in headings if content.title in (words_of(heading), _said(heading))):
             heading.extract()
         if (
             listed
-            and boilerplate.word_count(content.main) < FEWEST_WORDS
+            and word_count(content.main) < FEWEST_WORDS
             and not (content.page.is_post and content.date and listed < 3)
         ):
             unread[_("a list of other pages")].append(content.page.file)
@@ -156,7 +158,7 @@ def _contents(build: BuildPages, base: str, default: str, moving: bool, report: 
         boilerplate.remove_repeats([content.main for content in contents if content.lang in spoken])
     for content in list(contents):
         boilerplate.remove_empty_headings(content.main)
-        if not boilerplate.word_count(content.main):
+        if not word_count(content.main):
             unread[_("no text of its own")].append(content.page.file)
             contents.remove(content)
     for reason, names in unread.items():

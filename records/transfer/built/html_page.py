@@ -2,10 +2,11 @@
 
 import json
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 from urllib.parse import unquote, urljoin
 
@@ -14,7 +15,7 @@ from bs4 import BeautifulSoup, Tag
 from bs4.element import PreformattedString
 
 from records.presentation.addresses import old_address
-from records.text.html_layout import address_of
+from records.text.html_layout import BLOCKS, address_of
 from records.text.unseen import hiding_selectors, is_hidden, is_unseen
 from records.transfer import field_parsers
 from records.transfer.built.linked_data import OTHERS_WORDS, is_a, own_things
@@ -29,14 +30,20 @@ _AROUND = (
 )
 # What themes call the furniture around a text, as a whole class or id or as a part of one.
 _FURNITURE = regex.compile(
-    r"(?:^|[-_])(?:nav|navbar|navigation|menu|masthead|sidebar|footer|breadcrumbs?|pagination|paginav|pager|toc"
+    r"(?<=^|[-_])(nav|navbar|navigation|menu|masthead|sidebar|footer|breadcrumbs?|pagination|paginav|pager|toc"
     r"|tableofcontents|comments|disqus|share|sharing|related|skip|cookies?|newsletter|meta|byline|tags|taxonomy"
-    r"|headerlink|anchor|permalink|backref|reversefootnote|backlink)(?:$|[-_])",
+    r"|headerlink|anchor|permalink|backref|reversefootnote|backlink)(?=$|[-_])",
     regex.I,
 )
+# These say only where a thing stands, and a hand-written page may keep its text there.
+_PLACES = {"header", "aside", "sidebar", "masthead"}
+_OF_A_POST = regex.compile(r"post|entry|article|blog|page", regex.I)
+SENTENCE = 10  # words. Fewer may be a label or a motto.
 _MAIN = ("[data-pagefind-body]", "main, [role=main]", "#main, #main-content, #content", "article")
 _POSTS = {"BlogPosting", "Article", "NewsArticle", "TechArticle", "ScholarlyArticle"}
 _SCRIPTED_PAGE = regex.compile(r"(.*//(?:gist\.github\.com|asciinema\.org/a)/[^?#]+)\.js\b")
+_WORD = regex.compile(r"\p{Han}|[\w\u200c]++")
+_SEPARATOR = regex.compile(r"\s++[-|·•–—:»]{1,2}\s++")
 HEADINGS = [f"h{level}" for level in range(1, 7)]
 _TRACKING = regex.compile(r"(?:utm_\w++|ref|[fg]b?clid|mc_[ce]id|replytocom|phpsessid|jsessionid)(?:=|$)", regex.I)
 
@@ -63,6 +70,36 @@ def words_of(element: Tag) -> str:
     return unicodedata.normalize("NFC", " ".join(element.get_text().split()))
 
 
+def word_count(element: Tag) -> int:
+    return len(_WORD.findall(element.get_text(" ")))
+
+
+def prose_in(element: Tag) -> Iterator[str]:
+    """Its texts that are as long as a sentence. A link's words only name another page, unless the link is a card."""
+    for text in element.strings:
+        if len(_WORD.findall(text)) >= SENTENCE and not ((link := text.find_parent("a")) and not link.find(BLOCKS)):
+            yield " ".join(text.split())
+
+
+def _furniture_words(tag: Tag) -> set[str]:
+    names = [*tag.get_attribute_list("class"), None if tag.name in (*HEADINGS, "section") else tag.get("id")]
+    return {word.lower() for name in names if name for word in _FURNITURE.findall(str(name))}
+
+
+def _has_own_prose(element: Tag, repeated: Collection[str]) -> bool:
+    return any(text not in repeated for text in prose_in(element))
+
+
+def _is_content(tag: Tag, repeated: Collection[str], dated: bool) -> bool:
+    """Whether an element that is named like furniture is a part of the page's own text after all."""
+    words, classes = _furniture_words(tag), " ".join(filter(None, tag.get_attribute_list("class")))
+    if words <= _PLACES:
+        return _has_own_prose(tag, repeated)
+    # The "project-meta" of a card holds its title, and the "job-tags" of a job its tools.
+    of_an_item = not (dated or _OF_A_POST.search(classes) or tag.select_one("a[href*='/tag'], a[rel~=tag]"))
+    return words <= {"meta", "tags"} and bool(classes) and of_an_item
+
+
 def _is_of_a_guest(meta: Tag) -> bool:
     """Microdata may give the author and the date of a review or a comment."""
     around = (parent.get(key) for parent in meta.parents for key in ("itemtype", "itemprop"))
@@ -74,6 +111,7 @@ class HtmlPage:
     file: str
     address: str
     soup: BeautifulSoup
+    has_folded_text: bool = False  # hidden prose, which a script of the page may show
 
     def meta(self, *names: str) -> str:
         return next((self._meta[name][0] for name in names if name in self._meta), "")
@@ -115,6 +153,11 @@ class HtmlPage:
         return [self.resolved(tag["href"]) for tag in self.soup.select(f"{selector}[href]")]
 
     @property
+    def title_parts(self) -> list[str]:
+        """Such as the page's name and the site's."""
+        return _SEPARATOR.split(words_of(self.soup.title)) if self.soup.title else []
+
+    @property
     def tag(self) -> str:
         return str((self.soup.html and self.soup.html.get("lang")) or self.meta("og:locale", "content-language"))
 
@@ -149,6 +192,7 @@ class HtmlPage:
         soup = self.soup
         self.things, self._meta, self._base  # noqa: B018 read while they are there
         selectors = {*selectors, *hiding_selectors("\n".join(style.get_text() for style in soup.find_all("style")))}
+        scripted = bool(soup.select_one("script:not([type*=json]), [onclick], [onmouseover]"))
         for script in soup.select('script[type^="math/tex"]'):
             script.replace_with(f"$${script.get_text()}$$")
         for holder in soup.select("object, script[src]"):  # each goes below, but what it embeds is seen
@@ -164,10 +208,14 @@ class HtmlPage:
             comment.extract()
         for element in (soup.body or soup).find_all(lambda tag: is_unseen(tag.name, tag.attrs, selectors)):
             if element.name != "nav" and not element.find("main"):  # a script shows a folded menu, or the whole page
+                self.has_folded_text |= scripted and element.name in BLOCKS and any(prose_in(element))
                 element.extract()
 
-    def cut_to_content(self) -> Tag:
-        """Takes the furniture out of the page, so whatever else is wanted of it is read first."""
+    def cut_to_content(self, repeated: Collection[str] = ()) -> Tag:
+        """Takes the furniture out of the page, so whatever else is wanted of it is read first.
+
+        `repeated` is the prose that stands on several pages of the site.
+        """
         soup, body = self.soup, self.soup.body or self.soup
         for element in soup.select(_NO_PROSE):
             element.extract()
@@ -177,18 +225,35 @@ class HtmlPage:
         if marked:
             main = soup.new_tag("div")
             main.extend([element for element in marked if not element.find_parent(attrs={"data-pagefind-body": True})])
-        size = len(words_of(main))
-        for element in [*main.select(_AROUND), *main.find_all(lambda tag: self._is_furniture(tag, main, size))]:
-            # A table of contents takes its heading with it. Those of the text itself have ids, for it to link to.
-            above = element.find_previous_sibling()
-            if above and above.name in HEADINGS[1:] and not above.get("id") and element.select_one('a[href^="#"]'):
-                above.extract()
-            element.extract()
+        dated = self.is_post or bool(self.date)
+        self._drop_furniture(main, repeated, dated)
+        if not (marked or dated or main is body):  # what stands around a post may be its readers' words
+            self._take_in_neighbours(main, body, repeated)
         for link in main.select("a[href]:not([href^='#'])"):  # a button that repeats the menu
             alone = link.parent and link.parent.name == "div" and words_of(link.parent) == words_of(link)
             if alone and not link.find_parent("article") and old_address(self.resolved(link["href"])) in in_menu:
                 link.extract()
         return main
+
+    def _drop_furniture(self, main: Tag, repeated: Collection[str], dated: bool) -> None:
+        size = len(words_of(main))
+        named = main.find_all(lambda tag: self._is_furniture(tag, main, size))
+        for element in [*main.select(_AROUND), *(tag for tag in named if not _is_content(tag, repeated, dated))]:
+            # A table of contents takes its heading with it. Those of the text itself have ids, for it to link to.
+            above = element.find_previous_sibling()
+            if above and above.name in HEADINGS[1:] and not above.get("id") and element.select_one('a[href^="#"]'):
+                above.extract()
+            element.extract()
+
+    def _take_in_neighbours(self, main: Tag, body: Tag, repeated: Collection[str]) -> None:
+        """Such as an introduction above <main>, or the sections beside a page's only <article>."""
+        for inner in [main, *takewhile(lambda parent: parent is not body, main.parents)]:
+            before, after = inner.find_previous_siblings(), inner.find_next_siblings()
+            for index, other in enumerate([*before, *after]):
+                if _furniture_words(other) <= _PLACES and _has_own_prose(other, repeated):
+                    self._drop_furniture(holder := other.wrap(self.soup.new_tag("div")), repeated, dated=False)
+                    if _has_own_prose(holder, repeated):
+                        main.insert(0 if index < len(before) else len(main), holder)
 
     @staticmethod
     def _is_furniture(tag: Tag, main: Tag, size: int) -> bool:
@@ -199,11 +264,7 @@ class HtmlPage:
                 or (tag.name == "header" and main.name != "body" and tag.find("h1"))
             )
         names = [*tag.get_attribute_list("class"), None if tag.name in (*HEADINGS, "section") else tag.get("id")]
-        if (
-            not any(name and _FURNITURE.search(str(name)) for name in names)
-            or tag.name in HEADINGS
-            or tag.find_parent("pre")
-        ):
+        if not _furniture_words(tag) or tag.name in HEADINGS or tag.find_parent("pre"):
             return False
         # A wrapper such as "with-sidebar" holds the text itself, and a heading may be its own permalink.
         qualified = not any(name and _FURNITURE.fullmatch(str(name)) for name in names)

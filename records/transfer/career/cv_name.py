@@ -19,9 +19,8 @@ _PARTICLE = r"(?!and |in |of |on |a |at )\p{Ll}{1,3}\s"
 _NAME = regex.compile(
     rf"\p{{Han}}(?: ?\p{{Han}}){{1,3}}|(?=.*\p{{L}}{{2}})(?:{_WORD}\s(?:{_PARTICLE}){{0,2}}){{1,5}}{_WORD}"
 )
-_ADDRESS = regex.compile(
-    r"(?:(?:hi|hey|hello)\W++)?(?:i['’]?m|i am|my name is)\s|(?:(?:dr|prof|mrs?|ms|ing)\b[.\s-]++)++", regex.I
-)
+INTRODUCTION = r"(?:i['’]?m|i am|my name is)\s"
+_ADDRESS = regex.compile(rf"(?:(?:hi|hey|hello)\W++)?{INTRODUCTION}|(?:(?:dr|prof|mrs?|ms|ing)\b[.\s-]++)++", regex.I)
 _NO_NAME = ("employers", "schools", "personal", "about", "cv")
 
 
@@ -68,8 +67,9 @@ def name_of(document: Document, sections: list[Section]) -> Words | None:
     top = [line for section in sections if section.topic in (TOP, "personal") for line in section.lines]
     ends = {line.words.end for line in top}  # a heading in the margin is no part of a section's line
     for given in filter(None, (labelled(line.words, "name_label") for line in top)):
-        if _NAME.fullmatch(given.text.replace(",", "", 1)):
-            return given
+        name = given.cut(0, len(given.text.partition(" (")[0]))  # a nickname may follow
+        if _NAME.fullmatch(name.text.replace(",", "", 1)):
+            return name
     candidates: list[tuple[float, Words]] = []
     for index, (line, below) in enumerate(zip(lines, [*lines[1:], None], strict=False)):
         words = _largest(next((one for one in top if one.words.end == line.words.end), line))

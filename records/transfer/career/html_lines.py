@@ -120,6 +120,7 @@ def html_lines(soup: Tag, as_typed: bool = False) -> list[Line]:
 def markdown_lines(markdown: str) -> list[Line]:
     """A line break counts, since CVs are typed as if it did."""
     text = regex.sub(r"\A---\n.*?\n---\n", "", markdown, flags=regex.S)
+    text = regex.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", text)  # on a Mac, the key for # makes the next space unbreakable
     parser = markdown_parser().disable("code")
     parser.options["breaks"] = True
     return html_lines(BeautifulSoup(parser.render(visible(text)), "lxml"))

@@ -18,7 +18,7 @@ LONGEST_LINE = 1500  # characters. A longer paragraph is wrapped, which bounds t
 _IN_QUOTES = regex.compile(r'["“«][^"”»]*+["”»]')
 _LOOSE_START = regex.compile(r"[)）]|\.(?!\w)|[(（](?:[^()（）]*+[)）]?$|[(（])")
 _LOOSE_END = regex.compile(r"[(（]$|(?:\p{L}{5}|\))\.$")
-_MARKS = ",;:|/-–—·•，：؛،"
+_MARKS = ",;:|/-–—·•，：؛،→↗"
 _LEADER = regex.compile(r"[-._…=]{4,}+|(?:\. ){4,}+")
 _BULLET = regex.compile(r"(?:[•●○◦▪■□▫‣⁃∙·▸►▶➢➤➔→✓✔❖◆◇♦★☆⋄∗»\x80-\x9f\p{Co}]++\s*+|[-–—*+>o.]\s++)(?=\S)")
 

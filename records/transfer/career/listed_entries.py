@@ -137,8 +137,11 @@ def _project_name(head: Row, cell: Words) -> Words:
 
 
 def projects(section: Section) -> Iterator[Suggestion]:
-    dated = sum(bool(row.period) for row in rows_of(section.lines)) > 1
-    for rows in [block.rows for block in blocks(section.lines)] if dated else _items(section.lines):
+    every, items = rows_of(section.lines), _items(section.lines)
+    dates = [row for row in every if row.period]
+    # Where each has a heading above its dates, the headings show best where one begins.
+    headed = len(items) >= len(dates) > 1 and items[0][0].line.level and items[0][0].line.start <= dates[0].line.start
+    for rows in [block.rows for block in blocks(section.lines)] if dates[1:] and not headed else items:
         named = [row for row in rows if row.cells]
         size = next((at for at, row in enumerate(named) if at and not row.continues), len(named))
         if not (cells := _cells(named[:size])) or not cells[0].split(_AFTER_A_TITLE):
@@ -151,7 +154,7 @@ def projects(section: Section) -> Iterator[Suggestion]:
         entry.put("highlights", paragraphs([row.line for row in named[size:]]))
         written = [cell for cell in cells if is_link(cell.text)][:1]
         entry.put("url", written, next((one for one in named[0].line.links if LINK.match(one)), None))
-        if (row := next((row for row in rows[:3] if row.period), None)) and row.period:
+        if (row := next((row for row in (rows if headed else rows[:3]) if row.period), None)) and row.period:
             entry.put("start", row.dates, row.period.start)
             entry.put("date" if row.period.lone else "end", row.dates, row.period.end)
         if len(entry.values) > 1 and (unlike_a_name(name.text) < 0.7 or not name.text.endswith(".")):

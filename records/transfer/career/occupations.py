@@ -11,6 +11,7 @@ import regex
 
 from records.models import Kind
 from records.transfer.career import cv_words
+from records.transfer.career.date_ranges import periods_in
 from records.transfer.career.entry_blocks import Block
 from records.transfer.career.entry_heads import Head, head_of
 from records.transfer.career.head_pieces import COMMA, Piece, is_body, is_generic, is_title, joiner, title_key
@@ -24,6 +25,7 @@ MOST_PIECES = 8
 # The weights below are set by hand. A known word is worth about 3, and each row further down costs 0.3.
 NEVER = 9
 _AFTER_A_TITLE = regex.compile(r"$|[,(/&\p{Pd}\p{Han}]|\s(?:\p{Ll}|[IV\d]++\b|(?i:and|of|in|for)\b)|\s\P{Latin}")
+_NUMBERED = regex.compile(r"\d{1,2}[.)]\s\p{Lu}\p{Ll}")  # below a title, an item of a list that the entry holds
 Chosen = dict[str, Piece]
 Habit = dict[object, float]  # by a piece's place in its head, and by its style: for a title, or if negative against
 
@@ -49,6 +51,11 @@ def _as_title(piece: Piece, known: float, lean: float) -> float:
     return lean - 0.1 - 2 * piece.is_town - 1.5 * sentence - 0.3 * piece.text.count(",")
 
 
+def _is_a_day(text: str) -> bool:
+    """Such as "November 19", which lacks only its year to be a date."""
+    return any(map(str.isdigit, text)) and any(one.span == (0, len(text) + 5) for one in periods_in(f"{text} 2000"))
+
+
 def _as_organisation(piece: Piece, known: float, lean: float, kind: str) -> float:
     text = piece.text
     # An organisation's own word counts for less further down, where a description may hold it.
@@ -56,6 +63,8 @@ def _as_organisation(piece: Piece, known: float, lean: float, kind: str) -> floa
     if cv_words.only(text, "contracts"):
         return worth - (0.6 if cv_words.only(text, "freelance") else NEVER)
     if is_generic(text) or cv_words.only(text, "degrees") or cv_words.only(text, "score_label"):
+        return -NEVER
+    if _is_a_day(text) or (piece.row and _NUMBERED.match(text)):
         return -NEVER
     # What is cut from a sentence is seldom a name, unless that sentence begins with the title.
     in_a_sentence = unlike_a_name(piece.whole) * (piece.row > 0 and not is_title(kind, piece.whole))

@@ -4,16 +4,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from math import inf
 
+import regex
+
 from records.models import OCCUPATIONS, Kind
 from records.transfer.career import cv_words, listed_entries, skill_lists
 from records.transfer.career.entry_blocks import blocks
 from records.transfer.career.head_pieces import is_title
 from records.transfer.career.headings import KINDS, TOP, UNKNOWN, Section, sections
-from records.transfer.career.lines import Document
+from records.transfer.career.lines import Document, Line
 from records.transfer.career.occupations import occupations
 from records.transfer.career.owner_details import must_go, owner_of
-from records.transfer.career.paragraphs import length, unlike_a_name
+from records.transfer.career.paragraphs import LONGEST_NAME, length, unlike_a_name
 from records.transfer.career.suggestions import Suggestion
+
+_NO_WORDS_OF_ITS_OWN = regex.compile(r"(?:\[[^\[\]\d]{1,20}+\]\s*+)++|\{\{.*\}\}")  # "[code][slides]", or a template
 
 
 @dataclass
@@ -21,6 +25,13 @@ class Career:
     document: Document
     sections: list[Section]
     entries: list[Suggestion]  # the owner first
+
+
+def _is_filler(line: Line) -> bool:
+    """Such as "Check out my projects", "View site" or "Nothing here yet", which tell of no entry."""
+    opens = any(not place.start for place in cv_words.found("fillers", line.text))
+    is_short = length(line.text) <= LONGEST_NAME and "\t" not in line.text
+    return (opens and is_short and not line.text[0].islower()) or bool(_NO_WORDS_OF_ITS_OWN.fullmatch(line.text))
 
 
 def _is_plain(entry: Suggestion) -> bool:
@@ -38,6 +49,8 @@ def _is_likely(entry: Suggestion, topic: str, others_dated: bool) -> bool:
     title, body, dated = entry.get("title"), entry.get("organisation"), bool(entry.get("start") or entry.get("end"))
     titled, at_school = is_title(entry.kind, title), cv_words.has("schools", body)
     if topic == "education":
+        if cv_words.only(title, "certificates", "other") and not (titled or dated):  # it heads a list of courses
+            return False
         return titled or at_school or bool(dated and body)
     if topic == "teaching":  # most of its lines name courses
         lasted = entry.get("start") != entry.get("end")
@@ -45,7 +58,9 @@ def _is_likely(entry: Suggestion, topic: str, others_dated: bool) -> bool:
     if topic == "volunteer" and not (titled and unlike_a_name(body) < 0.5):  # contests and talks stand there too
         return False
     if not body:
-        return dated and cv_words.has("freelance", title)
+        # The employer's name may run into the title, as in "Tidewell Survey Intern".
+        told = topic == "work" and titled and length(title) > 2 and entry.get("start") not in ("", entry.get("end"))
+        return (dated and cv_words.has("freelance", title)) or (told and bool(entry.get("highlights")))
     if not dated:
         return titled and (not others_dated or (unlike_a_name(title) < 0.5 and bool(entry.get("highlights"))))
     return titled or (bool(title or entry.get("highlights")) and unlike_a_name(body) < 0.5 and len(body) > 2)
@@ -108,6 +123,7 @@ def read_career(document: Document) -> Career:
     entries = [owner := owner_of(document, found)]
     for section in found:
         lines = [line for line in section.lines if not (owner.uses(line.words) or must_go(line, section.topic))]
+        lines = [line for line in lines if not _is_filler(line)]
         posts = _under_a_missed_heading(replace(section, lines=lines), headed)
         end = min((start for post in posts for spans in post.spans.values() for start, _end in spans), default=inf)
         entries += [*_entries(replace(section, lines=[one for one in lines if one.words.end <= end]), headed), *posts]

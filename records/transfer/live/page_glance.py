@@ -7,9 +7,8 @@ from urllib.parse import unquote, urlsplit
 import regex
 from rapidfuzz.fuzz import ratio
 
-from records.transfer.built.boilerplate import word_count
 from records.transfer.built.build_pages import forbids, parsed_page
-from records.transfer.built.html_page import image_source, words_of
+from records.transfer.built.html_page import image_source, word_count, words_of
 from records.transfer.career.cv_words import names_a_cv
 from records.transfer.live.copies import Reply, body_of
 from records.transfer.live.web_addresses import resolved

@@ -235,3 +235,14 @@ def test_towns_at_the_right_edge_stay_with_their_rows():
         placed += [(450, y + 9, f"{town}, Norway", PLAIN)]
     schools = fields(read(drawn_pdf(placed), "cv.pdf"), "education", ["organisation"])
     assert schools == [(f"University of {town}",) for town in ["Bergen", "Tromso", "Bodo", "Alta"]]
+
+
+def test_a_heading_may_be_typed_with_a_no_break_space():
+    career = read("# Mara Quill\n\n## Experience\n\n###\xa0Chart Drafter\nOrchard Maps\n2018 – 2021")
+    assert fields(career, "work") == JOBS[1:]
+
+
+@pytest.mark.parametrize("below", ["November 19", "1. Omar Vell"])
+def test_a_day_or_a_numbered_person_is_no_organisation(below):
+    career = read(f"# Mara Quill\n\n## Experience\n\n### Thesis Examiner\n{below}\n2018 – 2021")
+    assert not any(entry.get("organisation") for entry in career.entries)
