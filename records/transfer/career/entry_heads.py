@@ -41,6 +41,12 @@ def _is_aside(text: str) -> bool:
     )
 
 
+def _lists_other_things(line: Line) -> bool:
+    """Such as "Relevant courses: Tides, Charts", which names neither a degree nor a school."""
+    label, *listed = regex.split(r"[:：]", line.text, maxsplit=1)
+    return bool(listed) and cv_words.only(label, "other") and not cv_words.has("degrees", line.text)
+
+
 def _without_place(words: Words) -> tuple[Words | None, Words | None]:
     """The words before a place that ends them, and that place. A town before it may be left among them."""
     if (brackets := _BRACKETED_END.search(words.text)) and (is_place(brackets[1]) or _is_aside(brackets[1])):
@@ -115,7 +121,7 @@ def _is_its_town(piece: Piece, country: Words) -> bool:
 
 
 def head_of(kind: str, block: Block) -> Head:
-    found = pieces_of(kind, block.head)
+    found = pieces_of(kind, [row for row in block.head if not _lists_other_things(row.line)])
     told = {piece.told: piece.words for piece in found}
     pieces: list[Piece] = []
     place = told.get("location")

@@ -138,6 +138,12 @@ class _Looks:
         return topic if topic in ("references", *_POSTS) or not is_inner else ""
 
 
+def _rewords(line: Line, topic: str) -> bool:
+    """Whether it is the page's own heading in other words, such as "Past work" on a page named "experience"."""
+    is_short = length(line.text) < 4 and not (cv_words.names_a_post(line.text) or periods_in(line.text))
+    return line.level == 1 and is_short and topic_of(line.text) == topic
+
+
 def sections(document: Document) -> list[Section]:
     title = document.title if is_known_heading(document.title) else ""
     found, looks = [Section(topic_of(title) if topic_of(title) in KINDS else TOP, title)], _Looks(document)
@@ -145,6 +151,8 @@ def sections(document: Document) -> list[Section]:
         found += [Section(TOP)] * line.opens
         label, last = _label(line), found[-1]
         topic = looks.topic(line, last)
+        if not topic and title and last is found[0] and not last.lines and _rewords(line, last.topic):
+            continue
         # The owner's name may look like a heading.
         if not topic or (topic == UNKNOWN and last.topic == TOP and len(last.lines) < 3):
             last.lines.append(line)

@@ -171,7 +171,7 @@ class Document:
     def of(cls, file: str, lines: Iterable[Line], title: str = "") -> "Document":
         """What lies past the limits is left out."""
         placed, start = [], 0
-        for line in islice((part for line in lines for part in _wrapped(line)), MOST_LINES):
+        for line in islice((part for whole in lines for part in _wrapped(whole)), MOST_LINES):
             if any(map(str.isalnum, line.text)) or line.links:
                 placed.append(replace(line, start=start, runs=line.runs or (("", Style()),)))
                 start += len(line.text) + 1

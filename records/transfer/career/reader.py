@@ -10,7 +10,7 @@ from records.models import OCCUPATIONS, Kind
 from records.transfer.career import cv_words, listed_entries, skill_lists
 from records.transfer.career.entry_blocks import blocks
 from records.transfer.career.head_pieces import is_title
-from records.transfer.career.headings import KINDS, TOP, UNKNOWN, Section, sections
+from records.transfer.career.headings import KINDS, TOP, UNKNOWN, Section, sections, topic_of
 from records.transfer.career.lines import Document, Line
 from records.transfer.career.occupations import occupations
 from records.transfer.career.owner_details import must_go, owner_of
@@ -31,7 +31,9 @@ def _is_filler(line: Line) -> bool:
     """Such as "Check out my projects", "View site" or "Nothing here yet", which tell of no entry."""
     opens = any(not place.start for place in cv_words.found("fillers", line.text))
     is_short = length(line.text) <= LONGEST_NAME and "\t" not in line.text
-    return (opens and is_short and not line.text[0].islower()) or bool(_NO_WORDS_OF_ITS_OWN.fullmatch(line.text))
+    if line.text[:1].islower():  # the rest of a wrapped sentence, or a link such as "to my skills"
+        return bool(line.links and length(line.text) < 5 and topic_of(line.text))
+    return (opens and is_short) or bool(_NO_WORDS_OF_ITS_OWN.fullmatch(line.text))
 
 
 def _is_plain(entry: Suggestion) -> bool:
@@ -49,8 +51,6 @@ def _is_likely(entry: Suggestion, topic: str, others_dated: bool) -> bool:
     title, body, dated = entry.get("title"), entry.get("organisation"), bool(entry.get("start") or entry.get("end"))
     titled, at_school = is_title(entry.kind, title), cv_words.has("schools", body)
     if topic == "education":
-        if cv_words.only(title, "certificates", "other") and not (titled or dated):  # it heads a list of courses
-            return False
         return titled or at_school or bool(dated and body)
     if topic == "teaching":  # most of its lines name courses
         lasted = entry.get("start") != entry.get("end")
@@ -117,6 +117,13 @@ def _without_bare_names(entries: list[Suggestion]) -> list[Suggestion]:
     return [entry for entry in entries if entry.kind != Kind.WORK or has(entry, "start", "end", "highlights")]
 
 
+def _each_language_once(entries: list[Suggestion]) -> list[Suggestion]:
+    """Prose may name one several times. A mention with a level is the best."""
+    spoken = sorted((one for one in entries if one.kind == Kind.LANGUAGE), key=lambda one: not one.get("subtitle"))
+    best = {one.get("title"): one for one in reversed(spoken)}
+    return [one for one in entries if one.kind != Kind.LANGUAGE or best[one.get("title")] is one]
+
+
 def read_career(document: Document) -> Career:
     found = sections(document)
     headed: set[str] = {KINDS[section.topic] for section in found if section.topic in KINDS}
@@ -127,4 +134,4 @@ def read_career(document: Document) -> Career:
         posts = _under_a_missed_heading(replace(section, lines=lines), headed)
         end = min((start for post in posts for spans in post.spans.values() for start, _end in spans), default=inf)
         entries += [*_entries(replace(section, lines=[one for one in lines if one.words.end <= end]), headed), *posts]
-    return Career(document, found, _without_bare_names(entries))
+    return Career(document, found, _each_language_once(_without_bare_names(entries)))

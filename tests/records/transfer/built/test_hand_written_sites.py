@@ -99,3 +99,19 @@ def test_no_sentence_holds_half_of_a_link():
     (piece,) = chunk_markdown(f"[{OWN} {OTHER}](https://mara.example/a) See [Dr. Vell](https://vell.example).", "en")
     assert [plain(piece.text[start:end]) for start, end in piece.sentences] == [OWN, OTHER, "See Dr. Vell."]
     assert "https://vell.example" in piece.text
+
+
+def test_a_label_or_a_page_heading_is_no_title():
+    school = "<h2>Education</h2><ul><li><b>Skerry University</b></li><li>Relevant Courses: Tides, Charts</li></ul>"
+    job = f"<h1>Past Work</h1><h3>June 2019 - Current, Tidewell Ltd</h3><p>{OWN}</p>"
+    found = read(index=page(school), experience=page(job, "Experience"))[1]
+    assert {one.get("organisation"): one.get("title") for one in found if one.kind in ("work", "education")} == {
+        "Skerry University": "",
+        "Tidewell Ltd": "",
+    }
+
+
+def test_a_link_to_the_skills_is_no_skill_and_a_language_comes_once():
+    skills = '<h2>Skills</h2><p><a href="more.html">to my skills</a></p>'
+    found = read(index=page(f"{skills}<h2>Languages</h2><p>I read English, and I work in English.</p>"))[1]
+    assert [one.name for one in found if one.kind != "profile"] == ["English"]

@@ -49,17 +49,98 @@ def test_role_and_employer_are_found_in_either_order(layout):
 @pytest.mark.parametrize(
     ("name", "work", "role", "firm", "dates", "studies", "degree", "school"),
     [
-        ("Jana Voß", "Berufserfahrung", "Softwareentwicklerin", "Möwe GmbH", "seit 03/2019", "Ausbildung", "Bachelor Informatik", "Universität Küste"),
-        ("Inés Roca", "Experiencia laboral", "Ingeniera de datos", "Gaviota", "marzo 2019 - actualidad", "Formación", "Grado", "Universidad del Mar"),
-        ("Léa Morel", "Expérience", "Cheffe de projet", "Goéland", "depuis mars 2019", "Formation", "Licence", "Université du Port"),
-        ("Rita Lobo", "Experiência", "Enfermeira", "Hospital da Costa", "março 2019 - atual", "Formação", "Mestrado", "Universidade do Cais"),
-        ("Анна Лунина", "Опыт работы", "Инженер", "ООО Чайка", "с марта 2019", "Образование", "Бакалавр", "Морской университет"),
-        ("林晓雯", "工作经历", "软件工程师", "海鸥科技有限公司", "2019年3月 – 至今", "教育背景", "计算机科学学士", "海岸大学"),
-        ("ليلى حداد", "الخبرة العملية", "مهندسة برمجيات", "شركة النورس", "مارس 2019 – حتى الآن", "التعليم", "بكالوريوس", "جامعة الساحل"),
-        ("سارا کریمی", "سوابق کاری", "مهندس عمران", "شرکت البرز", "اسفند ۱۳۹۷ تا کنون", "تحصیلات", "کارشناسی", "دانشگاه ساحل"),
-        ("अनिता शर्मा", "कार्य अनुभव", "सॉफ्टवेयर इंजीनियर", "सागर समूह", "मार्च 2019 – वर्तमान", "शिक्षा", "स्नातक", "सागर विश्वविद्यालय"),
+        (
+            "Jana Voß",
+            "Berufserfahrung",
+            "Softwareentwicklerin",
+            "Möwe GmbH",
+            "seit 03/2019",
+            "Ausbildung",
+            "Bachelor Informatik",
+            "Universität Küste",
+        ),
+        (
+            "Inés Roca",
+            "Experiencia laboral",
+            "Ingeniera de datos",
+            "Gaviota",
+            "marzo 2019 - actualidad",
+            "Formación",
+            "Grado",
+            "Universidad del Mar",
+        ),
+        (
+            "Léa Morel",
+            "Expérience",
+            "Cheffe de projet",
+            "Goéland",
+            "depuis mars 2019",
+            "Formation",
+            "Licence",
+            "Université du Port",
+        ),
+        (
+            "Rita Lobo",
+            "Experiência",
+            "Enfermeira",
+            "Hospital da Costa",
+            "março 2019 - atual",
+            "Formação",
+            "Mestrado",
+            "Universidade do Cais",
+        ),
+        (
+            "Анна Лунина",
+            "Опыт работы",
+            "Инженер",
+            "ООО Чайка",
+            "с марта 2019",
+            "Образование",
+            "Бакалавр",
+            "Морской университет",
+        ),
+        (
+            "林晓雯",
+            "工作经历",
+            "软件工程师",
+            "海鸥科技有限公司",
+            "2019年3月 – 至今",
+            "教育背景",
+            "计算机科学学士",
+            "海岸大学",
+        ),
+        (
+            "ليلى حداد",
+            "الخبرة العملية",
+            "مهندسة برمجيات",
+            "شركة النورس",
+            "مارس 2019 – حتى الآن",
+            "التعليم",
+            "بكالوريوس",
+            "جامعة الساحل",
+        ),
+        (
+            "سارا کریمی",
+            "سوابق کاری",
+            "مهندس عمران",
+            "شرکت البرز",
+            "اسفند ۱۳۹۷ تا کنون",
+            "تحصیلات",
+            "کارشناسی",
+            "دانشگاه ساحل",
+        ),
+        (
+            "अनिता शर्मा",
+            "कार्य अनुभव",
+            "सॉफ्टवेयर इंजीनियर",
+            "सागर समूह",
+            "मार्च 2019 – वर्तमान",
+            "शिक्षा",
+            "स्नातक",
+            "सागर विश्वविद्यालय",
+        ),
     ],
-)  # fmt: skip
+)
 def test_every_language_is_read(name, work, role, firm, dates, studies, degree, school):
     career = read(f"# {name}\n## {work}\n**{firm}**\n{role}\n{dates}\n## {studies}\n**{degree}**\n{school}\n2014")
     assert fields(career, "profile", ["title"]) == [(name,)]
@@ -84,7 +165,8 @@ def test_roles_under_one_employer_share_it():
 
 def test_a_date_in_a_sentence_or_under_another_heading_is_no_job():
     career = read(
-        "## Experience\n### Pilot, Skarv\n2019 – 2023\n- Took the fleet from 2020 to 2022 through the worst winters on record.\n"
+        "## Experience\n### Pilot, Skarv\n2019 – 2023\n"
+        "- Took the fleet from 2020 to 2022 through the worst winters on record.\n"
         "## Talks\n### Keynote Speaker, Harbour Congress\n2021 – 2022"
     )
     assert fields(career, "work") == [("Pilot", "Skarv", "2019", "2023")]
@@ -94,7 +176,8 @@ def test_the_lists_are_read():
     career = read(
         "## Skills\nLanguages: Python, C++\nSpoken: German (native), French (basic)\n"
         "## Awards\n- 2020: Tide Prize – Skerry University\n"
-        "## Publications\n1. M. Quill and O. Vell. Counting seabirds from a moving boat. Coastal Notes, 2019. doi:10.1234/cn.7\n"
+        "## Publications\n1. M. Quill and O. Vell. Counting seabirds from a moving boat. "
+        "Coastal Notes, 2019. doi:10.1234/cn.7\n"
         f"## Projects\n### Riverkit\n{SENTENCE}"
     )
     assert fields(career, "skill", ["title", "tags"]) == [("Languages", "Python, C++")]
