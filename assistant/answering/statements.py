@@ -15,7 +15,8 @@ from assistant.questions.periods import Period, years_in
 from assistant.questions.topics import TOPICS, topics
 from config.postgres.built_once import built_once
 from records.languages import language
-from records.models import Kind
+from records.models import Kind, Translation
+from records.text.markdown_plain import code_spans
 from records.text.patterns import phrases
 from records.text.words import normalise, words
 
@@ -98,9 +99,12 @@ def _section(lines: Sequence[Line], above: Mapping[str, float], entry: bool) -> 
 
 def _text(lines: Sequence[Line]) -> Iterator[Statement]:
     """A heading that names no topic, such as an employer's, stands under the page's title."""
-    lang = lines[0].text.lang
+    written = Translation.objects.filter(pk=lines[0].text.pk).values_list("body", flat=True)  # a view has no body
+    lang, code = lines[0].text.lang, code_spans(written.first() or "")
     of_page = _announced(lines[0].text.title, lang) if lines[0].entry.kind == Kind.PAGE else {}
-    for heading, group in groupby(lines, lambda line: line.chunk.section if line.chunk and line.in_body else ""):
+    # A listing says nothing of the owner, whatever words it holds.
+    prose = (one for one in lines if not (one.in_body and any(start <= one.start < end for start, end in code)))
+    for heading, group in groupby(prose, lambda line: line.chunk.section if line.chunk and line.in_body else ""):
         own, section = _announced(heading, lang), list(group)
         yield from _section(section, own or of_page, section[0].heading and not own)
 

@@ -107,6 +107,12 @@ def blocks(markdown: str) -> Iterator[Block]:
     return blocks_in(visible(markdown), visible(markdown, blank=""))
 
 
+def code_spans(markdown: str) -> list[tuple[int, int]]:
+    starts, tokens = line_starts(markdown), _block_parser.parse(visible(markdown, blank=""))
+    lines = (token.map for token in tokens if token.map and token.type in ("fence", "code_block"))
+    return [(starts[first], starts[min(last, len(starts) - 1)]) for first, last in lines]
+
+
 def blocks_in(shown: str, bare: str) -> Iterator[Block]:
     """`bare` has the same lines without the blanks, which would turn the text after a tag into indented code."""
     starts = line_starts(shown)

@@ -92,6 +92,9 @@ def _store_offers(review: CareerReview, offers: list[Offer], entries: list[Entry
         site = ParsedSite(entries, [], entries[0].original, Images(Files("", {}), report), source=review.source)
         store = Store(site, report, demo=False, prune=False, user=user, withheld=(), undelete=True)
         store.run(lambda step, done, total: None)
+        # The same import may have given the profile in part already.
+        report.items = list({item.key: item for item in report.items}.values())
+        report.updated = [name for name in report.updated if name not in report.added]
 
 
 def _accept_unseen(review: CareerReview, report: Report, user: Any) -> None:

@@ -7,8 +7,8 @@ import regex
 from django.utils.translation import gettext as _
 
 from records.models import Kind
+from records.transfer.career.cv_excerpts import Excerpt
 from records.transfer.career.date_ranges import periods_in
-from records.transfer.career.excerpts import Excerpt
 from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Words
 from records.transfer.career.paragraphs import LONGEST_NAME, is_prose, length, paragraphs

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from config.postgres.schema_and_locks import exclusively
 from records.career_reviews import ModelReading
-from records.transfer.career.excerpts import Excerpt, excerpts, sendable, shows_a_career
+from records.transfer.career.cv_excerpts import Excerpt, excerpts, sendable, shows_a_career
 from records.transfer.career.quotations import Claim, Finding, locate, suggestion_of
 from records.transfer.career.reader import Career
 from records.transfer.career.reconciling import reconciled

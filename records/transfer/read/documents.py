@@ -132,13 +132,13 @@ def read_document(
 
 def _one_a_language(group: list[Document], report: Report) -> dict[str, Document]:
     chosen: dict[str, Document] = {}
-    for document in sorted(group, key=lambda document: (document.location.tag.lower(), document.text.file)):
+    for document in sorted(group, key=lambda one: (bool(one.text.held), one.location.tag.lower(), one.text.file)):
         first = chosen.setdefault(document.text.lang, document)
         if first is not document:
             # pt-BR beside pt-PT is no mistake, but the site has room for one.
             regional = document.location.tag.lower() not in (first.location.tag.lower(), first.text.lang)
             message = _("%s is the same page in the same language.") % first.text.file
-            if regional:
+            if regional or document.location.layout != "own":  # a generator builds such a site all the same
                 report.warn(document.text.file, "", " ".join([message, _("It is left out.")]))
             else:
                 report.error(document.text.file, "", message)

@@ -29,7 +29,7 @@ from records.transfer.read.documents import document_entries
 from records.transfer.read.files import Files
 from records.transfer.read.generators import is_machinery, resume_tag
 from records.transfer.read.linkedin_export import is_linkedin_export, read_linkedin
-from records.transfer.read.publications import bibliography_documents, without_repeats
+from records.transfer.read.publications import bibliography_documents, hold_back_cited, without_repeats
 from records.transfer.read.reactive_resume import as_json_resume, is_reactive_resume
 from records.transfer.read.resumes import FROM_FILE, HELD, Resume, cv_entries, is_resume, read_resume
 from records.transfer.read.site_file import Presentation, read_site_file
@@ -197,6 +197,8 @@ def read_site(
     documents = move.documents()
     documents += bibliography_documents(project, documents, default, images)
     entries = [*(cv_entries(resumes, report) if resumes else []), *document_entries(documents, default, report)]
+    if project.generator:
+        hold_back_cited(entries)
     if build:
         build.hold_back_data(entries, move.pages)
     elif project.generator:

@@ -11,6 +11,7 @@ from records.text.slugs import slugify
 from records.text.words import normalise
 from records.transfer.entries import BLANKS, Entry, Fields
 from records.transfer.generated.front_matter import gather_materials
+from records.transfer.generated.owner_resume import is_someone_else, sample_reason
 from records.transfer.generated.project import JEKYLL, Project
 from records.transfer.generated.samples import names_sample_person
 from records.transfer.images import Images
@@ -88,6 +89,17 @@ def bibliography_documents(project: Project, pages: list[Document], default: str
                 elif unshown:
                     document.text.hold_back(_("It is a draft, because the original does not publish it: %s.") % unshown)
                 yield document
+
+
+def hold_back_cited(entries: list[Entry]) -> None:
+    """A generator's bibliography also serves its posts' references, so a paper there must have the owner's name."""
+    names = (text.own.get("title") for entry in entries if entry.kind == Kind.PROFILE for text in entry.texts.values())
+    owner = next(filter(None, names), "")
+    for entry in (entry for entry in entries if entry.kind == Kind.PUBLICATION):
+        text = entry.texts[entry.original]
+        is_anothers = is_someone_else(", ".join(entry.shared.get("authors") or ()), owner)
+        if is_anothers and text.file.endswith(".bib") and not text.held:
+            text.hold_back(sample_reason())
 
 
 def without_repeats(entries: list[Entry]) -> list[Entry]:

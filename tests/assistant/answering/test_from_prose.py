@@ -3,6 +3,8 @@
 import pytest
 
 from assistant.answering.catalogue import catalogue
+from assistant.answering.concordance import concordance
+from assistant.answering.statements import own_statements
 from assistant.models import Controls
 from assistant.pipeline import ask
 from assistant.turn.site_state import site_state
@@ -89,6 +91,17 @@ def test_no_mention_is_not_said_where_an_import_may_have_missed_words(prose, wri
     assert claims()
     Translation.objects.filter(pk=page.pk).update(**state)
     assert not claims()
+
+
+def test_a_listing_is_no_statement(prose, write):
+    listing = "I live in Reykjavik and work at Hullsoft."
+    write(Kind.PAGE, title="Notes", body=f"```\n{listing}\n```\n\n    {listing}\n\nThat was only a test string.")
+    said = [one.line.written for one in own_statements(concordance(catalogue(site_state())))]
+    assert "That was only a test string." in said and listing not in said
+
+
+def test_a_grade_is_not_taken_for_a_rate(prose):
+    assert ask("What's his GPA?", "en").outcome in ("unknown", "related")
 
 
 def test_the_owner_marks_a_page_or_a_tag_either_way_and_an_export_keeps_the_mark(prose, tmp_path):

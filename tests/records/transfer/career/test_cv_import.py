@@ -309,3 +309,18 @@ def test_the_labels_above_a_linked_cv_are_listed_but_not_ticked(load):
     load(files, published_at=AT)
     pages = {offer.suggestion.get("title"): offer for offer in offers_of(waiting()) if offer.entry.kind == Kind.PAGE}
     assert {title: offer.wanted for title, offer in pages.items()} == {"files/mq": False, "Memberships": True}
+
+
+def test_two_drafts_of_one_name_do_not_stop_the_import_and_the_owner_is_counted_once(load):
+    drafts = dict.fromkeys(("_drafts/tides.md", "_drafts/tides/index.md"), page("title: Tides", WRITTEN_LINK[:40]))
+    owned = {"_config.yml": "author: Mara Quill", "cv.md": page("title: CV", cv())}
+    report = load(JEKYLL | drafts | owned, accept=True)
+    assert "is the same page" in warned(report) and list(jobs()) == EMPLOYERS
+    assert "Profile: 1" in report.opening() and not report.updated
+
+
+def test_a_paper_that_the_owner_only_cites_is_not_theirs(load):
+    papers = "@book{a, title={Own Tides}, author={Quill, M.}}\n@book{b, title={Cited Tides}, author={Ansel Brook}}"
+    load(JEKYLL | {"_config.yml": "author: Mara Quill", "_bibliography/references.bib": papers})
+    public = Translation.objects.public().filter(record__kind=Kind.PUBLICATION)
+    assert [text.title for text in public] == ["Own Tides"]
