@@ -17,6 +17,7 @@ REPLIES = Path(__file__).with_name("smollm3_replies.jsonl")
 def test_its_true_sentences_are_shown_and_its_inventions_are_not(model, settings, entailment):
     settings.CHAT_JUDGE, settings.CHAT_CONTEXT_TOKENS = False, 8192
     call_command("import_site", folders.PROJECT / "benchmarks/prose/site", "--published-at", "https://example.org")
+    model.calls.clear()  # the import asked it for a career
     for case in map(json.loads, REPLIES.read_bytes().splitlines()):
         model.reply = case["reply"]
         trace = ask(case["question"], "en")
