@@ -81,9 +81,13 @@ def prose_in(element: Tag) -> Iterator[str]:
             yield " ".join(text.split())
 
 
-def _furniture_words(tag: Tag) -> set[str]:
+def _names_of(tag: Tag) -> list[str]:
     names = [*tag.get_attribute_list("class"), None if tag.name in (*HEADINGS, "section") else tag.get("id")]
-    return {word.lower() for name in names if name for word in _FURNITURE.findall(str(name))}
+    return [str(name) for name in names if name]
+
+
+def _furniture_words(tag: Tag) -> set[str]:
+    return {word.lower() for name in _names_of(tag) for word in _FURNITURE.findall(name)}
 
 
 def _has_own_prose(element: Tag, repeated: Collection[str]) -> bool:
@@ -263,11 +267,10 @@ class HtmlPage:
                 or main.name == "article"
                 or (tag.name == "header" and main.name != "body" and tag.find("h1"))
             )
-        names = [*tag.get_attribute_list("class"), None if tag.name in (*HEADINGS, "section") else tag.get("id")]
         if not _furniture_words(tag) or tag.name in HEADINGS or tag.find_parent("pre"):
             return False
         # A wrapper such as "with-sidebar" holds the text itself, and a heading may be its own permalink.
-        qualified = not any(name and _FURNITURE.fullmatch(str(name)) for name in names)
+        qualified = not any(map(_FURNITURE.fullmatch, _names_of(tag)))
         holds_text = tag.find(["h1", "article"]) or (qualified and len(words_of(tag)) > size * 0.6)
         heading = tag.find_parent(HEADINGS)
         return not (holds_text or (heading and words_of(heading) == words_of(tag)))
