@@ -6,23 +6,28 @@ from collections.abc import Callable, Collection
 from decimal import Decimal
 from typing import TypeVar
 
+from environ import Env
 from filelock import FileLock
 
 from config import folders
 from config.errors import SetupError
 
 T = TypeVar("T")
+# Env.bool would take a misspelt "on" for off.
+_SWITCHES = dict.fromkeys(Env.BOOLEAN_TRUE_STRINGS, True) | dict.fromkeys(("false", "off", "n", "no", "0"), False)
 
 
 def text(name: str, default: str = "") -> str:
+    """Not Env.str, which takes a key or password that begins with $ for the name of another variable."""
     return os.environ.get(name, "").strip() or default
 
 
 def parsed(name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
     try:
         return parse(text(name, default))
-    except (ValueError, ArithmeticError, LookupError) as error:
-        raise SetupError(f"{name} must be {expected}, not {text(name)!r}.") from error
+    except (ValueError, ArithmeticError, LookupError):
+        given = "" if "@" in text(name) else f", not {text(name)!r}"  # an address may hold a password
+        raise SetupError(f"{name} must be {expected}{given}.") from None
 
 
 def whole(name: str, default: int, least: int = 0) -> int:
@@ -45,6 +50,15 @@ def amount(name: str, default: str) -> Decimal:
 
 def one_of(name: str, default: str, choices: Collection[str]) -> str:
     return parsed(name, default, lambda value: {c: c for c in choices}[value.lower()], " or ".join(choices))
+
+
+def switch(name: str, default: str) -> bool:
+    return parsed(name, default, lambda value: _SWITCHES[value.lower()], "on or off")
+
+
+def listed(name: str, parse: Callable[[str], T], expected: str) -> list[T]:
+    """Commas or spaces part the items."""
+    return parsed(name, "", lambda value: [parse(item) for item in value.replace(",", " ").split()], expected)
 
 
 def secret_key() -> str:

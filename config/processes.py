@@ -86,9 +86,9 @@ class Child:
             with suppress(ProcessLookupError):
                 os.killpg(self._process.pid, signal.SIGKILL)
 
-    def ask_to_stop(self) -> None:
+    def ask_to_stop(self, sent: signal.Signals | None = None) -> None:
         if self._process:
-            self._process.send_signal(self._stop)
+            self._process.send_signal(sent or self._stop)
             self._process.send_signal(signal.SIGCONT)
 
     def wait(self, seconds: float) -> None:

@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, quote, unquote, urlsplit
 
@@ -11,6 +12,7 @@ import environ
 import redis
 from django.core.exceptions import ImproperlyConfigured
 from redis.backoff import NoBackoff
+from redis.connection import parse_url
 from redis.retry import Retry
 
 from config import folders
@@ -31,7 +33,7 @@ def _reading(name: str, value: str, schemes: tuple[str, ...], example: str) -> I
             raise ValueError(name)
         with warnings.catch_warnings(action="error"):
             yield parts
-    except (ValueError, ImproperlyConfigured, Warning):
+    except (ValueError, TypeError, ImproperlyConfigured, redis.RedisError, Warning):
         raise SetupError(f"{name} must look like {example}. In a password, write # / ? as %23 %2F %3F.") from None
 
 
@@ -64,9 +66,26 @@ def database() -> dict[str, Any]:
 def redis_url() -> str:
     url = text("REDIS_URL", f"unix://{quote(str(servers.redis_socket()))}")
     with _reading("REDIS_URL", url, ("redis", "rediss", "unix"), "redis://:password@host:6379/0") as parts:
-        if not (parts.path if parts.scheme == "unix" else parts.hostname and int(parts.path.strip("/") or 0) >= 0):
+        found = parse_url(url)
+        if not found.get("path" if parts.scheme == "unix" else "host") or found.get("db", 0) < 0:
             raise ValueError(url)
+        if parts.scheme != "unix" and parts.path.strip("/") and "db" not in found:  # redis-py would use database 0
+            raise ValueError(url)
+        redis.ConnectionPool(**found).make_connection()  # this connects to nothing, but refuses an unknown option
     return url
+
+
+def broker(url: str) -> tuple[str, dict[str, Any] | None]:
+    """Celery's address and TLS options for the server and database that redis-py finds. Celery reads URLs otherwise."""
+    found = parse_url(url)
+    login = ":".join(quote(found.get(name, ""), safe="") for name in ("username", "password"))
+    database = found.get("db", 0)
+    if "path" in found:
+        return f"redis+socket://{login}@{quote(str(Path(found['path']).absolute()))}?virtual_host={database}", None
+    host = f"[{found['host']}]" if ":" in found["host"] else found["host"]
+    tls = {"ssl_cert_reqs": "required"} | {name: value for name, value in found.items() if name.startswith("ssl_")}
+    secure = found.get("connection_class") is redis.SSLConnection
+    return f"redis://{login}@{host}:{found.get('port', 6379)}/{database}", tls if secure else None
 
 
 @cache
@@ -86,6 +105,13 @@ def email() -> dict[str, Any]:
         found |= {"EMAIL_USE_SSL": True, "EMAIL_USE_TLS": False}
     usual_port = IMPLICIT_TLS_PORT if found.get("EMAIL_USE_SSL") else 587 if found.get("EMAIL_USE_TLS") else 25
     return found | {"EMAIL_PORT": found.get("EMAIL_PORT") or usual_port}
+
+
+def site(url: str) -> str:
+    parts = urlsplit(url := url.rstrip("/"))
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise ValueError(url)
+    return url
 
 
 def model_server() -> str:

@@ -2,16 +2,14 @@
 
 from datetime import timedelta
 from pathlib import Path
-from ssl import CERT_REQUIRED
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-import environ
 import limits
 from csp.constants import NONE, SELF
 
 from config import folders, server_urls
-from config.environment import amount, one_of, parsed, secret_key, text, whole
+from config.environment import amount, listed, one_of, parsed, secret_key, switch, text, whole
 from config.errors import SetupError
 from config.web import shelves
 from config.web.cross_origin import origin_of
@@ -19,7 +17,6 @@ from content.local_models.model_cache import ENTAILER, RERANKER
 from records.languages import languages
 
 folders.read_dotenv()
-env = environ.Env()
 
 # The assistant
 
@@ -29,7 +26,7 @@ OPENAI_API_KEY = server_urls.model_key()
 CHAT_API = one_of("CHAT_API", "chat", ("chat", "responses"))
 CHAT_MAX_OUTPUT_TOKENS = whole("CHAT_MAX_OUTPUT_TOKENS", 800, least=1)
 CHAT_REASONING_EFFORT = text("CHAT_REASONING_EFFORT").lower()
-CHAT_JUDGE = one_of("CHAT_JUDGE", "on", ("on", "off")) == "on"
+CHAT_JUDGE = switch("CHAT_JUDGE", "on")
 CHAT_TIMEOUT_SECONDS = whole("CHAT_TIMEOUT_SECONDS", 30, least=1)
 if CHAT_MODEL and not (text("CHAT_PRICE_INPUT") and text("CHAT_PRICE_OUTPUT")):
     raise SetupError("CHAT_MODEL needs CHAT_PRICE_INPUT and CHAT_PRICE_OUTPUT: US dollars per million tokens, or 0.")
@@ -43,11 +40,8 @@ CHAT_RATE_LIMITS = parsed("CHAT_RATE_LIMITS", "12/minute;80/hour;250/day", limit
 CHAT_MAX_CONCURRENT_TURNS = whole("CHAT_MAX_CONCURRENT_TURNS", 400, least=1)
 CONVERSATION_DAYS = whole("CONVERSATION_DAYS", 90, least=1)
 TRUSTED_PROXIES = whole("TRUSTED_PROXIES", 0)
-WIDGET_ORIGINS = parsed(
-    "WIDGET_ORIGINS",
-    "",
-    lambda listed: [origin_of(address) for address in listed.replace(",", " ").split()],
-    "addresses with commas between, such as https://example.org,https://www.example.org",
+WIDGET_ORIGINS = listed(
+    "WIDGET_ORIGINS", origin_of, "addresses with commas between, such as https://example.org,https://www.example.org"
 )
 
 EMBEDDING_MODEL = text("EMBEDDING_MODEL")
@@ -55,7 +49,7 @@ EMBEDDING_QUERY_PREFIX = text("EMBEDDING_QUERY_PREFIX")
 EMBEDDING_PASSAGE_PREFIX = text("EMBEDDING_PASSAGE_PREFIX")
 EMBEDDING_PRICE = amount("EMBEDDING_PRICE", "0.13")
 EMBEDDING_METER = "assistant.limits.budget.metered_embedding"
-LOCAL_MODELS = one_of("LOCAL_MODELS", "on", ("on", "off")) == "on"
+LOCAL_MODELS = switch("LOCAL_MODELS", "on")
 if not (LOCAL_MODELS or EMBEDDING_MODEL):
     raise SetupError("LOCAL_MODELS=off needs an EMBEDDING_MODEL to search with.")
 _reranker = text("RERANKER_MODEL", RERANKER)
@@ -65,24 +59,22 @@ ENTAILMENT_MODEL = _entailer if LOCAL_MODELS and _entailer.lower() != "off" else
 
 # The address and HTTPS. An https:// SITE_URL switches on every production setting.
 
-DEBUG = env.bool("DEBUG", default=False)
+DEBUG = switch("DEBUG", "off")
 SECRET_KEY = secret_key()
-SITE_URL = text("SITE_URL").rstrip("/")
+SITE_URL = parsed("SITE_URL", "", server_urls.site, "an address with no path, such as https://example.com")
 _site = urlsplit(SITE_URL)
-if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
-    raise SetupError(f"SITE_URL must be an address with no path, such as https://example.com, not {SITE_URL!r}.")
 ALLOWED_HOSTS = [
     "127.0.0.1",
     "localhost",
     "[::1]",
     *filter(None, [_site.hostname]),
-    *env.list("ALLOWED_HOSTS", default=[]),
+    *listed("ALLOWED_HOSTS", str, "host names with commas between"),
 ]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if TRUSTED_PROXIES else None
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_SSL_REDIRECT
-SECURE_HSTS_PRELOAD = one_of("HSTS_PRELOAD", "off", ("on", "off")) == "on"
+SECURE_HSTS_PRELOAD = switch("HSTS_PRELOAD", "off")
 SILENCED_SYSTEM_CHECKS = ["security.W021"]  # it asks for preloading, which takes months to undo
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 ACME_DIRECTORY, ACME_ROOT_CERTIFICATE = text("ACME_DIRECTORY"), text("ACME_ROOT_CERTIFICATE")
@@ -106,11 +98,10 @@ BACKUPS_KEPT = whole("BACKUPS_KEPT", 5)
 BACKUP_FOLDER = Path(text("BACKUP_FOLDER", str(folders.home() / "backups"))).expanduser().resolve()
 
 REDIS_URL = server_urls.redis_url()
-CELERY_BROKER_URL = REDIS_URL.replace("unix://", "redis+socket://").replace("?db=", "?virtual_host=")
+CELERY_BROKER_URL, CELERY_BROKER_USE_SSL = server_urls.broker(REDIS_URL)
 # Names of our own: on a shared Redis, a worker on the default queue would take and discard another program's tasks.
 CELERY_TASK_DEFAULT_QUEUE = "vouchfolio"
 CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": "vouchfolio:", "socket_timeout": 5, "socket_connect_timeout": 1}
-CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": CERT_REQUIRED} if REDIS_URL.startswith("rediss:") else None
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -39,6 +39,8 @@ def unit(options: Sequence[str]) -> str:
         "NoNewPrivileges=yes",
         "# `up` stops its own children, PostgreSQL last.",
         "KillMode=mixed",
+        "# `up` survives a child that is killed for want of memory, so that need not stop the site.",
+        "OOMPolicy=continue",
         "Restart=always",
         "RestartSec=5",
         "",

@@ -25,6 +25,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from psycopg import sql
+from pydantic import BaseModel, ValidationError
 
 from config import folders
 from config.errors import SetupError
@@ -52,6 +53,25 @@ class Contents:
     made: str
     rows: int
     uploads: int
+
+
+class _Manifest(BaseModel):
+    format: int | None = None
+    made: str
+    migrations: list[tuple[str, str]]
+    columns: dict[str, list[str]]
+    counters: list[tuple[str, str, int | None]]
+
+
+def _manifest(archive: ZipFile) -> _Manifest:
+    try:
+        manifest = _Manifest.model_validate_json(archive.read(MANIFEST))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise BadZipFile(": ".join([MANIFEST, *map(str, fault["loc"][:1]), fault["msg"]])) from error
+    if not (manifest.migrations and manifest.columns):  # restoring it would leave an empty site
+        raise BadZipFile(f"{MANIFEST} names no tables or no migrations")
+    return manifest
 
 
 def _tables(registry: Apps = apps) -> list[str]:
@@ -177,10 +197,10 @@ def _rebuild_schema(migrations: list[tuple[str, str]]) -> list[str]:
     return tables
 
 
-def _load(archive: ZipFile, manifest: dict[str, Any], tables: list[str]) -> int:
+def _load(archive: ZipFile, manifest: _Manifest, tables: list[str]) -> int:
     rows = 0
     with connection.cursor() as cursor:
-        for table, names in manifest["columns"].items():
+        for table, names in manifest.columns.items():
             if table not in tables:
                 continue
             copy_in = sql.SQL("COPY {} ({}) FROM STDIN").format(
@@ -190,23 +210,22 @@ def _load(archive: ZipFile, manifest: dict[str, Any], tables: list[str]) -> int:
                 shutil.copyfileobj(file, copy)
             rows += cursor.rowcount
         connection.check_constraints()
-        counters = [counter for counter in manifest["counters"] if counter[0] in tables]
+        counters = [counter for counter in manifest.counters if counter[0] in tables]
         cursor.executemany("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", counters)
         cursor.execute(f"ANALYZE {', '.join(map(_quoted, tables))}")
     return rows
 
 
 def _restore(archive: ZipFile, path: Path, replace: bool) -> Contents:
-    manifest = json.loads(archive.read(MANIFEST))
+    manifest = _manifest(archive)
     if damaged := archive.testzip():
         raise BadZipFile(f"{damaged} fails its checksum")
     uploads = {name for name in archive.namelist() if name.startswith(UPLOADS)}
     with exclusively("migrate"), transaction.atomic():
         if in_use() and not replace:
             raise SetupError(f"{folders.home()} has a site already. To discard it for the backup, add --replace.")
-        migrations = [(app, name) for app, name in manifest["migrations"]]
         spend = _spend()
-        tables = _rebuild_schema(migrations if "format" in manifest else _our_migrations(migrations))
+        tables = _rebuild_schema(manifest.migrations if manifest.format else _our_migrations(manifest.migrations))
         rows = _load(archive, manifest, tables)
         with connection.cursor() as cursor:  # or a migration that changes rows bars the next from altering their table
             cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
@@ -220,7 +239,7 @@ def _restore(archive: ZipFile, path: Path, replace: bool) -> Contents:
     if SECRET_KEY in archive.namelist():
         (key := folders.home() / SECRET_KEY).touch(mode=0o600)
         key.write_bytes(archive.read(SECRET_KEY))
-    return Contents(path, manifest["made"], rows, len(uploads))
+    return Contents(path, manifest.made, rows, len(uploads))
 
 
 def restore(path: Path, replace: bool = False) -> Contents:

@@ -18,7 +18,13 @@ from config.services.download import programs
 
 USER = "vouchfolio"
 DATABASE = "vouchfolio"
-_POSTGRES_OPTIONS = {"listen_addresses": "", "jit": "off", "random_page_cost": "1.1", "max_connections": "100"}
+_POSTGRES_OPTIONS = {
+    "listen_addresses": "",
+    "jit": "off",
+    "random_page_cost": "1.1",
+    "max_connections": "100",
+    "dynamic_shared_memory_type": "mmap",  # in the data folder: logind empties /dev/shm of a user who logs out
+}
 
 
 def wants_postgres() -> bool:
@@ -27,6 +33,10 @@ def wants_postgres() -> bool:
 
 def wants_redis() -> bool:
     return not os.environ.get("REDIS_URL", "").strip()
+
+
+def postgres_socket() -> Path:
+    return folders.sockets() / ".s.PGSQL.5432"
 
 
 def redis_socket() -> Path:
@@ -79,10 +89,14 @@ def _create_database() -> None:
     fresh.rename(_data())
 
 
+def make_socket_folder() -> None:
+    _private_folder(folders.sockets())
+
+
 def prepare() -> None:
     """Everything that can fail with a message for the person at the terminal."""
     programs()
-    _private_folder(folders.sockets())
+    make_socket_folder()
     if wants_postgres():
         if _identity():
             _let_postgres_enter(folders.home(), "VOUCHFOLIO_HOME")
@@ -123,13 +137,14 @@ def _accepts(path: Path) -> bool:
         return probe.connect_ex(str(path)) in (0, errno.EAGAIN)
 
 
-def _postgres_ready() -> bool:
+def postgres_state() -> str:
+    """As PostgreSQL itself gives it: starting, ready or stopping."""
     try:
-        return "ready" in (_data() / "postmaster.pid").read_text().splitlines()[-1]
+        return (_data() / "postmaster.pid").read_text().splitlines()[-1].strip()
     except (FileNotFoundError, IndexError):
-        return False
+        return ""
 
 
 def ready() -> bool:
-    database = not wants_postgres() or (_accepts(folders.sockets() / ".s.PGSQL.5432") and _postgres_ready())
+    database = not wants_postgres() or (_accepts(postgres_socket()) and postgres_state() == "ready")
     return database and (not wants_redis() or _accepts(redis_socket()))

@@ -23,6 +23,10 @@ READERS = {
         "REDIS_URL=localhost:6379",
         "REDIS_URL=redis://",
         "REDIS_URL=redis://:secret@host/zero",
+        "REDIS_URL=redis://:secret@host?db=-1",
+        "REDIS_URL=redis://:secret@host?socket_timeout=long",
+        "REDIS_URL=redis://host?pasword=secret",
+        "REDIS_URL=rediss://:secret@host?ssl_cert_reqs=maybe",
         "EMAIL_URL=me@example.com",
         "EMAIL_URL=smtp://me:secret/1@host",
         "EMAIL_URL=https://me:secret@host",
@@ -31,7 +35,7 @@ READERS = {
     ],
 )
 def test_a_malformed_address_is_named_and_not_repeated(monkeypatch, setting):
-    name, value = setting.split("=")
+    name, value = setting.split("=", 1)
     monkeypatch.setenv(name, value)
     with pytest.raises(SetupError, match=f"^{name} [^\n]*$") as raised:
         READERS[name]()

@@ -75,7 +75,7 @@ def bibtex_entries(file: str, text: str, report: Report) -> list[BibEntry]:
     # The library sets a block aside if its key, or one of its fields, is given twice.
     blocks = [getattr(block, "ignore_error_block", block) for block in library.blocks]
     if sum(isinstance(block, Entry) for block in blocks) > ENTRIES_LIMIT:
-        raise _too_much()
+        raise Invalid(_("It holds more than the limit of %d entries.") % ENTRIES_LIMIT)
     strings: dict[str, str] = {}
     for string in (block for block in blocks if isinstance(block, String)):
         strings[string.key.lower()] = _value(string.value, strings)

@@ -146,3 +146,4 @@ def test_systemd_accepts_the_unit(vouchfolio, tmp_path):
     assert (checked.returncode, checked.stdout + checked.stderr) == (0, "")
     assert f'"--domain" "{DOMAIN}"' in unit.read_text()
     assert "CAP_NET_BIND_SERVICE" in unit.read_text()
+    assert "OOMPolicy=continue" in unit.read_text().splitlines()

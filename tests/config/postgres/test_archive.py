@@ -1,6 +1,7 @@
 import json
 import stat
 from datetime import date
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -167,6 +168,13 @@ def test_a_bad_backup_names_its_fault_and_loses_nothing(write, uploads, tmp_path
         (lambda: rewritten(path, MANIFEST, lambda data: data.replace(b"0001_initial", b"0999_next")), "newer"),
         (lambda: rewritten(path, "database/records_record.tsv", lambda data: b""), "nothing changed"),
     ]
+    with ZipFile(path) as archive:
+        sound = json.loads(archive.read(MANIFEST))
+    shapes = [[], None, 7, {}, {name: value for name, value in sound.items() if name != "made"}]
+    shapes += [sound | {name: wrong} for name in sound.keys() - {"format"} for wrong in (None, 7, [7], {"a": 7})]
+    shapes += [sound | {"migrations": []}, sound | {"columns": {}}, sound | {"counters": [[]]}]
+    for text in ["[" * 5000, *map(json.dumps, shapes)]:
+        faults.append((partial(rewritten, path, MANIFEST, lambda data, text=text: text), f"damaged: {MANIFEST}.+$"))
     for make, cause in faults:
         with pytest.raises(SetupError, match=cause):
             restore(make(), replace=True)

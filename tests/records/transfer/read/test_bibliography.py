@@ -63,6 +63,11 @@ def test_strings_that_double_without_end_are_refused():
         read("@string{a = {word}}" + "@string{a = a # a}" * 60)
 
 
+def test_too_many_entries_are_refused_with_the_limit():
+    with pytest.raises(Invalid, match="limit of 2000 entries"):
+        read("".join(f"@misc{{n{number}, title = {{Weirs}}}}\n" for number in range(2001)))
+
+
 @pytest.mark.parametrize(("editor", "count"), [("Lund, Pia", 1), ("Lund, Pia and Vell, Omar", 2)])
 def test_a_paper_takes_its_year_and_venue_from_its_volume(editor, count):
     found = read(f"""@inproceedings{{a, author = {{Omar Vell}}, title = {{Weirs}}, crossref = {{TIDE}}}}
