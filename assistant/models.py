@@ -66,7 +66,7 @@ class Turn(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     conversation = models.CharField(_("conversation"), max_length=32, db_index=True)
     created = models.DateTimeField(_("time"), default=timezone.now, db_index=True)
-    channel = models.CharField(_("asked in"), max_length=10, default="chat")  # or "lab"
+    channel = models.CharField(_("asked in"), max_length=10, default="chat")  # or "page" or "lab"
     lang = models.CharField(_("language"), max_length=12)
     question = models.TextField(_("question"))
     route = models.CharField(_("route"), max_length=10, blank=True)

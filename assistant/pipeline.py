@@ -83,7 +83,7 @@ async def run_turn(trace: Trace, deliver: Send = lambda event: None, job: Job | 
     `job` is a visitor's place in the queue, which they have held since they were admitted.
     """
     asked = trace.inquiry()
-    outbox = Outbox(asked, deliver, trace.events, held_back=trace.channel == "lab")
+    outbox = Outbox(asked, deliver, trace.events, held_back=trace.channel in ("lab", "page"))
     try:
         try:
             closing = await _layers(asked, job, outbox, trace)

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from assistant.web import widget
 from assistant.web.api import api
+from assistant.web.ask import ask
 from assistant.web.lab import lab
 from config.admin_site import password_reset
 from config.web.health import healthz
@@ -19,6 +20,7 @@ urlpatterns = [
     path("admin/password_reset/", include(password_reset.routes())),
     path("admin/", admin.site.urls),
     path("<lang:lang>/search/", search),
+    path("<lang:lang>/ask/", ask),
     path("<lang:lang>/lab/", lab),
     path("", include(pages)),  # last, because a free page may have any name
 ]

@@ -9,19 +9,22 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
-from content.bm25 import MOST_QUERY_WORDS
-from content.models import Chunk, Reader
+from django.core.paginator import Page, Paginator
+
+from content.bm25 import MOST_QUERY_WORDS, query_terms
+from content.models import Chunk, Posting, Reader
 from content.search import fuse, visitor_scope
+from content.snippets import snippet
 from records.models import Translation
 from records.pages.excerpts import teaser
 from records.revision import revision
 from records.superseded import public_original
 from records.text.loose_words import LooseWord, fold, loose_words
-from records.text.markdown_plain import plain
 
-MOST_PAGES = 20
-CHUNKS_A_PAGE = 5  # fetched for each page wanted, since one page may hold several of the best
+PAGE_SIZE = 20
+RANKED_CHUNKS = 100  # how many the index puts in its order
 KEPT_FOLDS = 200_000
 # What a word adds to a chunk's score, before its rarity is counted.
 WHOLE, OPENING, INSIDE = 1.0, 0.8, 0.6
@@ -31,6 +34,7 @@ _kept_fold = lru_cache(maxsize=KEPT_FOLDS)(fold)  # so that an edit folds only t
 @dataclass(frozen=True)
 class _Folded:
     chunk: int
+    record: int
     text: str
 
 
@@ -38,9 +42,10 @@ class _Folded:
 def _folded_chunks(lang: str, at: Hashable) -> list[_Folded]:
     """`at` is the site's revision."""
     chunks = Chunk.objects.filter(translation__in=visitor_scope(lang, at).texts).exclude(reader=Reader.ASSISTANT)
-    rows = chunks.values_list("pk", "embedded_text", "part", "translation__tags")
+    rows = chunks.values_list("pk", "translation__record", "embedded_text", "part", "translation__tags")
     return [
-        _Folded(pk, _kept_fold(" ".join([text, *tags]) if part == "card" else text)) for pk, text, part, tags in rows
+        _Folded(pk, record, _kept_fold(" ".join([text, *tags]) if part == "card" else text))
+        for pk, record, text, part, tags in rows
     ]
 
 
@@ -59,29 +64,34 @@ def _scores(query: str, lang: str, chunks: list[_Folded]) -> dict[int, float]:
     return scores
 
 
-def _snippet(chunk: Chunk) -> str:
-    under_heading = chunk.text.partition("\n")[2] if chunk.part == "card" and not chunk.start else chunk.text
-    return plain(under_heading)
-
-
 def _result(chunk: Chunk) -> tuple[Translation, str]:
     """A superseded translation still finds its page, but the words shown are the original's."""
     if chunk.translation.superseded and (original := public_original(chunk.translation)):
         return original, teaser(original)
-    return chunk.translation, _snippet(chunk)
+    return chunk.translation, snippet(chunk)
 
 
-def find_pages(query: str, lang: str, limit: int = MOST_PAGES) -> list[tuple[Translation, str]]:
-    """Public pages, best first, each with its best passage. It calls no model."""
-    at, most = revision(), limit * CHUNKS_A_PAGE
-    scores = _scores(query, lang, _folded_chunks(lang, at))
-    # The index adds the inflected forms, and its order settles a tie.
-    places = {hit.chunk.pk: n for n, hit in enumerate(fuse(query, lang, visitor_scope(lang, at), None, most))}
-    best = sorted({*scores, *places}, key=lambda pk: (-scores.get(pk, 0), places.get(pk, most), pk))[:most]
+def _best_chunks(query: str, lang: str) -> list[int]:
+    """One for every record that matches, best first."""
+    at = revision()
+    scope, chunks = visitor_scope(lang, at), _folded_chunks(lang, at)
+    scores = _scores(query, lang, chunks)
+    # The index adds the inflected forms, and its order settles a tie. Its ranking stops early, so it cannot count.
+    places = {hit.chunk.pk: n for n, hit in enumerate(fuse(query, lang, scope, None, RANKED_CHUNKS))}
+    postings = Posting.objects.filter(term__in=[term for _, term in query_terms(query, lang)])
+    postings = postings.exclude(reader=Reader.ASSISTANT).order_by("translation_id", "-weight", "chunk_id")
+    matching = {*scores, *places, *postings.distinct("translation_id").values_list("chunk_id", flat=True)}
+    records = {chunk.chunk: chunk.record for chunk in chunks if chunk.chunk in matching}
+    best: dict[int, int] = {}
+    for pk in sorted(records, key=lambda pk: (-scores.get(pk, 0), places.get(pk, RANKED_CHUNKS), pk)):
+        best.setdefault(records[pk], pk)
+    return list(best.values())
+
+
+def find_pages(query: str, lang: str, number: int | str = 1) -> "Page[tuple[Translation, str]]":
+    """One page of the public pages that match, best first, each with its best passage. It calls no model."""
+    page: Page[Any] = Paginator(_best_chunks(query, lang), PAGE_SIZE).get_page(number)
     public = Chunk.objects.filter(translation__in=Translation.objects.public()).select_related("translation__record")
-    chunks = public.defer("vector", "translation__body", "translation__extra").in_bulk(best)
-    pages: dict[int, tuple[Translation, str]] = {}
-    for chunk in (chunks[pk] for pk in best if pk in chunks):
-        if chunk.translation.record_id not in pages:
-            pages[chunk.translation.record_id] = _result(chunk)
-    return list(pages.values())[:limit]
+    chunks = public.defer("vector", "translation__extra").in_bulk(list(page))
+    page.object_list = [_result(chunks[pk]) for pk in page if pk in chunks]
+    return page

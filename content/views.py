@@ -33,14 +33,15 @@ def _marked(snippet: str, query: str, lang: str) -> SafeString:
     return mark_safe("".join(map(mark, _WORD.split(snippet))))
 
 
-@public_page("q")
+@public_page("q", "page")
 def search(request: HttpRequest, lang: str) -> HttpResponse:
     query = storable(request.GET.get("q", "")).strip()
     too_long = len(query) > LONGEST_QUERY
-    found = find_pages(query, lang) if query and not too_long else []
+    found = find_pages(query, lang, request.GET.get("page", 1)) if query and not too_long else None
     context = {
         "query": query,
         "limit": too_long and LONGEST_QUERY,
-        "results": [(text, _marked(snippet, query, text.lang)) for text, snippet in found],
+        "results": [(text, _marked(snippet, query, text.lang)) for text, snippet in found or []],
+        "found": found,
     }
     return render_page(request, PublicSite.load(lang), "site/search.html", context, status=400 if too_long else 200)

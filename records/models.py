@@ -7,6 +7,7 @@ from typing import Any, Self
 from urllib.parse import quote
 
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import HashIndex
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Case, F, Q, Value, When
@@ -214,6 +215,7 @@ class Translation(Importable):
     # The original's digest when this text was last brought in line with it. Another digest means "outdated".
     original_digest = models.CharField(max_length=64, blank=True, editable=False)
     superseded = models.BooleanField(default=False, db_default=False, editable=False)  # see records/superseded.py
+    feed_id = models.TextField(blank=True, editable=False, default="", db_default="")  # see records/feed_ids.py
     updated = models.DateTimeField(auto_now=True)
 
     objects = TranslationQuerySet.as_manager()
@@ -222,7 +224,10 @@ class Translation(Importable):
         verbose_name = _("translation")
         verbose_name_plural = _("translations")
         constraints = [models.UniqueConstraint(fields=["record", "lang"], name="one_text_a_language")]
-        indexes = [models.Index(fields=["publish_at"], condition=Q(publish_at__isnull=False), name="scheduled_texts")]
+        indexes = [
+            models.Index(fields=["publish_at"], condition=Q(publish_at__isnull=False), name="scheduled_texts"),
+            HashIndex(fields=["feed_id"], name="texts_by_feed_id"),
+        ]
 
     def __str__(self) -> str:
         return self.heading

@@ -44,5 +44,5 @@ LISTS = {kind: folder for kind, folder in DOCUMENT_FOLDERS.items() if kind != Ki
 WAITING_KINDS = (Kind.CASE_STUDY, Kind.ARTICLE, Kind.SERVICE, Kind.NEWS, Kind.PAGE)
 CV_KINDS = [kind for kind in Kind if kind not in FOLDERS and kind not in (Kind.PROFILE, Kind.ANSWER)]
 QUESTIONS = "questions"
-RESERVED_SLUGS = ("search", "lab")  # a free page stands at /<lang>/<slug>/, as these do
+RESERVED_SLUGS = ("search", "ask", "lab")  # a free page stands at /<lang>/<slug>/, as these do
 OCCUPATIONS = (Kind.WORK, Kind.EDUCATION, Kind.VOLUNTEER)

@@ -1,10 +1,11 @@
-"""A changed slug leaves a redirect behind, and a changed original marks its translations as behind."""
+"""A changed slug leaves a redirect behind, a changed original marks its translations, and a text gets a feed id."""
 
 from typing import Any
 
 from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 
+from records.feed_ids import settled_id
 from records.models import DOCUMENT_FOLDERS, FormerSlug, Kind, MenuItem, Record, Translation
 from records.superseded import mark_superseded
 
@@ -17,6 +18,11 @@ def remember_former_slug(instance: object, **_: Any) -> None:
             FormerSlug.objects.update_or_create(kind=stored[0], slug=stored[1], defaults={"record_id": instance.pk})
             if stored[0] == Kind.PAGE and not MenuItem.objects.filter(target=f"{instance.slug}/").exists():
                 MenuItem.objects.filter(target=f"{stored[1]}/").update(target=f"{instance.slug}/")
+
+
+@receiver(pre_save, sender=Translation)
+def give_feed_id(instance: Translation, **_: Any) -> None:
+    instance.feed_id = settled_id(instance)
 
 
 @receiver(post_save)

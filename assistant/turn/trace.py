@@ -39,7 +39,7 @@ class Trace:
     site: SiteState
     history: tuple[Exchange, ...] = ()
     conversation: str = field(default_factory=new_conversation)
-    channel: str = ""  # "chat" or "lab"; a turn with none is not logged
+    channel: str = ""  # "chat", "page" or "lab"; a turn with none is not logged
     page: str = ""
     id: uuid.UUID = field(default_factory=uuid.uuid4)
     began: float = field(default_factory=time.monotonic)

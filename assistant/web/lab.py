@@ -12,18 +12,17 @@ from assistant.answering.explanation import explanation
 from assistant.evidence.retrieval import Scored
 from assistant.gate import Blocked, Doubted, Passed
 from assistant.gate.verdicts import shown_of
-from assistant.questions.limits import MAX_QUESTION
 from assistant.turn import thread_pools
 from assistant.turn.quoted_blocks import blocks
 from assistant.turn.site_state import site_state
 from assistant.turn.trace import Trace
-from assistant.web.admission import Rejection, admit, answer
+from assistant.web.admission import Rejection
 from assistant.web.choice_tables import choice_tables, figure
+from assistant.web.drawn_reply import drawn_reply
+from assistant.web.posted_question import form_page, typed, whole_turn
 from config.postgres.schema_and_locks import release
 from records.pages.interface_text import wording
-from records.pages.layout import PublicSite, kept_for_back, render_page
-from records.text.dates import local_digits
-from records.text.words import storable
+from records.pages.layout import kept_for_back
 
 
 @dataclass(frozen=True)
@@ -104,16 +103,14 @@ def _report(trace: Trace, lang: str) -> dict[str, Any]:
         "threshold": f"{trace.retrieval.threshold:.1%}" if trace.retrieval else "",
         "sources": [(at, p.source, blocks(p, (0, len(p.source.text)))) for at, p in trace.telling.items()],
         "verdicts": list(_verdicts(trace, lang)),
-        "events": trace.events,
+        "reply": drawn_reply(trace.events, lang),
     }
 
 
-def _page(request: HttpRequest, lang: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+def _page(request: HttpRequest, lang: str, context: dict[str, Any], problem: Rejection | None = None) -> HttpResponse:
     words = wording(lang)["lab"]
     examples = [*site_state().suggested(lang)[:2], words["example_terms"], words["example_unknown"]]
-    return render_page(
-        request, PublicSite.load(lang), "chat/lab.html", {"examples": examples, **context}, status=status
-    )
+    return form_page(request, lang, "chat/lab.html", {"examples": examples, **context}, problem)
 
 
 def _is_open() -> bool:
@@ -127,20 +124,11 @@ def _is_open() -> bool:
 async def lab(request: HttpRequest, lang: str) -> HttpResponse:
     if not await sync_to_async(_is_open)():
         raise Http404
-    question = storable(request.POST.get("question", "")).strip()
+    question = typed(request.POST.get("question", ""))
     context: dict[str, Any] = {"question": question}
     if not question:
         return await sync_to_async(_page)(request, lang, context)
-    if len(question) > MAX_QUESTION:
-        context["problem"] = wording(lang)["site"]["too_long"].format(count=local_digits(str(MAX_QUESTION), lang))
-        return await thread_pools.query(_page, request, lang, context, 422)
-    admitted = await admit(request, question, lang, channel="lab")
-    if isinstance(admitted, Rejection):
-        response = await thread_pools.query(
-            _page, request, lang, context | {"problem": admitted.detail}, admitted.status
-        )
-        if admitted.retry_after:
-            response["Retry-After"] = admitted.retry_after
-        return response
-    trace = await answer(admitted)
-    return await thread_pools.query(_page, request, lang, context | {"report": _report(trace, lang)})
+    result = await whole_turn(request, question, lang, "lab")
+    if isinstance(result, Rejection):
+        return await thread_pools.query(_page, request, lang, context, result)
+    return await thread_pools.query(_page, request, lang, context | {"report": _report(result, lang)})

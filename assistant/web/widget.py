@@ -2,8 +2,10 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import regex
+from bs4 import BeautifulSoup, Comment, PageElement, Tag
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -28,6 +30,15 @@ def _static(name: str) -> str:
 def _for_shadow_root(css: str) -> str:
     css = regex.sub(r"(?<![\w.-])(-?[\d.]++)rem\b", lambda size: f"{float(size[1]) * REM:g}px", css)
     return regex.sub(r":root\b|^html(?= \{)", ".widget", css, flags=regex.M)
+
+
+def _tree(node: PageElement) -> str | list[Any]:
+    """Text, or [tag, attributes, *children], which the script builds without parsing any markup."""
+    if not isinstance(node, Tag):
+        return "" if isinstance(node, Comment) else str(node)
+    attributes = {"viewBox" if name == "viewbox" else name: value for name, value in node.attrs.items()}
+    attributes.pop("xmlns", None)
+    return [node.name, attributes, *map(_tree, node.children)]
 
 
 @public_page()
@@ -57,7 +68,15 @@ def panel(request: HttpRequest, lang: str) -> HttpResponse:
     dialog = render_to_string("chat/dialog.html", {"assistant": assistant, "lang": lang, "t": wording(lang)})
     # A browser takes no icon from a file of another origin, so they come along.
     markup = f"<div hidden>{_static('site/icons.svg')}</div>{dialog.replace(static('site/icons.svg'), '')}"
+    elements = [
+        _tree(node)
+        for node in BeautifulSoup(markup, "html.parser", multi_valued_attributes=None).find_all(recursive=False)
+    ]
     styles = [_static("site/base.css"), _static("chat/chat.css"), chosen_styles(PublicSite.load(lang).look)]
     return JsonResponse(
-        {"markup": markup, "styles": _for_shadow_root("\n".join(styles)), "settings": assistant.script | {"icons": ""}}
+        {
+            "elements": elements,
+            "styles": _for_shadow_root("\n".join(styles)),
+            "settings": assistant.script | {"icons": ""},
+        }
     )

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.cache import cache_control
 
+from records.feed_ids import FEED_KINDS, complete_paths, first_id
 from records.languages import FALLBACK
 from records.models import Kind, Look, Record, Translation
 from records.pages.layout import PublicSite, absolute, readable
@@ -34,15 +35,23 @@ def _published(text: Translation) -> datetime:
     return datetime.combine(day, time(12), UTC) if day else text.publish_at or text.updated
 
 
+def _id(request: HttpRequest, text: Translation) -> str:
+    return absolute(request, text.feed_id) if text.feed_id.startswith("/") else text.feed_id or first_id(text)
+
+
 @public_page()
 def feed(request: HttpRequest, lang: str) -> HttpResponse:
-    texts = readable(lang, Kind.ARTICLE, Kind.CASE_STUDY, Kind.NEWS).filter(origin="")
+    complete_paths()
+    texts = readable(lang, *FEED_KINDS).filter(origin="")
     texts = texts.order_by("-record__date", *texts.query.order_by)[:FEED_LENGTH]
     context = {
         "site": PublicSite.load(lang),
         "home": absolute(request, f"/{lang}/"),
         "updated": max((text.updated for text in texts), default=timezone.now()),
-        "entries": [(text, absolute(request, text.record.path(text.lang)), _published(text)) for text in texts],
+        "entries": [
+            (text, _id(request, text), absolute(request, text.record.path(text.lang)), _published(text))
+            for text in texts
+        ],
     }
     return _xml("site/feed.xml", context, "application/atom+xml")
 
@@ -68,7 +77,7 @@ def sitemap(request: HttpRequest) -> HttpResponse:
 
 @public_page()
 def robots(request: HttpRequest) -> HttpResponse:
-    rules = [f"Disallow: {path}" for path in ("/admin/", "/api/", "/*/search/?")]
+    rules = [f"Disallow: {path}" for path in ("/admin/", "/api/", "/*/search/?", "/*/ask/?")]
     lines = ["User-agent: *", *rules, "", f"Sitemap: {absolute(request, '/sitemap.xml')}", ""]
     return HttpResponse("\n".join(lines), content_type="text/plain; charset=utf-8")
 

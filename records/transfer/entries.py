@@ -130,6 +130,7 @@ def read_text(fields: Fields, lang: str, names: Names) -> Text:
         (text.own, "draft", ["draft", "isDraft"], field_parsers.flag),
         (text.own, "publish_at", ["publish_at"], field_parsers.moment),
         (text.own, "origin", ["published_at_address"], field_parsers.url),
+        (text.own, "feed_id", ["feed_id"], field_parsers.text),
         (text.own, "anchors", ["anchors"], field_parsers.anchors),
         (text.shared, "excluded", ["excluded"], field_parsers.flag),
         (text.own, "follows", ["follows_original"], field_parsers.flag),

@@ -2,6 +2,7 @@
 
 import { fitToText } from "../site/fields.js";
 import { recall, remember } from "../site/memory.js";
+import { followHistory, onChatEntry } from "./back.js";
 import { place } from "./place.js";
 import { begin, eventsOf, Refusal, sendVote } from "./stream.js";
 import { directionOf, settings, TurnView } from "./transcript.js";
@@ -24,6 +25,8 @@ let leaving = false;
 let following = true; // until the reader scrolls for themselves
 let opener = launcher;
 
+const covers = () => panel.matches(":modal");
+const settleHistory = followHistory({ covers, open, close });
 const save = () => remember("chat", chat);
 // On a phone, a keyboard that nobody asked for would cover the answer or the suggestions.
 const focus = () => (beside.matches ? input : scroller).focus();
@@ -122,6 +125,14 @@ export function open() {
   chat.open = true;
   fit();
   save();
+  settleHistory();
+}
+
+// A dialog that is taken out of the document stops being modal, and forgets how far it was scrolled.
+export function reattached() {
+  if (panel.open && !beside.matches) panel.close();
+  if (onChatEntry()) open();
+  follow();
 }
 
 function close() {
@@ -152,9 +163,10 @@ function restore() {
   }
   showControls();
   // Set, not shown: that would take the focus from the page that the reader has just opened.
-  if (panel.matches(":modal")) panel.close();
+  if (covers()) panel.close();
   panel.open = Boolean(chat.open && beside.matches);
   fit();
+  if (onChatEntry()) open(); // reloaded while it covered the page
 }
 
 form.addEventListener("submit", (event) => {
@@ -195,9 +207,21 @@ panel.addEventListener("keydown", (event) => {
 panel.addEventListener("close", () => {
   chat.open = panel.open;
   save();
+  settleHistory();
 });
-panel.addEventListener("click", (event) => {
-  if (event.target.closest("a") && !beside.matches) panel.close();
+panel.addEventListener("click", async (event) => {
+  const link = event.target.closest("a");
+  const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+  if (!link || !panel.open || elsewhere || !(covers() || place.hidesText())) return;
+  panel.close();
+  chat.open = false;
+  save(); // the page may be gone before the dialog's event comes
+  if (!onChatEntry() || !link.protocol.startsWith("http")) return;
+  // The chat's entry goes first, or it would stay between this page and the next.
+  event.preventDefault();
+  event.stopPropagation();
+  await settleHistory();
+  link.click();
 });
 for (const type of ["wheel", "touchmove", "pointerdown", "keydown"]) {
   scroller.addEventListener(type, () => (following = false), { passive: true });

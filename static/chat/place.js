@@ -5,4 +5,5 @@ export const place = {
   server: "", // the origin that a path belongs to, if it is not the page's
   dir: document.dir,
   settings: null,
+  hidesText: () => false, // whether the panel, though it stands beside the page, lies over its text
 };

@@ -87,6 +87,12 @@ languages.addEventListener("keydown", (event) => {
   languages.firstElementChild.focus();
 });
 
+addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("main details:not([open])");
+  folded.forEach((details) => (details.open = true));
+  addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)), { once: true });
+});
+
 const printButton = document.querySelector("[data-print]");
 printButton?.removeAttribute("hidden");
 printButton?.addEventListener("click", () => print());

@@ -7,9 +7,9 @@
   <link href="{{ home }}"/>
   <link rel="self" href="{{ home }}feed.xml"/>
   <updated>{{ updated.isoformat }}</updated>
-  {% for text, url, published in entries %}
+  {% for text, id, url, published in entries %}
   <entry xml:lang="{{ text.lang }}" xml:base="{{ url }}">
-    <id>{{ url }}</id>
+    <id>{{ id }}</id>
     <title>{{ text.heading }}</title>
     <link href="{{ url }}"/>
     <published>{{ published.isoformat }}</published>

@@ -153,7 +153,7 @@ def test_persian_on_a_phone_with_an_input_method_and_the_keyboard_open(new_page,
 def test_quote_mode_has_no_dead_ends(page, demo, serve):
     url = serve(CHAT_RATE_LIMITS="4/hour", ENTAILMENT_MODEL="off")
     page.goto(f"{url}/en/")
-    page.locator(".ask-card").get_by_role("link", name="What is the current role?").click()
+    page.locator(".ask-card").get_by_role("button", name="What is the current role?").click()
     quote = page.locator(".quote").first
     expect(quote).to_contain_text(re.compile("Tavrandi Data Studio.*Quoted from the site", re.S))
     fonts = [part.evaluate("e => getComputedStyle(e).fontFamily") for part in (quote.locator("blockquote"), quote)]

@@ -8,6 +8,7 @@ from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 import pytest
+from marionette_driver import By, keys
 from playwright.sync_api import expect
 
 from assistant.models import Turn
@@ -17,11 +18,13 @@ from records.transfer import import_site
 from tests.records.transfer.generated.real_generators import build
 from tests.records.transfer.sites import page as markdown
 from tests.records.transfer.sites import read_files, write_files, zipped
+from tests.web import wait_for
 from tests.web_servers import served
 
 LAYOUT = """<!doctype html><html lang="LANG" dir="DIR"><meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src SERVER; connect-src SERVER">
+<meta http-equiv="Content-Security-Policy" content="require-trusted-types-for 'script'; trusted-types 'none'">
 <meta name="author" content="Omar Vell"><title>TITLE</title><link rel="stylesheet" href="/site.css">
 <nav><a href="/shed/">Menu</a></nav><main><h1>TITLE</h1>CONTENT<button>Theirs</button></main>
 <script src="SERVER/widget.js" defer OPTIONS></script>"""
@@ -131,6 +134,8 @@ def test_by_keyboard_on_a_jekyll_site(published, page, violations, hosts):
     link.click()
     expect(page.locator("h1")).to_have_text("Ebb")
     expect(page.locator(".chat .question")).to_have_text("When is the harbour gauge read?")
+    text = page.get_by_role("main").bounding_box()
+    assert text["x"] + text["width"] <= page.locator(".chat").bounding_box()["x"]
     page.locator(".chat textarea").fill("summarise this page")
     page.keyboard.press("Enter")
     expect(page.locator(".turn").last).to_contain_text("Ebb")
@@ -154,6 +159,9 @@ def test_right_to_left_and_dark_on_a_phone_on_a_hugo_site(published, new_page):
     page.locator(".chat textarea").fill("درِ انبار چه رنگی است؟")
     page.locator("[data-send]").tap()
     expect(page.locator(".quote").first).to_contain_text("سبز")
+    page.go_back()
+    expect(panel).to_be_hidden()
+    assert page.url == f"{origin}/posts/ebb/"
 
 
 def test_another_origin_and_a_wrong_token_are_refused(published, page, hosts):
@@ -163,3 +171,45 @@ def test_another_origin_and_a_wrong_token_are_refused(published, page, hosts):
     with pytest.raises(HTTPError) as refusal:
         urlopen(Request(f"{hosts[0]}/api/site", b"x" * 1000, {"Authorization": "Bearer wrong"}))
     assert refusal.value.code == 401
+
+
+# As a router does: the copy holds an empty twin of the widget's element.
+SWAPS = ["document.body.replaceWith(document.body.cloneNode(true))", "document.body.replaceChildren('Another page')"]
+
+
+def test_it_stays_once_when_the_page_swaps_its_body(published, page):
+    page.goto(f"{published('jekyll', jekyll_site)}/shed/")
+    for swap in SWAPS:
+        page.evaluate(swap)
+        page.locator(".chat-launcher").click()
+        page.locator(".chat textarea").fill("Half a quest")
+        page.evaluate(swap)
+        expect(page.locator("vouchfolio-chat")).to_have_count(1)
+        expect(page.locator(".chat textarea")).to_have_value("Half a quest")
+        page.locator("[data-close]").click()
+        expect(page.locator("html")).to_have_css("margin-right", "0px")
+
+
+def test_in_firefox_it_answers_survives_a_swap_and_closes_on_back(published, firefox):
+    def find(selector):
+        script = "return document.querySelector('vouchfolio-chat')?.shadowRoot?.querySelector(arguments[0])"
+        return firefox.execute_script(script, [selector])
+
+    origin = published("jekyll", jekyll_site)
+    firefox.navigate(f"{origin}/shed/")
+    wait_for(lambda: find(".chat-launcher")).click()
+    wait_for(lambda: find(".chat[open] textarea")).send_keys("When is the harbour gauge read?", keys.Keys.ENTER)
+    wait_for(lambda: find(".actions"), 60)
+    firefox.execute_script(SWAPS[0])
+    wait_for(lambda: find(".quote figcaption a")).click()
+    wait_for(lambda: "/posts/ebb/" in firefox.get_url())
+    panel, text = wait_for(lambda: find(".chat[open]")).rect, firefox.find_element(By.TAG_NAME, "main").rect
+    assert text["x"] + text["width"] <= panel["x"]
+    try:
+        firefox.set_window_rect(width=500, height=800)
+        wait_for(lambda: find(".chat:modal"))
+        firefox.execute_script("history.back()")
+        wait_for(lambda: not find(".chat[open]"))
+        assert "/posts/ebb/" in firefox.get_url()
+    finally:
+        firefox.set_window_rect(width=1280, height=800)

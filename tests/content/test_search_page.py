@@ -73,7 +73,7 @@ def test_a_whole_word_comes_first_and_short_words_and_numbers_match_only_whole(w
     ):
         write(title=title)
     assert [text.title for text, _ in find_pages("system", "en")] == ["System", "Systemwide", "Microsystem"]
-    assert [find_pages(query, "en") for query in ("go", "c", "4200", "rate")] == [[], [], [], []]
+    assert [list(find_pages(query, "en")) for query in ("go", "c", "4200", "rate")] == [[], [], [], []]
 
 
 def test_the_looser_search_follows_edits_and_shows_nothing_hidden(write):
@@ -82,6 +82,25 @@ def test_the_looser_search_follows_edits_and_shows_nothing_hidden(write):
     assert [found for found, _ in find_pages("postgr", "en")] == [text]
     text.title = "Kubernetes"
     text.save()
-    assert (find_pages("postgr", "en"), len(find_pages("kube", "en"))) == ([], 1)
+    assert (list(find_pages("postgr", "en")), len(find_pages("kube", "en"))) == ([], 1)
     Translation.objects.update(draft=True)
-    assert find_pages("kube", "en") == []
+    assert list(find_pages("kube", "en")) == []
+
+
+def test_every_match_is_counted_and_has_a_place_on_some_page(visit, write):
+    write(title="Long", body="\n\n".join(f"## Part {n}\n\nThe ferries run on day {n}." for n in range(110)))
+    for number in range(25):
+        write(title=f"Note {number}", body="Among many other things of small note, the ferries were late.")
+    first, second = (visit(f"/en/search/?q=ferry&page={number}") for number in (1, 2))
+    titles = [[heading.text for heading in page.all("h2") if heading["class"] == "title"] for page in (first, second)]
+    assert "Results: 26" in first.main and "Results: 26" in second.main
+    assert (len(titles[0]), len(titles[1]), len({*titles[0], *titles[1]})) == (20, 6, 26)
+    assert first.one("a", rel="next")["href"] == "?q=ferry&page=2"
+    assert all("Results: 26" in visit(f"/en/search/?q=ferry&page={odd}").main for odd in ("9", "x", "-1"))
+
+
+def test_a_snippet_shows_code_and_tables_as_a_reader_sees_them(write):
+    code = "```python\ndef __init__(self, *a, **b): <T>\n```"
+    write(body=f"Moor the *boat. Then* rest.\n\n{code}\n\n| Tide | Hour |\n| --- | --- |\n| **Ebb** | 6 |\n\nDone.")
+    [(_, snippet)] = find_pages("moor", "en")
+    assert snippet == "Moor the boat. Then rest. def __init__(self, *a, **b): <T> Tide · Hour Ebb · 6 Done."

@@ -102,6 +102,7 @@ class Export:
             SHOW_BRACES: bool(template_tags(text.body)),
             "published_at_address": text.origin,
             "anchors": _in_order(text.anchors),
+            "feed_id": text.feed_id,
             "weight": record.is_document and record.position,
             "former_slugs": sorted(
                 old.slug for old in record.former_slugs.all() if old.kind == record.kind and old.slug != record.slug

@@ -64,14 +64,14 @@ def test_a_job_loses_only_what_names_its_employer(write):
 
 def test_a_page_loses_sentences_headings_and_rows_and_the_search_page_keeps_them(write):
     text = write(title="Ferries", body=BODY, tags=["boats", "Tidewright"])
-    found = find_pages("Tidewright", "en"), find_pages("crews", "en")
+    found = [list(find_pages(word, "en")) for word in ("Tidewright", "crews")]
     listing("Tidewright", "Norr Harbour")
     assert [words for words in ("tidewr", "idewright", "norr", "risoy") if words in indexed()] == []
     kept = ("ran late", "delays fell", "crews liked", "fuel was saved", "winter came", "spring came", "vestmark")
     assert [words for words in kept if words not in indexed()] == []
     assert all(BODY[one.start :].startswith(one.text) for one in Chunk.objects.filter(part="body"))
     assert Chunk.objects.for_assistant().get(text__contains="Vestmark").header == "| Port | Client |"
-    assert found[0][0][0] == text and (find_pages("Tidewright", "en"), find_pages("crews", "en")) == found
+    assert found[0][0][0] == text and [list(find_pages(word, "en")) for word in ("Tidewright", "crews")] == found
 
 
 @pytest.mark.parametrize(

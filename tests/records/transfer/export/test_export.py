@@ -51,7 +51,9 @@ def test_unknown_fields_come_back(load, move):
     )
     files = move()
     assert json.loads(files["resume.json"]) == resume
-    assert files["articles/a.md"] == b'---\ntitle: A\nedited: "2020-01-02"\nscore: "0.5"\n---\nText.\n'
+    given = text(kind="article").feed_id
+    written = f'---\ntitle: A\nfeed_id: "{given}"\nedited: "2020-01-02"\nscore: "0.5"\n---\nText.\n'
+    assert files["articles/a.md"] == written.encode()
 
 
 def test_a_cleared_summary_stays_cleared(load, move):
