@@ -39,6 +39,7 @@ class LanguageControls(models.Model):
     lang = models.CharField(_("language"), max_length=12, choices=language_choices, unique=True)
     name_spellings = models.TextField(_("other spellings of your name"), blank=True)
     suggested_questions = models.TextField(_("suggested questions"), blank=True)
+    refused_questions = ArrayField(models.TextField(), default=list, db_default=[], editable=False)  # of those
 
     class Meta:
         verbose_name = verbose_name_plural = _("wording by language")

@@ -1,8 +1,10 @@
 """Load what the first question would otherwise wait for."""
 
 import logging
+from contextlib import suppress
 
 from django.conf import settings
+from django.db import DatabaseError
 
 from assistant import questions
 from assistant.evidence.entailing import judgement
@@ -10,7 +12,9 @@ from assistant.evidence.retrieval import logits
 from assistant.gate import Rules, check
 from assistant.llm import client
 from assistant.sources import Source
+from assistant.turn.suggestions import mark_refused
 from config.errors import SetupError
+from config.postgres.schema_and_locks import release
 
 logger = logging.getLogger("assistant.warmth")  # the name that log filters know
 
@@ -25,5 +29,9 @@ def warm_up() -> None:
         if settings.CHAT_MODEL:
             client.warm_up()
             check("This is a site [1].", [Source("This is a site.")], Rules("en", support=False))
+        with suppress(DatabaseError):  # the site starts without its database too
+            mark_refused()
     except SetupError as error:
         logger.warning("Starting without a local model: %s", error)
+    finally:
+        release()

@@ -15,7 +15,18 @@ from tests import bootstrap  # a scratch home, and none of the owner's settings
 def main() -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     django.setup()
-    from benchmarks import crowd, cv_row, demo_rows, hostile, live_rows, outage, real_model, scale, turns
+    from benchmarks import (
+        crowd,
+        cv_row,
+        demo_rows,
+        hostile,
+        live_rows,
+        outage,
+        real_model,
+        repeated_pages,
+        scale,
+        turns,
+    )
 
     rows = {
         "start": demo_rows.start,
@@ -31,7 +42,7 @@ def main() -> int:
         "memory": demo_rows.memory,
         "streams": demo_rows.streams,
         "crowd": crowd.crowd,
-        "repeated-page": crowd.repeated_page,
+        "repeated-page": repeated_pages.repeated_pages,
         "pages": scale.pages,
         "search": scale.searches,
         "hostile-text": hostile.hostile_text,

@@ -17,13 +17,12 @@ from records.languages import language
 
 ARTICLES = 500
 VISITORS, ARRIVAL_SECONDS = 300, 5
-PAGE_SECONDS, ANSWER_SECONDS, BUSY_SECONDS = 1, 15, 1
-REPEATS = 300
+PAGE_SECONDS, ANSWER_SECONDS, BUSY_SECONDS = 0.5, 12, 0.5
 BROWSER = {"Accept-Encoding": "gzip"}
 SUGGESTED = ("current", "projects", "services", "writing")
 
 
-def _site() -> AbstractContextManager[Stack]:
+def large_site() -> AbstractContextManager[Stack]:
     folder = shutil.copytree(DEMO, folders.home() / "large-site", dirs_exist_ok=True)
     return running("large", corpus.write_site(folder, corpus.paragraphs(ARTICLES)))
 
@@ -72,21 +71,5 @@ def rush(stack: Stack) -> Iterator[Figure]:
 
 def crowd() -> Iterator[Figure]:
     """On a server that has just started, so that nothing is cached."""
-    with _site() as stack:
+    with large_site() as stack:
         yield from rush(stack)
-
-
-def repeat(stack: Stack) -> Figure:
-    paths = ("/healthz", "/en/", "/en/cv/", "/en/articles/", "/en/articles/notes-0/", "/en/feed.xml", "/sitemap.xml")
-    rounds = [[stack.request(path, BROWSER) for path in paths] for _ in range(REPEATS)]
-    if failed := [status for replies in rounds for status, _ in replies if status != 200]:
-        raise RuntimeError(f"A page gave {failed[0]}")
-    health, *pages = (median(seconds for _, seconds in replies) for replies in zip(*rounds, strict=True))
-    ratio = max(pages) / health
-    ours = f"{ratio:.2f}: {ms(max(pages))} for the slowest of {len(pages)} pages, and {ms(health)}"
-    return Figure("A repeated page, over `/healthz`", ours, "", "1.5", ratio <= 1.5)
-
-
-def repeated_page() -> Iterator[Figure]:
-    with _site() as stack:
-        yield repeat(stack)

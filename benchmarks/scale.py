@@ -59,7 +59,7 @@ def _measure(library: Library) -> dict[str, float]:
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")  # as autovacuum would, a minute later
     build = _median_seconds([partial(build_vector_index, library.space)])
-    scope = assistant_scope("en", revision())
+    scope = assistant_scope(revision(), "en")
     asked = [(library.space, vector) for vector in library.vectors(QUESTIONS)]
     words = [" ".join(wording) for wording in library.wordings(QUESTIONS, 4)]
     dense = [partial(fuse, "", "en", scope, embedded, EACH_LIST) for embedded in asked]

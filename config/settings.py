@@ -11,8 +11,7 @@ from csp.constants import NONE, SELF
 from config import folders, server_urls
 from config.environment import amount, listed, one_of, parsed, secret_key, switch, text, whole
 from config.errors import SetupError
-from config.web import shelves
-from config.web.cross_origin import origin_of
+from config.web.cross_origin import WIDGET_PATHS, origin_of
 from content.local_models.model_cache import ENTAILER, RERANKER
 from records.languages import languages
 
@@ -157,10 +156,12 @@ INSTALLED_APPS = [
     "reversion",
 ]
 MIDDLEWARE = [
-    "config.web.cross_origin.allow_widgets",
+    "config.web.cross_origin.refuse_other_origins",
+    "corsheaders.middleware.CorsMiddleware",
     "config.web.database_outage.unavailable",
+    "records.pages.page_cache.serve_kept_pages",
+    "config.web.body_limit.refuse_large_bodies",
     "django.middleware.security.SecurityMiddleware",
-    "config.web.static_files.serve_static",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -173,6 +174,9 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
     "config.web.connection_release.release_after_view",
 ]
+CORS_ALLOWED_ORIGINS, CORS_URLS_REGEX = WIDGET_ORIGINS, WIDGET_PATHS
+CORS_ALLOW_METHODS, CORS_ALLOW_HEADERS = ["GET", "POST"], ["content-type"]
+CORS_EXPOSE_HEADERS = ["X-Conversation", "Retry-After"]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -193,12 +197,6 @@ STATICFILES_DIRS = [folders.PROJECT / "static"]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "config.web.static_files.HashedStorage"},
-}
-_IN_MEMORY = "django.core.cache.backends.locmem.LocMemCache"
-CACHES = {
-    "default": {"BACKEND": _IN_MEMORY},
-    # With DEBUG, an edited template shows at once.
-    **shelves.configuration("django.core.cache.backends.dummy.DummyCache" if DEBUG else _IN_MEMORY),
 }
 MEDIA_URL = "/media/"
 MEDIA_ROOT = folders.home() / "uploads"

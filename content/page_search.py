@@ -20,6 +20,7 @@ from content.snippets import snippet
 from records.models import Translation
 from records.pages.excerpts import teaser
 from records.revision import revision
+from records.revision_cache import per_revision
 from records.superseded import public_original
 from records.text.loose_words import LooseWord, fold, loose_words
 
@@ -38,10 +39,10 @@ class _Folded:
     text: str
 
 
-@lru_cache(maxsize=16)
-def _folded_chunks(lang: str, at: Hashable) -> list[_Folded]:
+@per_revision(revisions=1)
+def _folded_chunks(at: Hashable, lang: str) -> list[_Folded]:
     """`at` is the site's revision."""
-    chunks = Chunk.objects.filter(translation__in=visitor_scope(lang, at).texts).exclude(reader=Reader.ASSISTANT)
+    chunks = Chunk.objects.filter(translation__in=visitor_scope(at, lang).texts).exclude(reader=Reader.ASSISTANT)
     rows = chunks.values_list("pk", "translation__record", "embedded_text", "part", "translation__tags")
     return [
         _Folded(pk, record, _kept_fold(" ".join([text, *tags]) if part == "card" else text))
@@ -74,7 +75,7 @@ def _result(chunk: Chunk) -> tuple[Translation, str]:
 def _best_chunks(query: str, lang: str) -> list[int]:
     """One for every record that matches, best first."""
     at = revision()
-    scope, chunks = visitor_scope(lang, at), _folded_chunks(lang, at)
+    scope, chunks = visitor_scope(at, lang), _folded_chunks(at, lang)
     scores = _scores(query, lang, chunks)
     # The index adds the inflected forms, and its order settles a tie. Its ranking stops early, so it cannot count.
     places = {hit.chunk.pk: n for n, hit in enumerate(fuse(query, lang, scope, None, RANKED_CHUNKS))}

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from content.models import Chunk, Reader, Space
 from content.redaction import as_redacted
 from content.vectors.hnsw import APPROXIMATE_FROM, MOST_INDEXED_DIMENSIONS
 from records.models import Kind, Translation, TranslationQuerySet
+from records.revision_cache import per_revision
 
 RRF_K = 60  # reciprocal rank fusion gives a row 1 / (RRF_K + its place) for each list that it is in
 EACH_LIST = 40  # rows that each kind of search gives to the fusion
@@ -101,14 +101,14 @@ def _scope(allowed: TranslationQuerySet, lang: str, for_assistant: bool = True) 
     return Scope(tuple(text["pk"] for text in chosen), sum(text["size"] for text in chosen), for_assistant)
 
 
-@lru_cache(maxsize=32)
-def assistant_scope(lang: str, at: Hashable) -> Scope:
+@per_revision()
+def assistant_scope(at: Hashable, lang: str) -> Scope:
     """`at` is the site's revision. An owner's answer is matched by its question, never by a look-alike passage."""
     return _scope(Translation.objects.for_assistant().exclude(record__kind=Kind.ANSWER), lang)
 
 
-@lru_cache(maxsize=32)
-def visitor_scope(lang: str, at: Hashable) -> Scope:
+@per_revision()
+def visitor_scope(at: Hashable, lang: str) -> Scope:
     return _scope(Translation.objects.public(), lang, for_assistant=False)
 
 

@@ -1,6 +1,5 @@
 """Where the owner answers a question in their own words, and learns whether the assistant will ever quote it."""
 
-from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -20,15 +19,16 @@ from records.admin.forms import RecordForm
 from records.admin.record_admin import RecordAdmin
 from records.languages import language, languages
 from records.models import Answer, Kind, Record, Translation
+from records.revision_cache import per_revision
 
 
-@lru_cache(maxsize=1024)
-def _refusal(question: str, lang: str, site: SiteState) -> str | None:
+@per_revision(most=1024)
+def _refusal(site: SiteState, question: str, lang: str) -> str | None:
     return read(question, lang, (), site.context, bool(settings.LOCAL_MODELS)).refusal
 
 
 def _obstacle(text: Translation, site: SiteState) -> str:
-    if refusal := _refusal(text.title, text.lang, site):
+    if refusal := _refusal(site, text.title, text.lang):
         return gettext(
             "The assistant refuses this question (%s) before it looks for an answer, so it will never quote yours."
             " Visitors can still read it on the questions page."

@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from assistant import calibration
-from assistant.admin import answered_since, charts, labels, question_groups
+from assistant.admin import charts, labels, question_groups
 from assistant.admin.explanations import unchecked
 from assistant.limits import budget
 from assistant.models import Charge, Controls, Turn
@@ -26,7 +26,6 @@ from content.vectors.pending import pending_count
 
 DAYS = 30
 BINS = 20
-PATIENCE = 0.3  # seconds for trying the inbox's questions again, before they are counted
 
 
 def _switched_on() -> bool:
@@ -36,7 +35,6 @@ def _switched_on() -> bool:
 def switch_panel(request: HttpRequest) -> Panel | None:
     if not request.user.has_perms(["assistant.change_controls", "assistant.view_turn"]):
         return None
-    answered_since.clear_answered(PATIENCE)
     waiting = question_groups.open_turns().count()
     data = {"enabled": _switched_on(), "model": settings.CHAT_MODEL, "waiting": waiting, "unchecked": unchecked()}
     return Panel("admin/assistant/panels/switch.html", 20, data)

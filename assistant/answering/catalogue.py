@@ -9,11 +9,11 @@ from django.db.models import Q
 
 from assistant.evidence.passages import Passage, card_passages, chunk_passage
 from assistant.turn.site_state import SiteState
-from config.postgres.built_once import built_once
 from content.models import Chunk, Reader
 from content.redaction import Losses, as_redacted, losses
 from records.languages import FALLBACK
 from records.models import Kind, Record, Translation
+from records.revision_cache import per_revision
 from records.text.words import normalise
 
 
@@ -108,7 +108,7 @@ def _speaks(record: Record, texts: Iterable[Translation], site: SiteState) -> bo
     return all(marks) if marks else record.kind not in (Kind.ARTICLE, Kind.NEWS)
 
 
-@built_once
+@per_revision(revisions=1)
 def catalogue(site: SiteState) -> Catalogue:
     # An answer's title is a visitor's question, so "Does she know Rust?" there is no mention of Rust.
     texts = Translation.objects.for_assistant().exclude(record__kind=Kind.ANSWER)

@@ -11,11 +11,11 @@ from django.db.models import Q
 from assistant.answering.catalogue import Catalogue, Entry
 from assistant.evidence.passages import Passage, Span, chunk_passage
 from assistant.questions.tech_names import in_latin, in_letters
-from config.postgres.built_once import built_once
 from content.bm25 import spellings
 from content.models import Chunk
 from records.languages import languages
 from records.models import Kind, Translation
+from records.revision_cache import per_revision
 from records.text.markdown_plain import plain
 from records.text.patterns import joined, spaced
 from records.text.words import normalise, stem, words
@@ -152,6 +152,6 @@ class Concordance:
         return sorted({*of_names, *(word for line in self.lines for word in line.names)})
 
 
-@built_once
+@per_revision(revisions=1)
 def concordance(catalogue: Catalogue) -> Concordance:
     return Concordance(catalogue)

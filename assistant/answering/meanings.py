@@ -11,9 +11,9 @@ from django.conf import settings
 from assistant.answering.catalogue import Entry
 from assistant.answering.concordance import BODY, TAG, Concordance
 from config.errors import SetupError
-from config.postgres.built_once import built_once
 from content.local_models.runtime import kept_vector, sentence_encoder, unit
 from records.models import Kind
+from records.revision_cache import per_revision
 from records.text.words import content_words
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ def _term_vectors(terms: list[str]) -> list[np.ndarray]:
     return [_of_terms[term] for term in terms]
 
 
-@built_once
+@per_revision(revisions=1)
 def _terms(index: Concordance) -> tuple[list[tuple[str, ...]], np.ndarray]:
     """Tags, and the words and pairs of words on the cards and the owner's pages, in each record's original language."""
     found: dict[tuple[str, ...], None] = {}

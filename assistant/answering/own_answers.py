@@ -1,7 +1,6 @@
 """The owner's own answers. Each is quoted for its own question and for no other, so the search never sees them."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from assistant.evidence.passages import Passage, card_passages
 from assistant.evidence.same_question import Phrasing, phrasing, same_as
@@ -11,6 +10,7 @@ from assistant.turn.site_state import SiteState
 from content.redaction import as_redacted
 from records.cards import card, card_heading
 from records.models import Kind, Translation, TranslationQuerySet
+from records.revision_cache import per_revision
 
 ANSWER = "answer"  # the turn's `kind`
 
@@ -30,7 +30,7 @@ def _answers() -> TranslationQuerySet:
     return Translation.objects.for_assistant().filter(record__kind=Kind.ANSWER)
 
 
-@lru_cache(maxsize=2)
+@per_revision()
 def _known(site: SiteState) -> tuple[_Known, ...]:
     texts = as_redacted(_answers().order_by("record__position", "-record_id", "pk"))
     return tuple(

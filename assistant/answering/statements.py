@@ -13,10 +13,14 @@ from django.conf import settings
 from assistant.answering.concordance import Concordance, Line
 from assistant.questions.periods import Period, years_in
 from assistant.questions.topics import TOPICS, topics
-from config.postgres.built_once import built_once
 from records.languages import language
+<<<<<<< HEAD
 from records.models import Kind, Translation
 from records.text.markdown_plain import code_spans
+=======
+from records.models import Kind
+from records.revision_cache import per_revision
+>>>>>>> cbc33f0 (Serve pages under WSGI behind Caddy, and the assistant in a process of its own)
 from records.text.patterns import phrases
 from records.text.words import normalise, words
 
@@ -123,13 +127,13 @@ def _read(lines: Iterable[Line], order: Callable[[list[Line]], Any]) -> list[Sta
     return list(islice((one for own in sorted(texts.values(), key=order) for one in _text(own)), MOST_STATEMENTS))
 
 
-@built_once
+@per_revision(revisions=1)
 def own_statements(index: Concordance) -> list[Statement]:
     """Short pages come first, since Home, About and Now are short, and an archive is long."""
     return _read(filter(_speaks, index.lines), len)
 
 
-@built_once
+@per_revision(revisions=1)
 def other_statements(index: Concordance) -> list[Statement]:
     """The CV's sentences, and then the shortest posts."""
     others = (line for line in index.lines if line.entry.kind != Kind.PROFILE and not _speaks(line))

@@ -15,12 +15,13 @@ from assistant.turn.site_state import SiteState
 from content.redaction import as_redacted
 from records.cards import card_heading
 from records.models import Translation
+from records.revision_cache import per_revision
 from records.text.words import storable
 
 _UNKNOWN = "unknown: the answer is empty, or says that the sources do not tell"
 
 
-@lru_cache(maxsize=1)
+@per_revision()
 def _headings(site: SiteState) -> dict[tuple[str, str], str]:
     texts = as_redacted(Translation.objects.for_assistant())
     return {(text.record.doc, text.heading): card_heading(text) for text in texts if text.record.is_document}

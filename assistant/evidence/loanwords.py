@@ -1,13 +1,13 @@
 """A visitor writes "промпты" or "बैकटेस्ट" where the page says "prompts" and "backtest". The models miss the link."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
 import regex
 
 from assistant.turn.site_state import SiteState
 from content.redaction import as_redacted
 from records.models import Translation
+from records.revision_cache import per_revision
 from records.text.sounds import sound
 from records.text.tokenizer import LETTER
 from records.text.words import keywords, normalise, stem, stop_words
@@ -21,8 +21,8 @@ def _consonants(word: str) -> str:
     return sound(word, strict=True)
 
 
-@lru_cache(maxsize=16)
-def _latin_words(lang: str, site: SiteState) -> Mapping[str, str]:
+@per_revision()
+def _latin_words(site: SiteState, lang: str) -> Mapping[str, str]:
     """By their consonants, the Latin words in the titles, names and tags that this reader's search covers."""
     texts = Translation.objects.for_assistant().for_reader(lang).order_by("pk")
     found: dict[str, str] = {}
@@ -37,7 +37,7 @@ def respelled(question: str, lang: str, site: SiteState) -> str:
         word = normalise(match[0])
         if word in stop_words(lang):
             return match[0]
-        known = _latin_words(lang, site)
+        known = _latin_words(site, lang)
         return known.get(_consonants(word)) or known.get(_consonants(stem(word, lang))) or match[0]
 
     return _OTHER_SCRIPT.sub(latin, question)

@@ -169,7 +169,7 @@ def candidates_for(question: str, lang: str, site: SiteState, most: int = CANDID
     question = respelled(question, lang, site)
     embedded = _embedded(question)
     reach = most if settings.RERANKER_MODEL else TOP
-    hits = search(question, lang, assistant_scope(lang, site.revision), embedded, reach)
+    hits = search(question, lang, assistant_scope(site.revision, lang), embedded, reach)
     release()
     found = [
         Scored(passage, Signals(hit.cosine, None, coverage(question, lang, wording_of(passage), passage.source.lang)))

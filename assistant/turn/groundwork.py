@@ -10,7 +10,6 @@ from collections import OrderedDict
 from collections.abc import Hashable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from django.conf import settings
 
@@ -25,6 +24,7 @@ from assistant.writing.closing import Closing, without_model
 from assistant.writing.generated import Written
 from assistant.writing.paid_call import wants_model
 from content.vectors.pending import pending_count
+from records.revision_cache import per_revision
 
 MOST_KEPT = 200  # questions
 KEPT_SECONDS = 600  # the revision does not tell when a local model that failed is back
@@ -88,7 +88,7 @@ class _Shared:
     embedded: bool = False  # every passage has its vector, which comes a moment after the revision
 
 
-@lru_cache(maxsize=2)  # a turn may still bring the revision before
+@per_revision()
 def _shared(at: Hashable) -> _Shared:
     return _Shared()
 

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 from django.conf import settings
 from django.utils import timezone
@@ -22,6 +21,7 @@ from content.vectors.embedder import embedder_name
 from records.languages import language
 from records.models import Kind, Translation
 from records.revision import revision
+from records.revision_cache import per_revision
 from records.text.mentions import mentions
 from records.text.words import normalise
 
@@ -43,6 +43,7 @@ class SiteState:
     spellings: tuple[tuple[str, ...], ...]
     kinds: frozenset[str]
     suggestions: Mapping[str, tuple[str, ...]]
+    refused_suggestions: frozenset[tuple[str, str]]  # by the classifier, each with its language
     wordings: Mapping[tuple[str, str], str]
     calibration: Calibration | None
     speaking_tags: Mapping[str, bool]  # whether a page with such a tag speaks for the owner
@@ -100,13 +101,13 @@ class SiteState:
         return (self._fitted_choice and self._fitted_choice.related_threshold) or chooser.RELATED_THRESHOLD
 
 
-@lru_cache(maxsize=512)
+@per_revision(most=512)
 def _may_offer(site: SiteState, question: str, lang: str) -> bool:
-    if site.unsayable.found_in(question):
+    if site.unsayable.found_in(question) or (question, lang) in site.refused_suggestions:
         return False
     if question in site.suggestions.get(lang, ()):
-        return not read(question, lang, (), site.context, bool(settings.LOCAL_MODELS)).refusal
-    # Only a refused phrase can bar a standard one, so their pages wait for no model.
+        return not read(question, lang, (), site.context, classify=False).refusal  # a page waits for no model
+    # Only a refused phrase can bar a standard one.
     return not mentions(question, site.context.refused_phrases)
 
 
@@ -115,7 +116,7 @@ def _names(texts: list[Translation], *fields: str) -> tuple[str, ...]:
     return tuple(name for name in found if name not in ("", ELIDED))
 
 
-@lru_cache(maxsize=1)
+@per_revision()
 def _read(at: Hashable) -> SiteState:
     controls = Controls.objects.first() or Controls()
     by_language = list(LanguageControls.objects.order_by("lang"))
@@ -148,6 +149,7 @@ def _read(at: Hashable) -> SiteState:
         spellings=tuple(dict.fromkeys(group for group in groups if len(group) > 1)),
         kinds=frozenset(record.kind for record in records),
         suggestions={row.lang: lines(row.suggested_questions) for row in by_language},
+        refused_suggestions=frozenset((text, row.lang) for row in by_language for text in row.refused_questions),
         wordings={(row.lang, row.code): row.text for row in wordings},
         calibration=Calibration.objects.defer("corpus", "report").order_by("pk").last(),
         speaking_tags={

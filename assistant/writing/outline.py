@@ -47,7 +47,7 @@ class Outline:
 
 def _in_full(entries: list[Entry], records: Catalogue, lang: str) -> dict[Entry, list[Passage]]:
     """In the languages that a search would read. A card that is only a title is left to its body's labels."""
-    searched = set(assistant_scope(lang, records.site.revision).texts)
+    searched = set(assistant_scope(records.site.revision, lang).texts)
     texts = {text.pk: (entry, text) for entry in entries for text in entry.texts if text.pk in searched}
     bodies: dict[int, list[Passage]] = {pk: [] for pk in texts}
     for chunk in Chunk.objects.for_assistant().filter(translation__in=texts, part="body").defer("vector"):
@@ -98,7 +98,7 @@ def outline(records: Catalogue, lang: str, size: int, characters: int) -> Outlin
         newest_first(records.entries),
         key=lambda entry: (entry.kind != Kind.PROFILE, entry.record.is_document, entry.kind),
     )
-    if assistant_scope(lang, records.site.revision).size * _SHORTEST_BLOCK <= characters:
+    if assistant_scope(records.site.revision, lang).size * _SHORTEST_BLOCK <= characters:
         whole = [passage for passages in _in_full(entries, records, lang).values() for passage in passages]
         if Room(size, characters).takes(whole):
             return Outline(tuple(whole), whole=True)

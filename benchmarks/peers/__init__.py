@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,21 @@ def _install() -> None:
         subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
         subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "-r", requirements], check=True, stdout=sys.stderr)
         stamp.write_bytes(requirements.read_bytes())
+
+
+@contextmanager
+def serving(script: str, **job: Any) -> Iterator[None]:
+    """For a peer that is a server. It prints a line once it listens."""
+    _install()
+    command, pipes = [str(PYTHON), str(HERE / f"{script}.py")], dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+    with subprocess.Popen(command, text=True, **pipes) as server:
+        try:
+            print(json.dumps(job), file=server.stdin, flush=True)
+            if not server.stdout.readline():
+                raise RuntimeError(f"The peer {script} did not start.")
+            yield
+        finally:
+            server.terminate()
 
 
 def run(script: str, **job: Any) -> Any:

@@ -5,7 +5,8 @@ from typing import NoReturn
 
 from config import processes, services
 from config.errors import SetupError
-from config.launcher import stack
+from config.launcher.commands import asgi_server, worker
+from config.launcher.listening import listen
 from config.postgres.schema_and_locks import disconnect
 
 
@@ -20,10 +21,12 @@ def _become(command: list[str]) -> NoReturn:
 def serve(host: str, port: int, count: int) -> NoReturn:
     if count < 1 or not 0 < port < 2**16:
         raise SetupError("--processes must be 1 or more, and --port from 1 to 65535.")
+    (listener := listen(host, port)).set_inheritable(True)
+    server = asgi_server("--fd", str(listener.fileno()))
     # Several processes would otherwise be ended as hung while they load the models.
-    _become([*stack.web_server(port, host), "--workers", str(count), "--timeout-worker-healthcheck", "60"])
+    _become([*server, "--workers", str(count), "--timeout-worker-healthcheck", "60"])
 
 
 def work() -> NoReturn:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Celery prints a line that is not JSON when it stops
-    _become(stack.worker())
+    _become(worker())

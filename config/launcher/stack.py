@@ -1,13 +1,12 @@
-"""`up`: the servers, the worker with its schedule, and the web server, as one foreground process."""
+"""`up`: the servers, the worker, and Caddy with the two web processes behind it, as one foreground process."""
 
-import os
 import secrets
 import signal
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
@@ -17,47 +16,39 @@ from django.contrib.auth.models import User
 
 from config import folders, processes, services
 from config.errors import SetupError
-from config.launcher.https import MAY_NOT_BIND, Public
+from config.launcher.commands import asgi_server, worker, wsgi_server
+from config.launcher.front_door import caddy, socket_of
+from config.launcher.https import Public
+from config.launcher.listening import listen
 from config.postgres.migrating import migrate
 from config.postgres.schema_and_locks import disconnect
+from config.services import servers
 from config.services.download import CADDY, database_bundle
 from content.local_models.model_cache import EMBEDDER, model_folder
 from records.models import Record
 
 HOST = "127.0.0.1"
 DEMO = folders.PROJECT / "records" / "demo"
-LOG_CONFIG = folders.PROJECT / "config" / "launcher" / "uvicorn.json"
 STOP_SECONDS = 8
 
 
-def _check_port(port: int, flag: str = "--port", host: str = HOST) -> None:
-    if not 0 < port < 65536:
-        raise SetupError(f"{flag} must be from 1 to 65535, not {port}.")
-    deadline = time.monotonic() + 1  # the web server of an `up` that was just killed needs a moment to free the port
-    while True:
-        try:
-            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-            return
-        except OSError as error:
-            if time.monotonic() > deadline:
-                cause = (error.strerror or "").partition(" (")[0]
-                mend = f"Choose another with {flag}."
-                if flag != "--port":
-                    other_server = "Check --bind, and stop any other web server, or put this site behind that one."
-                    mend = MAY_NOT_BIND if isinstance(error, PermissionError) else other_server
-                raise SetupError(f"Cannot use port {port}: {cause}. {mend}") from error
-            time.sleep(0.1)
-
-
-def _go_public(public: Public, port: int) -> None:
-    """The children inherit the production settings."""
-    os.environ.update(public.production_settings())
+def _open_ports(port: int, public: Public | None) -> dict[str, socket.socket]:
+    if not public:
+        return {"local": listen(HOST, port)}
     if len({port, public.http_port, public.https_port}) < 3:
         raise SetupError("With --domain, --port is the inner one, and must differ from the two public ports.")
-    _check_port(public.http_port, "--http-port", public.bind)
-    _check_port(public.https_port, "--https-port", public.bind)
-    CADDY.take_patches()
-    CADDY.programs()
+    return {
+        "local": listen(HOST, port),
+        "plain": listen(public.bind, public.http_port, "--http-port"),
+        "secure": listen(public.bind, public.https_port, "--https-port"),
+    }
+
+
+def _behind_caddy(public: Public | None) -> dict[str, str]:
+    """The children's settings. In public, Caddy replaces whatever address a client claims, and is the only proxy."""
+    if public:
+        return {"SITE_URL": public.site_url(), "TRUSTED_PROXIES": "1"}
+    return {"TRUSTED_PROXIES": str(settings.TRUSTED_PROXIES + 1)}
 
 
 def _warn_without_redis() -> None:
@@ -113,48 +104,39 @@ def _first_start(site: Path | None) -> str:
     return "as admin, with the password above"
 
 
-def web_server(port: int, host: str = HOST) -> list[str]:
-    # Access logs would hold raw addresses. Forwarded headers are read by config/web/visitor_key.py alone.
-    options = ["--no-access-log", "--no-proxy-headers", "--no-server-header", "--lifespan", "off"]
-    options += ["--timeout-graceful-shutdown", "3", "--log-config", str(LOG_CONFIG)]
-    return processes.python("uvicorn", "config.asgi:application", "--host", host, "--port", str(port), *options)
-
-
-def worker() -> list[str]:
-    # Imports, embedding, the vector index, a backup and mail may all be slow at once, and the heartbeat needs a thread.
-    options = ["--pool", "threads", "--concurrency", "8", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return processes.python("celery", "--quiet", "-A", "config.celery", "worker", *options)
-
-
-def _healthy(port: int) -> bool:
+def _answers(port: int, path: str) -> bool:
     connection = HTTPConnection(HOST, port, timeout=2)
     try:
-        connection.request("GET", "/healthz")
-        return connection.getresponse().status == 200
+        connection.request("GET", path)
+        return connection.getresponse().status < 500
     except (OSError, HTTPException):
         return False
     finally:
         connection.close()
 
 
-def _supervise(port: int, proxies: Sequence[processes.Child], announce: Callable[[], None]) -> None:
-    web = processes.Child("The web server", web_server(port), env=processes.environment())
+def _supervise(port: int, door: processes.Child, variables: dict[str, str], announce: Callable[[], None]) -> None:
+    env = processes.environment() | variables
+    pages = processes.Child("The pages' server", wsgi_server(socket_of("pages")), env=env, stdout=sys.stderr)
+    assistant = processes.Child("The assistant's server", asgi_server("--uds", str(socket_of("assistant"))), env=env)
     # An orphaned worker could wait for ever on a Redis that has gone. Its pending work is all in rows.
-    tasks = processes.Child(
-        "The worker", worker(), orphaned=signal.SIGKILL, env=processes.environment(), stdout=sys.stderr
-    )
-    children = [web, tasks, *proxies]
-    serving = False
+    tasks = processes.Child("The worker", worker(), orphaned=signal.SIGKILL, env=env, stdout=sys.stderr)
+    # On two cores they would slow each other's start. So each waits until the one before it answers this path.
+    children, waiting = [door, pages], [("/robots.txt", assistant), ("/healthz", tasks)]
     try:
         while True:
             services.keep_alive()
+            if not pages.alive:
+                socket_of("pages").unlink(missing_ok=True)
             for child in children:
                 child.keep_alive()
-            if not serving and (failed := [child.name for child in (web, *proxies) if child.restarts]):
+            if waiting and (failed := [child.name for child in children if child.restarts]):
                 raise SetupError(f"{failed[0]} did not start; the cause is above.")
-            if not serving and (serving := _healthy(port)):
-                announce()
-            time.sleep(0.5 if serving else 0.1)
+            if waiting and _answers(port, waiting[0][0]):
+                children.append(waiting.pop(0)[1])
+                if not waiting:
+                    announce()
+            time.sleep(0.05 if waiting else 0.5)
     finally:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.SIG_IGN)
@@ -163,11 +145,12 @@ def _supervise(port: int, proxies: Sequence[processes.Child], announce: Callable
 
 def up(port: int, site: Path | None, public: Public | None = None) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with SIGINT ignored
-    _check_port(port)
+    variables, listeners = _behind_caddy(public), _open_ports(port, public)
     if site and not site.exists():
         raise SetupError(f"There is no site at {site}.")
-    if public:
-        _go_public(public, port)
+    CADDY.take_patches()
+    servers.make_socket_folder()
+    door = caddy(listeners, public)
     if services.embedded():
         database_bundle().take_patches()
     with services.running():
@@ -181,7 +164,7 @@ def up(port: int, site: Path | None, public: Public | None = None) -> None:
         mode = (
             f"{settings.CHAT_MODEL} writes the answers" if settings.CHAT_MODEL else "quote mode (no CHAT_MODEL is set)"
         )
-        url = os.environ["SITE_URL"] if public else f"http://{HOST}:{port}"
+        url = variables["SITE_URL"] if public else f"http://{HOST}:{port}"
         pending = "  The first certificate takes a moment; a failure to get it is logged here." if public else ""
         banner = (
             f"Site:      {url}/{pending}\n"
@@ -190,4 +173,4 @@ def up(port: int, site: Path | None, public: Public | None = None) -> None:
             f"Data:      {folders.home()}\n"
             "Ctrl-C stops everything."
         )
-        _supervise(port, [public.proxy(f"{HOST}:{port}")] if public else [], lambda: print(banner, flush=True))
+        _supervise(port, door, variables, lambda: print(banner, flush=True))

@@ -10,7 +10,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.handlers.asgi import ASGIRequest
 from django.db import OperationalError
-from django.http import HttpResponse, JsonResponse, parse_cookie
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils.module_loading import import_string
 
 from config.postgres.schema_and_locks import release
@@ -18,54 +18,63 @@ from config.postgres.schema_and_locks import release
 MAX_API_BODY = 80 * 1024  # a question has up to 6,000 characters, and one escaped in JSON takes up to 12 bytes
 MAX_FORM_BODY = 256 * 1024
 MAX_ADMIN_BODY = 256 * 1024 * 1024  # the admin's upload forms state lower limits of their own
+MAX_OUTAGE_BODY = 32 * 1024 * 1024  # for an editor's form, while no session can be looked up
 UPLOAD_PATH, MAX_UPLOAD_BODY = "/api/site", 101 * 1024 * 1024  # a zip at its limit, with a form around it
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[Message, Receive, Send], Awaitable[None]]
+Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
-def _signed_in(key: str) -> bool:
+def _declared(request: HttpRequest) -> int:
+    return int(request.META.get("CONTENT_LENGTH") or 0)  # the web server has refused one that is not a number
+
+
+def _needs_session(request: HttpRequest) -> bool:
+    is_large = _declared(request) > MAX_FORM_BODY or "HTTP_TRANSFER_ENCODING" in request.META
+    return is_large and request.path.startswith("/admin/") and settings.SESSION_COOKIE_NAME in request.COOKIES
+
+
+def _limit(request: HttpRequest) -> int:
+    if request.path.startswith("/api/"):
+        return MAX_UPLOAD_BODY if request.path == UPLOAD_PATH else MAX_API_BODY
+    if not _needs_session(request):
+        return MAX_FORM_BODY
     try:
-        return SESSION_KEY in SessionStore(key)
+        signed_in = SESSION_KEY in SessionStore(request.COOKIES[settings.SESSION_COOKIE_NAME])
+        return MAX_ADMIN_BODY if signed_in else MAX_FORM_BODY
     except OperationalError:
-        return False
+        return MAX_OUTAGE_BODY
     finally:
         release()
 
 
-def _upload_refusal(headers: dict[bytes, bytes]) -> HttpResponse | None:
+def _upload_refusal(request: HttpRequest) -> HttpResponse | None:
     try:
-        return import_string(settings.UPLOAD_GUARD)(headers.get(b"authorization", b"").decode("latin1"))
+        return import_string(settings.UPLOAD_GUARD)(request.headers.get("Authorization", ""))
     except OperationalError:
         return JsonResponse({"code": "unavailable", "detail": "The database is down."}, status=503)
     finally:
         release()
 
 
-async def _limit(scope: Message, headers: dict[bytes, bytes], declared: int) -> int:
-    if scope["path"] == UPLOAD_PATH:
-        return MAX_UPLOAD_BODY
-    if scope["path"].startswith("/api/"):
-        return MAX_API_BODY
-    if scope["path"].startswith("/admin/") and (declared > MAX_FORM_BODY or b"transfer-encoding" in headers):
-        key = parse_cookie(headers.get(b"cookie", b"").decode("latin1")).get(settings.SESSION_COOKIE_NAME, "")
-        if await asyncio.to_thread(_signed_in, key):
-            return MAX_ADMIN_BODY
-    return MAX_FORM_BODY
+def _too_large(request: HttpRequest, limit: int) -> HttpResponse:
+    if "text/html" in request.headers.get("Accept", "") and not request.path.startswith("/api/"):
+        return import_string(settings.TOO_LARGE_VIEW)(request)
+    return JsonResponse({"code": "too-large", "detail": f"The request's body is over {limit} bytes."}, status=413)
 
 
-def _refusal(scope: Message, limit: int) -> HttpResponse:
-    if b"text/html" in dict(scope["headers"]).get(b"accept", b"") and not scope["path"].startswith("/api/"):
-        return import_string(settings.TOO_LARGE_VIEW)(ASGIRequest(scope, io.BytesIO()))
-    return JsonResponse({"code": "too-large", "detail": f"The request's body is over {limit} bytes."})
+def refuse_large_bodies(get_response: Handler) -> Handler:
+    """Middleware. That is early enough under WSGI, where Django reads no more than the length that is declared."""
 
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not isinstance(request, ASGIRequest) and _declared(request) > (limit := _limit(request)):
+            return _too_large(request, limit)
+        return get_response(request)
 
-async def _refuse(scope: Message, send: Send, limit: int) -> None:
-    response = _refusal(scope, limit)
-    response.status_code = 413
-    await _reply(send, response)
+    return middleware
 
 
 async def _reply(send: Send, response: HttpResponse) -> None:
@@ -76,16 +85,17 @@ async def _reply(send: Send, response: HttpResponse) -> None:
 
 
 def limit_bodies(application: Application) -> Application:
+    """Under ASGI, the body is read before any middleware runs."""
+
     async def limited(scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await application(scope, receive, send)
             return
-        headers = dict(scope["headers"])
-        if scope["path"] == UPLOAD_PATH and (refusal := await asyncio.to_thread(_upload_refusal, headers)):
+        request, received = ASGIRequest(scope | {"query_string": b""}, io.BytesIO()), 0
+        if request.path == UPLOAD_PATH and (refusal := await asyncio.to_thread(_upload_refusal, request)):
             await _reply(send, refusal)
             return
-        declared = int(headers.get(b"content-length", 0))  # the web server has refused one that is not a number
-        limit, received = await _limit(scope, headers, declared), 0
+        limit = await asyncio.to_thread(_limit, request) if _needs_session(request) else _limit(request)
 
         async def counted() -> Message:
             nonlocal received
@@ -93,11 +103,11 @@ def limit_bodies(application: Application) -> Application:
             received += len(message.get("body", b""))
             if received <= limit:
                 return message
-            await _refuse(scope, send, limit)
+            await _reply(send, _too_large(request, limit))
             return {"type": "http.disconnect"}
 
-        if declared > limit:
-            await _refuse(scope, send, limit)
+        if _declared(request) > limit:
+            await _reply(send, _too_large(request, limit))
         else:
             await application(scope, counted, send)
 

@@ -1,20 +1,20 @@
-"""Other sites' pages may use the chat only if WIDGET_ORIGINS names them, and never with a cookie."""
+"""Other sites' pages may use the chat only if WIDGET_ORIGINS names them. django-cors-headers lets those in."""
 
 import re
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
+import idna
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.utils.cache import patch_vary_headers
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
-_WIDGET_PATHS = re.compile(r"/api/(?:chat|feedback)|/[\w-]+/widget\.json")
-_PREFLIGHT = {
-    "Access-Control-Allow-Methods": "GET, POST",
-    "Access-Control-Allow-Headers": "Content-Type",
-    "Access-Control-Max-Age": "7200",
-}
+WIDGET_PATHS = re.compile(r"(?:/api/(?:chat|feedback)|/[\w-]+/widget\.json)$")
+
+
+def in_ascii(host: str) -> str:
+    """As a browser spells it: weiß.de is not weiss.de. Raises ValueError."""
+    return host if host.isascii() else idna.encode(host, uts46=True).decode()
 
 
 def origin_of(address: str) -> str:
@@ -22,7 +22,7 @@ def origin_of(address: str) -> str:
     parts = urlsplit(address.strip().lower())
     if parts.scheme not in ("http", "https") or not parts.hostname or "*" in parts.netloc or parts.username:
         raise ValueError(address)
-    host = f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname.encode("idna").decode()
+    host = f"[{parts.hostname}]" if ":" in parts.hostname else in_ascii(parts.hostname)
     return f"{parts.scheme}://{host}" + (
         f":{parts.port}" if parts.port not in (None, 443 if parts.scheme == "https" else 80) else ""
     )
@@ -34,25 +34,15 @@ def _is_own(request: HttpRequest, origin: str) -> bool:
     return named or request.headers.get("Sec-Fetch-Site") == "same-origin"
 
 
-def allow_widgets(get_response: Handler) -> Handler:
+def refuse_other_origins(get_response: Handler) -> Handler:
+    """CORS alone would only hide the reply, and the question would still be paid for."""
+
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if not _WIDGET_PATHS.fullmatch(request.path_info):
-            return get_response(request)
-        origin = request.headers.get("Origin", "")
-        response: HttpResponseBase
-        if origin in settings.WIDGET_ORIGINS:
-            response = (
-                HttpResponse(status=204, headers=_PREFLIGHT) if request.method == "OPTIONS" else get_response(request)
-            )
-            response["Access-Control-Allow-Origin"] = origin
-            response["Access-Control-Expose-Headers"] = "X-Conversation, Retry-After"
-        elif origin and not _is_own(request, origin):
-            response = JsonResponse(
-                {"code": "cross-site", "detail": "This page's origin is not in WIDGET_ORIGINS."}, status=403
-            )
-        else:
-            response = get_response(request)
-        patch_vary_headers(response, ["Origin"])
-        return response
+        origin = request.META.get("HTTP_ORIGIN")
+        is_other = origin and origin not in settings.CORS_ALLOWED_ORIGINS and not _is_own(request, origin)
+        if is_other and WIDGET_PATHS.match(request.path_info):
+            refusal = {"code": "cross-site", "detail": "This page's origin is not in WIDGET_ORIGINS."}
+            return JsonResponse(refusal, status=403, headers={"Vary": "Origin"})
+        return get_response(request)
 
     return middleware

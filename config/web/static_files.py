@@ -1,44 +1,44 @@
 """Static files, straight from the installation, under addresses that change when they do.
 
 One hash of them all stands as a folder, as in /static/3f9a0c1d22be/chat/panel.js. A relative import in a module or a
-style sheet therefore carries it too, and no file has to be rewritten or collected.
+style sheet therefore carries it too, and no file has to be rewritten or collected. Under `up`, Caddy serves them.
 """
 
 import hashlib
 import re
-from collections.abc import Callable
 from functools import cache
-from mimetypes import guess_type
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage
-from django.http import HttpRequest, HttpResponseBase
-from django.views.decorators.http import require_safe
-
-from config.web.packed import Packed, pack, respond
+from servestatic import ServeStaticASGI
 
 FOR_EVER = "public, max-age=31536000, immutable"
 BRIEFLY = "public, max-age=60"  # with no hash, or with that of another release
-_ADDRESS = re.compile(r"(?:(?P<hash>[0-9a-f]{12})/)?(?P<name>.*)", re.S)
-# The system's own table may say otherwise, and a browser runs no module of another type.
-_TYPES = {".js": "text/javascript", ".css": "text/css"}
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
+FOLDER = re.compile(r"^/static/([0-9a-f]{12}/)?")
 
 
-@cache
-def _files() -> dict[str, Path]:
-    """Of two files with one name, the first finder's counts."""
-    found = [(name, storage) for finder in finders.get_finders() for name, storage in finder.list([])]
-    return {name: Path(storage.path(name)) for name, storage in reversed(found)}
+def roots() -> list[Path]:
+    """Of two files with one name, the earlier folder's counts."""
+    storages = (storage for finder in finders.get_finders() for storage in vars(finder)["storages"].values())
+    return [Path(storage.location) for storage in storages]
 
 
 @cache
 def version() -> str:
-    digests = [(name, hashlib.sha256(path.read_bytes()).hexdigest()) for name, path in sorted(_files().items())]
+    files = ((path.relative_to(root), path) for root in roots() for path in sorted(root.rglob("*")) if path.is_file())
+    digests = [(str(name), hashlib.sha256(path.read_bytes()).hexdigest()) for name, path in files]
     return hashlib.sha256(ascii(digests).encode()).hexdigest()[:12]
+
+
+def current_folder() -> str:
+    return f"{settings.STATIC_URL}{version()}/"
+
+
+def lifetime(is_current: bool) -> str:
+    return "no-cache" if settings.DEBUG else FOR_EVER if is_current else BRIEFLY
 
 
 class HashedStorage(StaticFilesStorage):
@@ -46,32 +46,21 @@ class HashedStorage(StaticFilesStorage):
         return super().url(name if settings.DEBUG else f"{version()}/{name}")
 
 
-@cache
-def _packed(path: Path, lifetime: str) -> Packed:
-    kind = _TYPES.get(path.suffix) or guess_type(path)[0] or "application/octet-stream"
-    headers = {
-        "Content-Type": f"{kind}; charset=utf-8" if kind.startswith("text/") else kind,
-        "Cache-Control": lifetime,
-        "Access-Control-Allow-Origin": "*",
-    }
-    return pack(path.read_bytes(), headers)
+class WithStaticFiles(ServeStaticASGI):
+    """For `config.asgi`, which must serve the whole site by itself."""
 
+    def __init__(self, application: Any) -> None:
+        super().__init__(application, autorefresh=settings.DEBUG)
+        for root in reversed(roots()):
+            for folder in (settings.STATIC_URL, current_folder()):
+                self.add_files(root, folder)
 
-@require_safe
-def _file(request: HttpRequest, path: Path, hashed: str | None) -> HttpResponseBase:
-    lifetime = "no-cache" if settings.DEBUG else FOR_EVER if hashed == version() else BRIEFLY
-    return respond(request, _packed(path, lifetime))
+    def add_cache_headers(self, headers: Any, path: str, url: str) -> None:
+        headers["Cache-Control"] = lifetime(url.startswith(current_folder()))
+        headers["X-Content-Type-Options"] = "nosniff"
 
-
-def serve_static(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        before, _, rest = request.path_info.partition(settings.STATIC_URL)
-        if not before and (asked := _ADDRESS.fullmatch(rest)):
-            if settings.DEBUG:  # the files are being edited
-                _files.cache_clear()
-                _packed.cache_clear()
-            if path := _files().get(asked["name"]):
-                return _file(request, path, asked["hash"])
-        return get_response(request)
-
-    return middleware
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # A page that was opened before an upgrade still imports modules from the old folder.
+        if not scope.get("path", current_folder()).startswith(current_folder()):
+            scope = scope | {"path": FOLDER.sub(settings.STATIC_URL, scope["path"])}
+        await super().__call__(scope, receive, send)

@@ -1,26 +1,29 @@
 """Uploads. They come from the site's own origin, so none may run as a page."""
 
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable
-from contextlib import closing
-from typing import cast
+from collections.abc import Hashable
+from mimetypes import guess_type
+from pathlib import Path
 
 import regex
 from django.conf import settings
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.encoding import filepath_to_uri
 from django.views.decorators.http import require_safe
-from django.views.static import serve
 
-from config.postgres.built_once import built_once
+from config.web.sent_files import send_file
 from records.models import Look, MenuItem, Translation
 from records.revision import revision
+from records.revision_cache import per_revision
 from records.text.markdown_plain import visible
 
 LONGEST_ADDRESS = 2000  # characters after MEDIA_URL; a picture's name has at most 500 bytes, and each may be escaped
+_SANDBOX = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+# A browser's viewer gives a PDF no access to the site, and refuses to show a sandboxed one.
+_FOR_PDF = "default-src 'none'; object-src 'self'; style-src 'unsafe-inline'"
 
 
-@built_once  # a page's pictures are asked for together
+@per_revision()
 def _public_uses(at: Hashable) -> tuple[frozenset[str], list[str]]:
     """The names of covers and linked files, and in sorted order what follows each mention of MEDIA_URL in a body.
 
@@ -51,10 +54,21 @@ def used_in_public(path: str) -> bool:
     return False
 
 
-def _whole(file: FileResponse) -> HttpResponse:
-    """Under ASGI, Django would read the file to its end anyway, and warn."""
-    with closing(file.file_to_stream):  # type: ignore[type-var]
-        return HttpResponse(b"".join(cast(Iterable[bytes], file.streaming_content)), headers=dict(file.headers))
+def _exists(file: Path) -> bool:
+    try:
+        return file.is_file()
+    except OSError:  # a name too long for the file system
+        return False
+
+
+def _headers(path: str, hidden: bool) -> dict[str, str]:
+    kind = guess_type(path)[0] or "application/octet-stream"
+    # A browser asks each time, or a retraction would not reach it.
+    headers = {"Content-Type": kind, "Cache-Control": "private, no-cache" if hidden else "no-cache"}
+    headers |= {"Content-Security-Policy": _FOR_PDF if kind == "application/pdf" else _SANDBOX}
+    if not kind.startswith(("image/", "audio/", "video/", "application/pdf")):
+        headers["Content-Disposition"] = "attachment"
+    return headers | {"X-Content-Type-Options": "nosniff"}
 
 
 @require_safe
@@ -62,21 +76,7 @@ def upload(request: HttpRequest, path: str) -> HttpResponseBase:
     # One spelling a file, so that no other spelling gets round the check for drafts.
     if "\0" in path or "\\" in path or {"", ".", ".."} & set(path.split("/")):
         raise Http404
-    hidden = not used_in_public(path)
-    if hidden and not request.user.is_staff:
+    hidden, root = not used_in_public(path), Path(settings.MEDIA_ROOT)
+    if (hidden and not request.user.is_staff) or not _exists(root / path):
         raise Http404
-    try:
-        found: HttpResponseBase = serve(request, path, document_root=str(settings.MEDIA_ROOT))
-    except OSError:  # a name too long for the file system
-        raise Http404 from None
-    response = _whole(found) if isinstance(found, FileResponse) else found
-    if response.get("Content-Type") == "application/pdf":
-        # A browser's viewer gives a PDF no access to the site, and refuses to show a sandboxed one.
-        response["Content-Security-Policy"] = "default-src 'none'; object-src 'self'; style-src 'unsafe-inline'"
-    else:
-        if not response.get("Content-Type", "image/").startswith(("image/", "audio/", "video/")):
-            response["Content-Disposition"] = "attachment"
-        response["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
-    response["X-Content-Type-Options"] = "nosniff"
-    response["Cache-Control"] = "private, no-cache" if hidden else "max-age=3600"
-    return response
+    return send_file(request, root, path, _headers(path, hidden))

@@ -1,16 +1,13 @@
-"""A text's HTML. It is kept under its Markdown, so it outlasts edits to the rest of the site."""
+"""A text's HTML. It is kept under its Markdown and under no revision, so it outlasts edits to the rest of the site."""
 
-import zlib
+import hashlib
+import sys
 
-from config.web import shelves
+from records.revision_cache import RevisionCache
 from records.text.markdown_html import render
+
+_kept = RevisionCache[str](most=16 * 2**20, size=sys.getsizeof)
 
 
 def rendered(markdown: str) -> str:
-    key = shelves.key_of("markdown", markdown)
-    if compressed := shelves.kept(key):
-        return zlib.decompress(compressed).decode()
-    html = render(markdown)
-    compressed = zlib.compress(html.encode())
-    shelves.keep(key, compressed, len(compressed))
-    return html
+    return _kept.get(None, hashlib.sha256(markdown.encode()).digest(), lambda: render(markdown))

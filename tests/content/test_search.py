@@ -35,7 +35,7 @@ def ids(hits):
 
 def test_the_index_finds_what_an_exact_scan_finds(library, write):
     tasks.index_vectors()
-    scope, found = assistant_scope("en", revision()), 0
+    scope, found = assistant_scope(revision(), "en"), 0
     for vector in library.vectors(20):
         asked = ("", "en", scope, (library.space, vector), EACH_LIST)
         found += len({*ids(fuse(*asked))} & {*ids(fuse(*asked, exact=True))})
@@ -94,7 +94,7 @@ def test_an_editor_saves_while_the_index_is_built(library, write):
 
 def test_a_text_hidden_since_the_scope_was_read_is_not_found(write):
     text = write(title="Puffins")
-    scope = assistant_scope("en", revision())
+    scope = assistant_scope(revision(), "en")
     assert [hit.chunk.translation for hit in search("puffins", "en", scope, None, 8)] == [text]
     type(text.record).objects.update(excluded=True)
     write(title="More puffins")
@@ -111,7 +111,7 @@ def test_a_hosted_models_vector_stays_in_its_row(write):
 @pytest.mark.parametrize("hiding", [{"draft": True}, {"publish_at": "2999-01-01T00:00Z"}])
 def test_a_hidden_text_takes_no_place_among_the_results(write, hiding):
     best, other = write(title="Puffins, puffins"), write(title="Terns, gulls, auks and puffins")
-    scope = assistant_scope("en", revision())
+    scope = assistant_scope(revision(), "en")
     assert [hit.chunk.translation for hit in fuse("puffins", "en", scope, None, 1)] == [best]
     Translation.objects.filter(pk=best.pk).update(**hiding)  # no signal, so its chunks stay
     assert [hit.chunk.translation for hit in fuse("puffins", "en", scope, None, 1)] == [other]
@@ -119,6 +119,6 @@ def test_a_hidden_text_takes_no_place_among_the_results(write, hiding):
 
 def test_a_hit_brings_all_that_a_passage_needs_of_its_chunk(write):
     write(title="Ledgers", body="| Year | Ledgers |\n| --- | --- |\n| 2020 | 3 |")
-    hits = search("ledgers", "en", assistant_scope("en", revision()), None, 8)
+    hits = search("ledgers", "en", assistant_scope(revision(), "en"), None, 8)
     assert hits
     assert all("header" not in hit.chunk.get_deferred_fields() for hit in hits)

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config import folders
-from config.launcher.https import domain_name
+from config.launcher.https import domain_names
 from config.launcher.systemd import unit
 
 
@@ -15,13 +15,13 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="by default, in the home folder")
-        parser.add_argument("--domain", metavar="NAME", help="serve HTTPS to the public")
+        parser.add_argument("--domain", metavar="NAME", action="append", help="serve HTTPS to the public")
         parser.add_argument("--port", type=int, default=8000)
 
-    def handle(self, *args: Any, file: Path | None, domain: str | None, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, file: Path | None, domain: list[str] | None, port: int, **options: Any) -> None:
         file = (file or folders.home()).resolve()
         file = file / "vouchfolio.service" if file.is_dir() else file
-        public = [] if domain is None else ["--domain", domain_name(domain)]
+        public = [] if domain is None else ["--domain", ",".join(domain_names(domain))]
         try:
             file.write_text(unit(["--port", str(port), *public]), encoding="utf-8")
         except OSError as error:

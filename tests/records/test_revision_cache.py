@@ -3,7 +3,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 from config.postgres.built_once import built_once
 
 
