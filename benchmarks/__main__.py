@@ -25,6 +25,7 @@ def main() -> int:
         real_model,
         repeated_pages,
         scale,
+        stalled_readers,
         turns,
     )
 
@@ -43,6 +44,7 @@ def main() -> int:
         "streams": demo_rows.streams,
         "crowd": crowd.crowd,
         "repeated-page": repeated_pages.repeated_pages,
+        "stalled": stalled_readers.stalled_readers,
         "pages": scale.pages,
         "search": scale.searches,
         "hostile-text": hostile.hostile_text,

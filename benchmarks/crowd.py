@@ -63,10 +63,11 @@ def rush(stack: Stack) -> Iterator[Figure]:
     slow = quantiles(waits, n=20)[-1]
     ours = f"{ms(slow)}; median {ms(median(waits))}"
     yield Figure("Their pages, at the 95th percentile", ours, "", f"{PAGE_SECONDS} s", slow < PAGE_SECONDS)
+    yield Figure("Their questions that were answered", str(len(answered)), "", "200", len(answered) >= 200)
     for measure, seconds, target in (("answered", answered, ANSWER_SECONDS), ("told `busy`", busy, BUSY_SECONDS)):
         slowest = max(seconds, default=0)
-        ours = f"{len(seconds)}, the slowest in {slowest:.2f} s"
-        yield Figure(f"Their questions {measure}", ours, "", f"{target} s", slowest <= target)
+        ours = f"{slowest:.2f} s"
+        yield Figure(f"The slowest of {len(seconds)} {measure}", ours, "", f"{target} s", slowest <= target)
 
 
 def crowd() -> Iterator[Figure]:

@@ -211,5 +211,6 @@ def start() -> Iterator[Figure]:
     with running("demo"):
         pass
     with running("demo") as stack:
-        seconds = stack.start_seconds
-    yield Figure("A second start, until it serves", f"{seconds:.1f} s", "", "10 s", seconds <= 10)
+        pages, whole = stack.page_seconds, stack.start_seconds
+    yield Figure("A second start, until pages are served", f"{pages:.1f} s", "", "4 s", pages <= 4)
+    yield Figure("Until the assistant answers too", f"{whole:.1f} s", "", "10 s", whole <= 10)

@@ -61,6 +61,7 @@ class Stack:
     environment: dict[str, str]
     start_seconds: float
     start_memory: int = 0  # the peak, where it was watched
+    page_seconds: float = 0  # until the first page was served
 
     def connect(self) -> "closing[HTTPConnection]":
         return closing(HTTPConnection("127.0.0.1", self.port, timeout=300))
@@ -120,7 +121,7 @@ def running(name: str, site: Path | None = None, watched: bool = False, **settin
     folders.home().chmod(0o711)  # under root, PostgreSQL runs as another user
     environment = processes.environment() | UNLIMITED | settings | {"VOUCHFOLIO_HOME": str(home)}
     command = processes.python("config", "up", "--port", str(port), *(["--site", str(site)] if site else []))
-    began, peak = time.monotonic(), 0
+    began, peak, first_page = time.monotonic(), 0, 0.0
     with (
         (home / "log").open("w") as log,
         subprocess.Popen(command, env=environment, stdout=log, stderr=log, preexec_fn=processes.die_with_parent) as up,
@@ -132,9 +133,14 @@ def running(name: str, site: Path | None = None, watched: bool = False, **settin
                 starting = Stack(up.pid, port, environment, 0)
                 peak = max(peak, starting.memory()) if watched else 0
                 with suppress(OSError):
-                    if starting.request("/healthz")[0] == 200:
+                    # The port is open from the start, and a request waits there. A watcher must not.
+                    if not (first_page or watched) and starting.request("/en/")[0] == 200:
+                        first_page = time.monotonic() - began
+                    if (not watched or "Ctrl-C" in (home / "log").read_text()) and starting.request("/healthz")[
+                        0
+                    ] == 200:
                         break
                 time.sleep(0.25 if watched else 0.05)
-            yield Stack(up.pid, port, environment, time.monotonic() - began, peak)
+            yield Stack(up.pid, port, environment, time.monotonic() - began, peak, first_page)
         finally:
             up.terminate()

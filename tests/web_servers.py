@@ -6,7 +6,7 @@ from urllib.parse import quote
 from django.db import connection
 
 from config import folders, processes
-from config.launcher.stack import web_server
+from config.launcher.commands import asgi_server
 from config.services import servers
 from tests import web
 
@@ -17,7 +17,9 @@ def served(**environment):
     database = f"postgres://{servers.USER}@{quote(str(folders.sockets()), safe='')}/{connection.settings_dict['NAME']}"
     defaults = {"DATABASE_URL": database, "CHAT_RATE_LIMITS": "100000/minute", "LOG_LEVEL": "warning"}
     port = web.free_port()
-    child = processes.Child("uvicorn", web_server(port), env=processes.environment() | defaults | environment)
+    child = processes.Child(
+        "uvicorn", asgi_server("--port", str(port)), env=processes.environment() | defaults | environment
+    )
     child.keep_alive()
     url = f"http://127.0.0.1:{port}"
     try:

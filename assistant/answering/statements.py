@@ -14,13 +14,9 @@ from assistant.answering.concordance import Concordance, Line
 from assistant.questions.periods import Period, years_in
 from assistant.questions.topics import TOPICS, topics
 from records.languages import language
-<<<<<<< HEAD
 from records.models import Kind, Translation
-from records.text.markdown_plain import code_spans
-=======
-from records.models import Kind
 from records.revision_cache import per_revision
->>>>>>> cbc33f0 (Serve pages under WSGI behind Caddy, and the assistant in a process of its own)
+from records.text.markdown_plain import code_spans
 from records.text.patterns import phrases
 from records.text.words import normalise, words
 

@@ -5,15 +5,16 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('assistant', '0009_choices'),
+        ("assistant", "0009_choices"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='languagecontrols',
-            name='refused_questions',
-            field=django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), db_default=[], default=list, editable=False, size=None),
+            model_name="languagecontrols",
+            name="refused_questions",
+            field=django.contrib.postgres.fields.ArrayField(
+                base_field=models.TextField(), db_default=[], default=list, editable=False, size=None
+            ),
         ),
     ]

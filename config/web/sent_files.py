@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from asgiref.sync import async_to_sync
-from django.core.handlers.asgi import ASGIRequest
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.encoding import filepath_to_uri
 from servestatic.middleware import ServeStaticMiddleware
 from servestatic.responders import StaticFile
@@ -17,13 +16,8 @@ def send_file(request: HttpRequest, root: Path, name: str, headers: dict[str, st
     """Caddy knows only MEDIA_ROOT as a root. A 304 repeats the headers, since a cache applies its own to the file."""
     if request.META.get(BEHIND_CADDY):
         return HttpResponse(headers=headers | {HANDED_OVER: f"/{filepath_to_uri(name)}"})
-    file, response = StaticFile(str(root / name), [("Accept-Ranges", "bytes")]), HttpResponseBase()
-    if isinstance(request, ASGIRequest):
-        response = async_to_sync(ServeStaticMiddleware.aserve)(file, request)
-    else:
-        found = file.get_response(str(request.method), request.META)
-        response = FileResponse(found.file or (), status=found.status)
-        response.headers.update({key: value for key, value in found.headers if value})
+    file = StaticFile(str(root / name), [("Accept-Ranges", "bytes")])
+    response = async_to_sync(ServeStaticMiddleware.aserve)(file, request)
     for key, value in headers.items():
         response[key] = value
     return response

@@ -55,7 +55,7 @@ def too_large(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _plain_page(request, 500, "broken", "broken_note")
+    return _plain_page(request, 500, "broken", "broken_note", typed=_typed(request))
 
 
 def _typed(request: HttpRequest) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ import redis
 from config import processes
 from config.celery import app
 from config.launcher import stack
+from config.launcher.commands import asgi_server, worker
 from config.services import servers
 from config.services.download import programs
 from tests import web
@@ -158,8 +159,8 @@ class Deployment:
         environment, ports = processes.environment() | self.settings, [web.free_port(), web.free_port()]
         self.urls = [f"http://127.0.0.1:{port}" for port in ports]
         self.url = self.urls[0]
-        self.webs = [Process(stack.web_server(port), folder / "site.log", env=environment) for port in ports]
-        self.workers = [Process(stack.worker(), folder / "site.log", env=environment) for _ in ports]
+        self.webs = [Process(asgi_server(f"--port={port}"), folder / "site.log", env=environment) for port in ports]
+        self.workers = [Process(worker(), folder / "site.log", env=environment) for _ in ports]
         for process in self.webs + self.workers:
             cleanup.callback(process.stop)
         self.imported = manage("import_site", stack.DEMO, **self.settings)

@@ -171,7 +171,8 @@ def test_without_postgresql_pages_say_503_and_no_model_is_called(site, editor, s
                 paths = ["/healthz", "/en/cv/", "/en/no-such-page/", "/sitemap.xml"] * 4
                 pages = pool.map(web.get, [site.url + path for path in paths])
                 chats = pool.map(lambda _: site.chat(CAREER), range(12))
-                assert editor.publish(f"During {state}", "Not saved, and the editor is told.").status_code == 503
+                unsaved = editor.publish(f"During {state}", words := "Not saved, and the editor is told. " * 9000)
+                assert unsaved.status_code == 503 and words in unsaved.text
             assert {page.status_code for page in pages} == {503}
             assert {(types(chat), chat[-1]["outcome"]) for chat in chats} == {("notice done", "unavailable")}
             assert list(events)[-1]["outcome"] == "answered"

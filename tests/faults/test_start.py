@@ -4,74 +4,21 @@ import os
 import re
 import signal
 import socket
-import subprocess
-import tempfile
 import threading
-from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 
-from config import processes
 from config.launcher import stack
 from tests import web
 from tests.faults.conftest import CAREER
 from tests.faults.deployment import PATIENCE, Editor, family, manage, signal_all
-
-
-class Home:
-    def __init__(self, path):
-        self.path, self.port, self.up = path, web.free_port(), None
-        self.url, self.settings = f"http://127.0.0.1:{self.port}", {"VOUCHFOLIO_HOME": str(path)}
-        self.output = path.parent / f"{self.port}.log"
-
-    def start(self, *options):
-        with self.output.open("w") as output:
-            self.up = subprocess.Popen(
-                processes.python("config", "up", f"--port={self.port}", *map(str, options)),
-                env=processes.environment() | self.settings,
-                stdout=output,
-                stderr=output,
-                preexec_fn=processes.die_with_parent,
-            )
-
-    def banner(self):
-        web.wait_for(lambda: "Ctrl-C" in self.output.read_text() or self.up.poll() is not None, 2 * PATIENCE)
-        assert web.healthy(self.url), self.output.read_text()
-        return self.output.read_text()
-
-    def child(self, named):
-        return next(pid for pid in family(self.up.pid) if named in command_of(pid))
-
-    def stop(self, sent):
-        everyone = family(self.up.pid)
-        self.up.send_signal(sent)
-        assert self.up.wait(PATIENCE) == 0
-        web.wait_for(lambda: not any(map(command_of, everyone)), 5)
-        assert "Traceback" not in self.output.read_text()
-
-
-def command_of(pid):
-    """Empty once the process has ended."""
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/cmdline").read_bytes()
-    return b""
+from tests.faults.homes import command_of, homes
 
 
 @pytest.fixture
 def home():
-    with ExitStack() as cleanup:
-        folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="vouchfolio-up-", dir="/tmp")))
-        folder.chmod(0o755)
-
-        def home(name="home"):
-            made = Home(folder / name)
-            cleanup.callback(
-                lambda: made.up and made.up.poll() is None and signal_all(family(made.up.pid), signal.SIGKILL)
-            )
-            return made
-
+    with homes() as home:
         yield home
 
 
@@ -103,12 +50,13 @@ def test_two_homes_start_serve_survive_kills_and_stop(home, tmp_path):
     assert "passages have vectors" in report.stdout
     assert own.child(b"bin/postgres") == postgres
 
-    for name in (b"bin/postgres", b"valkey-server", b"keeper", b"celery", b"uvicorn"):
+    for name in (b"bin/postgres", b"valkey-server", b"keeper", b"celery", b"uvicorn", b"granian", b"bin/caddy"):
         os.kill(own.child(name), signal.SIGKILL)
     web.wait_for(lambda: web.healthy(own.url), PATIENCE)
+    assert "Odile Marsh" in web.get(f"{own.url}/en/cv/").text
 
     for victims in (lambda: [own.up.pid], lambda: family(own.up.pid)):
-        orphans = [own.child(b"celery"), own.child(b"uvicorn")]
+        orphans = [own.child(name) for name in (b"celery", b"uvicorn", b"granian", b"bin/caddy")]
         signal_all(victims(), signal.SIGKILL)
         own.up.wait()
         own.start()

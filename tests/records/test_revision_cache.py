@@ -3,13 +3,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from config.postgres.built_once import built_once
+
+from records.revision_cache import RevisionCache, per_revision
 
 
 def test_questions_that_arrive_together_build_once_and_an_edit_builds_again():
     together, builds = threading.Barrier(8), []
 
-    @built_once
+    @per_revision()
     def index(revision):
         builds.append(revision)
         time.sleep(0.05)
@@ -27,7 +28,22 @@ def test_questions_that_arrive_together_build_once_and_an_edit_builds_again():
 
 def test_a_failure_is_not_kept():
     divisors = iter([0, 2])
-    share = built_once(lambda whole: whole / next(divisors))
+    share = per_revision()(lambda whole: whole / next(divisors))
     with pytest.raises(ZeroDivisionError):
         share(8)
     assert share(8) == 4
+
+
+def test_it_keeps_no_more_bytes_or_revisions_than_it_may():
+    cache, built = RevisionCache(most=10, revisions=2, size=len), []
+
+    def get(at, text):
+        return cache.get(at, text, lambda: built.append((at, text)) or text)
+
+    for at, text in [(1, "aaaa"), (1, "bbbb"), (1, "aaaa"), (1, "cccc"), (2, "aaaa"), (1, "aaaa"), (1, "bbbb")]:
+        assert get(at, text) == text
+    assert built == [(1, "aaaa"), (1, "bbbb"), (1, "cccc"), (2, "aaaa"), (1, "bbbb")]
+    built.clear()
+    for at, text in [(3, "x" * 11), (3, "x" * 11), (2, "aaaa")]:
+        assert get(at, text) == text
+    assert len(built) == 3

@@ -38,7 +38,7 @@ def test_an_upgrade_cleans_them_and_nothing_that_leads_to_them_changes(site, set
 
     after = read_files(settings.MEDIA_ROOT)
     assert after.keys() == before.keys() and not any(b"Quillfeather" in data for data in after.values())
-    assert {name: client.get(f"/media/{name}").content for name in before} == after
+    assert {name: b"".join(client.get(f"/media/{name}")) for name in before} == after
     assert {Image.open(BytesIO(after[name])).format for name in after if name[-3:] != "svg"} == {"JPEG", "AVIF", "GIF"}
     assert (tmp_path / "home/uploads-set-aside/images" / damaged.name).exists()
     assert not import_site(site).changed and text().body == body

@@ -7,6 +7,7 @@ import ssl
 import subprocess
 import threading
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import httpx2
 import pytest
@@ -15,8 +16,8 @@ from django.contrib.auth.models import User
 
 from config import processes
 from config.errors import SetupError
-from config.launcher import stack
-from config.launcher.https import Public, domain_name
+from config.launcher import listening
+from config.launcher.https import Public, domain_name, domain_names
 from tests import web
 from tests.faults.deployment import PATIENCE, Process
 from tests.scripted import Reply
@@ -25,9 +26,9 @@ DOMAIN = "portfolio.example"
 HERE = "127.0.0.1"
 
 
-def answer_of(client, path):
+def answer_of(client, path, name=DOMAIN):
     with suppress(httpx2.TransportError):
-        return client.get(path, extensions={"sni_hostname": DOMAIN})
+        return client.get(path, extensions={"sni_hostname": name})
 
 
 @pytest.fixture
@@ -74,7 +75,7 @@ def test_one_command_serves_https(authority, outside, write, scripted, tmp_path)
         [first.format(call.citing("burrows")), "Puffins", first_is_shown, second.format(call.citing("eels"))]
     )
     places = [f"--port={web.free_port()}", f"--bind={HERE}", f"--http-port={plain}", f"--https-port={secure}"]
-    command = processes.python("config", "up", "--domain", DOMAIN, *places)
+    command = processes.python("config", "up", "--domain", DOMAIN, "--domain", "weiß.example", *places)
     up = Process(command, log := tmp_path / "up.log", signal.SIGTERM, env=settings)
     site, host = f"https://{DOMAIN}:{secure}", {"Host": f"{DOMAIN}:{secure}"}
     visitor = httpx2.Client(
@@ -90,6 +91,12 @@ def test_one_command_serves_https(authority, outside, write, scripted, tmp_path)
         assert "Secure" in form.headers["Set-Cookie"]
         moved = web.get(f"http://{HERE}:{plain}/en/cv/?a=1")
         assert (moved.status_code, moved.headers["Location"]) == (308, f"{site}/en/cv/?a=1")
+        for alias in (f"www.{DOMAIN}", "xn--wei-7ka.example"):
+            with httpx2.Client(
+                base_url=visitor.base_url, verify=issued, headers={"Host": alias}, trust_env=False
+            ) as other:
+                moved = web.wait_for(partial(answer_of, other, "/en/cv/", alias), 60)
+            assert (moved.status_code, moved.headers["Location"]) == (308, f"{site}/en/cv/")
 
         question = {"json": {"question": "Do puffins nest in burrows and eat sand eels?", "lang": "en"}}
         question["extensions"] = {"sni_hostname": DOMAIN}
@@ -104,7 +111,13 @@ def test_one_command_serves_https(authority, outside, write, scripted, tmp_path)
         up.stop()
         print(log.read_text())
     assert up.running.returncode == 0
-    assert list((tmp_path / "https").rglob(f"{DOMAIN}.crt"))
+    issued_for = {certificate.stem for certificate in (tmp_path / "https").rglob("*.crt")}
+    assert issued_for == {DOMAIN, f"www.{DOMAIN}", "xn--wei-7ka.example"}  # and for no name that nobody came by
+
+
+def test_each_name_is_served_with_and_without_www():
+    public = Public(domain_names(["www.example.com, example.org", "example.org"]))
+    assert (public.domain, public.aliases) == ("www.example.com", ["example.com", "example.org", "www.example.org"])
 
 
 @pytest.mark.parametrize("typed", ["Example.com", "https://example.com/", " example.com. "])
@@ -121,19 +134,19 @@ def test_what_is_no_domain_is_refused(typed):
 def test_settings_that_contradict_the_domain_stop_the_start(settings):
     settings.SITE_URL = "https://other.example"
     with pytest.raises(SetupError, match="Remove SITE_URL"):
-        Public(DOMAIN).production_settings()
+        Public((DOMAIN,)).site_url()
     settings.SITE_URL, settings.DEBUG = "", True
     with pytest.raises(SetupError, match="DEBUG is on"):
-        Public(DOMAIN).production_settings()
+        Public((DOMAIN,)).site_url()
 
 
 def test_a_port_that_may_not_be_bound_says_what_to_do(monkeypatch):
     def forbidden(*arguments, **options):
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr(stack.socket, "create_server", forbidden)  # the tests may run as root
+    monkeypatch.setattr(listening.socket, "create_server", forbidden)  # the tests may run as root
     with pytest.raises(SetupError, match=r"Cannot use port 443: Permission denied.*systemd_unit.*sysctl"):
-        stack._check_port(443, "--https-port", HERE)
+        listening.listen(HERE, 443, "--https-port")
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="systemd is not installed")

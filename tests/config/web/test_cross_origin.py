@@ -10,7 +10,7 @@ HOST = "https://omar.example"
 
 @pytest.fixture(autouse=True)
 def one_site(settings, db):
-    settings.WIDGET_ORIGINS = [HOST]
+    settings.CORS_ALLOWED_ORIGINS = [HOST]
 
 
 def test_origins_are_read_as_people_write_them():
@@ -18,9 +18,9 @@ def test_origins_are_read_as_people_write_them():
         "https://Omar.example/",
         "https://omar.example:443/blog",
         "http://127.0.0.1:1313",
-        "https://bücher.example",
+        "https://weiß.example",
     ]
-    assert list(map(origin_of, written)) == [HOST, HOST, "http://127.0.0.1:1313", "https://xn--bcher-kva.example"]
+    assert list(map(origin_of, written)) == [HOST, HOST, "http://127.0.0.1:1313", "https://xn--wei-7ka.example"]
     for wrong in ("*", "omar.example", "https://*.example", "null"):
         with pytest.raises(ValueError):
             origin_of(wrong)
@@ -28,9 +28,9 @@ def test_origins_are_read_as_people_write_them():
 
 @pytest.mark.parametrize("path", ["/api/chat", "/api/feedback", "/en/widget.json"])
 def test_only_a_listed_origin_is_let_in(client, path):
-    allowed = client.options(path, headers={"Origin": HOST})
-    assert (allowed.status_code, allowed["Access-Control-Allow-Origin"]) == (204, HOST)
-    assert "Access-Control-Allow-Credentials" not in allowed and "Origin" in allowed["Vary"]
+    allowed = client.options(path, headers={"Origin": HOST, "Access-Control-Request-Method": "POST"})
+    assert (allowed.status_code, allowed["Access-Control-Allow-Origin"]) == (200, HOST)
+    assert "Access-Control-Allow-Credentials" not in allowed and "origin" in allowed["Vary"]
     for other in ("https://omar.example.net", "http://omar.example", "null"):
         for response in (
             client.options(path, headers={"Origin": other}),

@@ -7,12 +7,13 @@ from datetime import date, timedelta
 import pytest
 from django.db import connection
 from django.http import HttpResponse
+from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from assistant.models import Controls
 from records.models import Translation
-from records.pages import rendered_texts
+from records.pages import rendered_texts, views
 from records.pages.page_cache import public_page
 
 PAGE = "/en/articles/ledgers/"
@@ -100,24 +101,20 @@ def test_a_view_is_told_nothing_of_who_asks(rf, db):
     assert nosy(request).text == "[{}, ['Host'], {'q': '1'}, False]"
 
 
-def test_a_crowd_makes_a_page_once(rf, transactional_db):
-    together, made = threading.Barrier(20), []
-
-    @public_page()
-    def view(request):
-        made.append(Translation.objects.count())
-        return HttpResponse("page")
+def test_a_crowd_makes_a_page_once(transactional_db, monkeypatch):
+    together, made, render = threading.Barrier(20), [], views.render_page
+    monkeypatch.setattr(views, "render_page", lambda *given: made.append(1) or render(*given))
 
     def visit(_):
         together.wait()
         try:
-            return view(rf.get("/crowded/")).text
+            return Client().get("/en/cv/").status_code
         finally:
             connection.close()
 
     with ThreadPoolExecutor(20) as crowd:
-        assert set(crowd.map(visit, range(20))) == {"page"}
-    assert made == [0]
+        assert set(crowd.map(visit, range(20))) == {200}
+    assert made == [1]
 
 
 def test_a_text_is_rendered_once_for_all_its_pages_and_through_other_edits(client, write, monkeypatch):
