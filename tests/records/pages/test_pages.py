@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from assistant.models import Controls
 from config import folders
-from config.web import shelves
 from records.languages import language, languages
 from records.models import CV_KINDS, FOLDERS, Kind, PrivateDetails, Record
+from records.pages import page_cache
 from records.pages.views import PAGE_SIZE
 
 SECTIONS = ["", "cv/", "case-studies/", "articles/", "services/", "search/?q=data", "contact/", "lab/"]
@@ -153,7 +153,7 @@ def test_pages_use_a_fixed_number_of_queries(client, write, owner):
 
     def queries(path):
         client.get(path)  # what is cached for each revision is read once
-        shelves.clear()  # but not the page itself
+        page_cache._pages.clear()  # but not the page itself
         with CaptureQueriesContext(connection) as made:
             assert client.get(path).status_code == 200
         return len(made)
