@@ -10,7 +10,7 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.utils.translation import deactivate
 
-from assistant.admin import dashboard, question_groups
+from assistant.admin import question_groups
 from config import services
 from config.errors import SetupError
 from config.launcher.stack import DEMO
@@ -60,8 +60,7 @@ def default_language():
 @pytest.fixture(autouse=True)
 def patient_inbox(monkeypatch):
     """A visit to the admin does only so many seconds of the inbox's work, and loading a model may take them all."""
-    for module in (dashboard, question_groups):
-        monkeypatch.setattr(module, "PATIENCE", math.inf)
+    monkeypatch.setattr(question_groups, "PATIENCE", math.inf)
 
 
 @pytest.fixture
