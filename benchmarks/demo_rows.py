@@ -24,7 +24,7 @@ from tests.scripted import Call, Reply
 SAMPLES = 15
 STREAMS = 200
 JUDGE_TOKENS = 5  # the judge takes as long as writing so many
-MOST_MEMORY, MOST_MEMORY_WITHOUT_ENTAILMENT = 1.4e9, 0.9e9
+MOST_MEMORY, MOST_MEMORY_WITHOUT_ENTAILMENT = 1.25e9, 0.9e9
 _CHUNKS = """
 import json
 from content.models import Chunk

@@ -83,9 +83,9 @@ class Stack:
             events = [(time.monotonic(), json.loads(line[5:])) for line in lines if line[:5] == b"data:"]
             return Turn(asked, lines.status, began, events)
 
-    def command(self, *arguments: str) -> str:
+    def command(self, *arguments: str, check: bool = True) -> str:
         command = processes.python("config", *arguments)
-        return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=True).stdout
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=check).stdout
 
     @contextmanager
     def admin(self) -> Iterator[httpx2.Client]:
