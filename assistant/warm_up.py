@@ -12,14 +12,14 @@ from assistant.evidence.retrieval import logits
 from assistant.gate import Rules, check
 from assistant.llm import client
 from assistant.sources import Source
-from assistant.turn.suggestions import mark_refused
+from assistant.turn import thread_pools
+from assistant.turn.refused_suggestions import mark_refused
 from config.errors import SetupError
-from config.postgres.schema_and_locks import release
 
 logger = logging.getLogger("assistant.warmth")  # the name that log filters know
 
 
-def warm_up() -> None:
+def _load() -> None:
     try:
         if settings.LOCAL_MODELS:
             questions.warm_up()
@@ -33,5 +33,8 @@ def warm_up() -> None:
             mark_refused()
     except SetupError as error:
         logger.warning("Starting without a local model: %s", error)
-    finally:
-        release()
+
+
+def warm_up() -> None:
+    """In a pool, because with several processes uvicorn calls this from its event loop."""
+    thread_pools.retrieval.submit(_load).result()

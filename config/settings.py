@@ -160,7 +160,6 @@ MIDDLEWARE = [
     "corsheaders.middleware.CorsMiddleware",
     "config.web.database_outage.unavailable",
     "records.pages.page_cache.serve_kept_pages",
-    "config.web.body_limit.refuse_large_bodies",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

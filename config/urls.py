@@ -3,7 +3,7 @@ from django.urls import include, path
 
 from assistant.web import widget
 from assistant.web.api import api
-from assistant.web.ask import ask
+from assistant.web.ask_page import ask
 from assistant.web.lab import lab
 from config.admin_site import password_reset
 from config.web.health import healthz

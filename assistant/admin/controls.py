@@ -22,8 +22,8 @@ from assistant.admin.labels import notice_label
 from assistant.models import Controls, LanguageControls, NoticeWording
 from assistant.notices import default_wording, notice_choices
 from assistant.questions.limits import MAX_QUESTION
+from assistant.turn.refused_suggestions import mark_refused
 from assistant.turn.site_state import site_state
-from assistant.turn.suggestions import mark_refused
 from config.admin_site.merging import MergingForm
 from config.admin_site.one_row import OneRowAdmin
 from config.admin_site.saving import EDITING, saves_once, sign_save

@@ -79,10 +79,12 @@ def _routes() -> list[Route]:
     patient = {"load_balancing": {"try_duration": "60s", "try_interval": "50ms"}}  # while a process starts
     # A form is read whole first, so that a slow sender holds none of the few threads.
     pages = _proxy("pages", request_buffers=MAX_FORM_BODY + 1, handle_response=[_upload()], **patient)
+    length = "{http.request.header.Content-Length}"
+    large = {"not": [{"method": ["GET", "HEAD"]}], "expression": f"{length} == '' || int({length}) > {MAX_FORM_BODY}"}
     return [
         _static(),
         {"match": [{"path": ["/healthz"]}], "handle": [_proxy("assistant")]},
-        {"match": [{"path": list(ASSISTANT_PATHS)}], "handle": [_proxy("assistant", **patient)]},
+        {"match": [{"path": list(ASSISTANT_PATHS)}, large], "handle": [_proxy("assistant", **patient)]},
         {"handle": [pages]},
     ]
 

@@ -1,4 +1,7 @@
-"""Django reads a whole request body before any view can object to it. This refuses an oversized one first."""
+"""Django reads a whole request body before any view can object to it. This refuses an oversized one first.
+
+Under `up`, Caddy sends every body that could be too large this way, where a slow sender holds no thread.
+"""
 
 import asyncio
 import io
@@ -10,7 +13,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.handlers.asgi import ASGIRequest
 from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.module_loading import import_string
 
 from config.postgres.schema_and_locks import release
@@ -25,7 +28,6 @@ Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[Message, Receive, Send], Awaitable[None]]
-Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def _declared(request: HttpRequest) -> int:
@@ -66,17 +68,6 @@ def _too_large(request: HttpRequest, limit: int) -> HttpResponse:
     return JsonResponse({"code": "too-large", "detail": f"The request's body is over {limit} bytes."}, status=413)
 
 
-def refuse_large_bodies(get_response: Handler) -> Handler:
-    """Middleware. That is early enough under WSGI, where Django reads no more than the length that is declared."""
-
-    def middleware(request: HttpRequest) -> HttpResponseBase:
-        if not isinstance(request, ASGIRequest) and _declared(request) > (limit := _limit(request)):
-            return _too_large(request, limit)
-        return get_response(request)
-
-    return middleware
-
-
 async def _reply(send: Send, response: HttpResponse) -> None:
     response["Content-Length"] = len(response.content)
     headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
@@ -85,8 +76,6 @@ async def _reply(send: Send, response: HttpResponse) -> None:
 
 
 def limit_bodies(application: Application) -> Application:
-    """Under ASGI, the body is read before any middleware runs."""
-
     async def limited(scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await application(scope, receive, send)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from asgiref.sync import async_to_sync
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.core.handlers.asgi import ASGIRequest
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.encoding import filepath_to_uri
 from servestatic.middleware import ServeStaticMiddleware
 from servestatic.responders import StaticFile
@@ -17,7 +18,12 @@ def send_file(request: HttpRequest, root: Path, name: str, headers: dict[str, st
     if request.META.get(BEHIND_CADDY):
         return HttpResponse(headers=headers | {HANDED_OVER: f"/{filepath_to_uri(name)}"})
     file = StaticFile(str(root / name), [("Accept-Ranges", "bytes")])
-    response = async_to_sync(ServeStaticMiddleware.aserve)(file, request)
+    if isinstance(request, ASGIRequest):  # there Django would read a plain file whole before sending any of it
+        response = async_to_sync(ServeStaticMiddleware.aserve)(file, request)
+    else:
+        found = file.get_response(request.method or "GET", request.META)
+        response = FileResponse(found.file or (), status=found.status)
+        headers = {key: value for key, value in found.headers if value} | headers
     for key, value in headers.items():
         response[key] = value
     return response

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,11 @@ from records.text.words import storable
 
 EMBEDDER_TOKENS = 128
 RERANKER_TOKENS = 256
+BATCH_TOKENS = 128  # a word by itself costs five times what it does in a batch; a passage gains little
 _START, _END, _UNKNOWN = 0, 2, 3
 _loading = threading.RLock()
 MOST_THREADS = 4
+NICENESS = 10
 _tokenizers: dict[bytes, Any] = {}
 
 
@@ -58,6 +61,12 @@ def return_freed_memory() -> None:
         trim(0)
 
 
+def _give_way() -> None:
+    """Pages come before models. On Linux this holds for the calling thread, and for the threads that it starts."""
+    if sys.platform == "linux":
+        os.nice(NICENESS)
+
+
 class _Encoder:
     def __init__(self, name: str) -> None:
         self.name = name
@@ -69,14 +78,22 @@ class _Encoder:
         import ctranslate2
 
         # Several replicas of one thread each: threads that share one job wait for each other on a busy machine.
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=_threads(), intra_threads=1)
+        replicas = {"inter_threads": _threads(), "intra_threads": 1}
+        with ThreadPoolExecutor(1, initializer=_give_way) as maker:
+            self._model = maker.submit(ctranslate2.Encoder, str(folder), compute_type="int8", **replicas).result()
 
     def _states(self, rows: Sequence[list[int]]) -> list[np.ndarray]:
-        """Each row's token states. Rows run singly: padding would cost time and make a result depend on its batch."""
-        return list(lanes().map(self._run, rows))
+        """Each row's token states. Only rows of one length run together: padding would change a row's result."""
+        batches: list[list[int]] = []
+        for length, alike in groupby(sorted(range(len(rows)), key=lambda n: len(rows[n])), lambda n: len(rows[n])):
+            while batch := list(islice(alike, max(BATCH_TOKENS // length, 1))):
+                batches.append(batch)
+        found = lanes().map(self._run, ([rows[n] for n in batch] for batch in batches))
+        states = dict(zip(chain(*batches), chain.from_iterable(found), strict=True))
+        return [states[n] for n in range(len(rows))]
 
-    def _run(self, row: list[int]) -> np.ndarray:
-        return np.array(self._model.forward_batch([row]).last_hidden_state)[0]
+    def _run(self, rows: list[list[int]]) -> np.ndarray:
+        return np.array(self._model.forward_batch(rows).last_hidden_state)
 
 
 @cache

@@ -4,12 +4,14 @@ from contextlib import closing
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from django.db import connections
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import expect, sync_playwright
 
 from assistant.limits import throttle
 from assistant.models import Turn
+from config.web import static_files
 from tests.scripted import ScriptedServer
 from tests.web import free_port, wait_for
 from tests.web_servers import served
@@ -44,9 +46,9 @@ def program():
 
 @pytest.fixture(scope="session", autouse=True)
 def own_static_files():
-    """`live_server` would put Django's development handler, which knows no hashed address, before the site's own."""
+    """`live_server` has Django's development handler, which knows no hashed address."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("django.contrib.staticfiles.handlers.StaticFilesHandler", lambda application: application)
+        patch.setattr(StaticFilesHandler, "file_path", lambda self, url: static_files.FOLDER.sub("", url))
         yield
 
 

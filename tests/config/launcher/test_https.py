@@ -111,7 +111,7 @@ def test_one_command_serves_https(authority, outside, write, scripted, tmp_path)
         up.stop()
         print(log.read_text())
     assert up.running.returncode == 0
-    issued_for = {certificate.stem for certificate in (tmp_path / "https").rglob("*.crt")}
+    issued_for = {certificate.stem for certificate in (tmp_path / "https/certificates/certificates").rglob("*.crt")}
     assert issued_for == {DOMAIN, f"www.{DOMAIN}", "xn--wei-7ka.example"}  # and for no name that nobody came by
 
 

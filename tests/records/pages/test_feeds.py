@@ -99,7 +99,7 @@ def uploads(settings, tmp_path, db):
 def test_uploads_cannot_run_as_pages(client, write, uploads):
     write(body="![](/media/images/a%20b.svg) [Notes](/media/page.html)")
     picture = client.get("/media/images/a%20b.svg")
-    assert (picture.content, picture["Content-Type"]) == (b"<svg/>", "image/svg+xml")
+    assert (picture.getvalue(), picture["Content-Type"]) == (b"<svg/>", "image/svg+xml")
     assert picture["Content-Security-Policy"].startswith("sandbox;")
     assert picture["X-Content-Type-Options"] == "nosniff"
     assert client.get("/media/page.html")["Content-Disposition"] == "attachment"

@@ -32,7 +32,7 @@ def test_al_folio(load, leads_to, client):
     assert (profile.subtitle, profile.record.email) == ("Surveyor of tides", "omar@omar.example")
     assert profile.body == f"{PROSE} See [my papers](/en/publications/) and [a post](/en/articles/ebb/)."
     assert links(profile.record) == ["https://github.com/ovell", "https://orcid.org/0000-0001"]
-    assert client.get(profile.record.file.url).content == PDF + b"% cv" and profile.record.image
+    assert client.get(profile.record.file.url).getvalue() == PDF + b"% cv" and profile.record.image
     assert PrivateDetails.objects.get().birth_date == "1990-02-03"
     degree, job = text(kind="education"), text(kind="work")
     assert (degree.heading, degree.record.end, degree.record.current) == ("PhD · Aldermoor", "2019", False)
@@ -93,7 +93,7 @@ def test_academicpages(load, leads_to, client):
     talks = client.get("/en/talks/").text
     assert PROSE in talks and "On piers" in talks and "Invited" not in talks
     assert (leads_to("/about.html"), leads_to("/publication/ebb")) == ("/en/", "/en/publications/2020-ebb/")
-    assert client.get("/files/s.pdf", follow=True).content == PDF
+    assert client.get("/files/s.pdf", follow=True).getvalue() == PDF
 
 
 def test_hugo_blox(load, leads_to):
