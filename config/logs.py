@@ -3,7 +3,7 @@
 import json
 import logging
 import threading
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from datetime import UTC, datetime
 from urllib.parse import unquote, urlsplit
 
@@ -62,14 +62,18 @@ class WithoutRepeats(logging.Filter):
 
 
 class JsonFormatter(logging.Formatter):
+    def __init__(self, mask: Callable[[str], str] = masked) -> None:
+        super().__init__()
+        self._mask = mask
+
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
             "logger": record.name,
-            "message": masked(record.getMessage()),
+            "message": self._mask(record.getMessage()),
             **{name: value for name, value in vars(record).items() if name not in _BUILT_IN},
         }
         if record.exc_info:
-            line["exception"] = masked(self.formatException(record.exc_info))
-        return json.dumps(line, ensure_ascii=False, default=lambda value: masked(str(value)))
+            line["exception"] = self._mask(self.formatException(record.exc_info))
+        return json.dumps(line, ensure_ascii=False, default=lambda value: self._mask(str(value)))

@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
 RESTART_SECONDS = 1
+NICENESS = 10  # of work that should give way to pages
 
 
 def die_with_parent(stop: int = signal.SIGTERM) -> None:
@@ -50,10 +51,11 @@ class Child:
         command: Sequence[str | Path],
         stop: signal.Signals = signal.SIGTERM,
         orphaned: signal.Signals | None = None,
+        nice: bool = False,
         **options: Any,
     ) -> None:
         """`stop` asks it to end. So does its parent's death, unless `orphaned` names another signal for that."""
-        self._orphaned = orphaned or stop
+        self._orphaned, self._nice = orphaned or stop, nice
         self.name, self._command, self._stop, self._options = name, command, stop, options
         self._process: subprocess.Popen[bytes] | None = None
         self._started = 0.0
@@ -72,14 +74,17 @@ class Child:
             self.restarts += 1
             self._kill_group()
         self._started = time.monotonic()
-        # A session of its own, so that Ctrl-C reaches the parent alone, which stops its children in order.
+        # A group of its own, so that Ctrl-C reaches the parent alone, which stops its children in order.
+        # Not a session: Linux shares the cores evenly between those, however nice one is.
         self._process = subprocess.Popen(
-            self._command,
-            stdin=subprocess.DEVNULL,
-            start_new_session=True,
-            preexec_fn=lambda: die_with_parent(self._orphaned),
-            **self._options,
+            self._command, stdin=subprocess.DEVNULL, process_group=0, preexec_fn=self._prepare, **self._options
         )
+
+    def _prepare(self) -> None:
+        die_with_parent(self._orphaned)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # or `stty tostop` would halt it when it logs
+        if self._nice:
+            os.nice(NICENESS)
 
     def _kill_group(self) -> None:
         if self._process:

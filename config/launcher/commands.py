@@ -5,7 +5,12 @@ from pathlib import Path
 from config import folders, processes
 
 LOG_CONFIG = folders.PROJECT / "config" / "launcher" / "uvicorn.json"
+HOST = "127.0.0.1"
 PAGE_THREADS = 8
+
+
+def socket_of(process: str) -> Path:
+    return folders.sockets() / process
 
 
 def asgi_server(*place: str) -> list[str]:

@@ -8,7 +8,8 @@ from typing import Any
 
 from django.conf import settings
 
-from config import folders, processes
+from config import folders
+from config.launcher.commands import socket_of
 from config.launcher.https import Public
 from config.services.download import CADDY
 from config.web import static_files
@@ -24,10 +25,6 @@ ASSISTANT_PATHS = (
 _FILE_HEADERS = ("Content-Type", "Content-Disposition", "Content-Security-Policy", "Cache-Control")
 _SITE_HEADERS = ("X-Content-Type-Options", "Strict-Transport-Security", "Referrer-Policy", "X-Frame-Options")
 Route = dict[str, Any]
-
-
-def socket_of(process: str) -> Path:
-    return folders.sockets() / process
 
 
 def _set(headers: Mapping[str, str]) -> Route:
@@ -108,19 +105,16 @@ def configuration(listeners: Mapping[str, socket.socket], public: Public | None)
     return {
         "admin": {"disabled": True, "config": {"persist": False}},
         "logging": {"logs": {"default": {"level": "ERROR", "encoder": encoder, "exclude": ["http.log.error"]}}},
-        "storage": {"module": "file_system", "root": str(_folder() / "certificates")},
+        "storage": {"module": "file_system", "root": str(caddy_folder() / "certificates")},
         "apps": apps,
     }
 
 
-def caddy(listeners: Mapping[str, socket.socket], public: Public | None) -> processes.Child:
-    _folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    (file := _folder() / "caddy.json").write_text(json.dumps(configuration(listeners, public), indent=1))
-    own_files = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(_folder()))
-    command: list[str | Path] = [CADDY.programs() / "caddy", "run", "--config", file]
-    passed = [listener.fileno() for listener in listeners.values()]
-    return processes.Child("Caddy", command, env=processes.environment() | own_files, pass_fds=passed)
+def caddy_command(listeners: Mapping[str, socket.socket], public: Public | None) -> list[str]:
+    caddy_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    (file := caddy_folder() / "caddy.json").write_text(json.dumps(configuration(listeners, public), indent=1))
+    return [str(CADDY.programs() / "caddy"), "run", "--config", str(file)]
 
 
-def _folder() -> Path:
+def caddy_folder() -> Path:
     return folders.home() / "https"

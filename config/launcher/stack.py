@@ -1,13 +1,10 @@
-"""`up`: the servers, the worker, and Caddy with the two web processes behind it, as one foreground process."""
+"""`up`: prepare the ports, the servers, the models and a first site, and then hand over to the supervisor."""
 
 import secrets
 import signal
 import socket
 import subprocess
 import sys
-import time
-from collections.abc import Callable
-from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 import redis
@@ -16,10 +13,11 @@ from django.contrib.auth.models import User
 
 from config import folders, processes, services
 from config.errors import SetupError
-from config.launcher.commands import asgi_server, worker, wsgi_server
-from config.launcher.front_door import caddy, socket_of
+from config.launcher.commands import HOST
+from config.launcher.front_door import caddy_command, caddy_folder
 from config.launcher.https import Public
 from config.launcher.listening import listen
+from config.launcher.supervisor import Plan, become_supervisor
 from config.postgres.migrating import migrate
 from config.postgres.schema_and_locks import disconnect
 from config.services import servers
@@ -27,9 +25,7 @@ from config.services.download import CADDY, database_bundle
 from content.local_models.model_cache import EMBEDDER, model_folder
 from records.models import Record
 
-HOST = "127.0.0.1"
 DEMO = folders.PROJECT / "records" / "demo"
-STOP_SECONDS = 8
 
 
 def _open_ports(port: int, public: Public | None) -> dict[str, socket.socket]:
@@ -104,45 +100,6 @@ def _first_start(site: Path | None) -> str:
     return "as admin, with the password above"
 
 
-def _answers(port: int, path: str) -> bool:
-    connection = HTTPConnection(HOST, port, timeout=2)
-    try:
-        connection.request("GET", path)
-        return connection.getresponse().status < 500
-    except (OSError, HTTPException):
-        return False
-    finally:
-        connection.close()
-
-
-def _supervise(port: int, door: processes.Child, variables: dict[str, str], announce: Callable[[], None]) -> None:
-    env = processes.environment() | variables
-    pages = processes.Child("The pages' server", wsgi_server(socket_of("pages")), env=env, stdout=sys.stderr)
-    assistant = processes.Child("The assistant's server", asgi_server("--uds", str(socket_of("assistant"))), env=env)
-    # An orphaned worker could wait for ever on a Redis that has gone. Its pending work is all in rows.
-    tasks = processes.Child("The worker", worker(), orphaned=signal.SIGKILL, env=env, stdout=sys.stderr)
-    # On two cores they would slow each other's start. So each waits until the one before it answers this path.
-    children, waiting = [door, pages], [("/robots.txt", assistant), ("/healthz", tasks)]
-    try:
-        while True:
-            services.keep_alive()
-            if not pages.alive:
-                socket_of("pages").unlink(missing_ok=True)
-            for child in children:
-                child.keep_alive()
-            if waiting and (failed := [child.name for child in children if child.restarts]):
-                raise SetupError(f"{failed[0]} did not start; the cause is above.")
-            if waiting and _answers(port, waiting[0][0]):
-                children.append(waiting.pop(0)[1])
-                if not waiting:
-                    announce()
-            time.sleep(0.05 if waiting else 0.5)
-    finally:
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.SIG_IGN)
-        processes.stop_all(children, STOP_SECONDS)
-
-
 def up(port: int, site: Path | None, public: Public | None = None) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with SIGINT ignored
     variables, listeners = _behind_caddy(public), _open_ports(port, public)
@@ -150,7 +107,7 @@ def up(port: int, site: Path | None, public: Public | None = None) -> None:
         raise SetupError(f"There is no site at {site}.")
     CADDY.take_patches()
     servers.make_socket_folder()
-    door = caddy(listeners, public)
+    caddy = caddy_command(listeners, public)
     if services.embedded():
         database_bundle().take_patches()
     with services.running():
@@ -173,4 +130,5 @@ def up(port: int, site: Path | None, public: Public | None = None) -> None:
             f"Data:      {folders.home()}\n"
             "Ctrl-C stops everything."
         )
-        _supervise(port, door, variables, lambda: print(banner, flush=True))
+        descriptors = [listener.fileno() for listener in listeners.values()]
+        become_supervisor(Plan(port, caddy, str(caddy_folder()), descriptors, variables, banner))

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from config.processes import NICENESS
 from content.local_models.model_cache import EMBEDDER, RERANKER, loaded
 from records.text.words import storable
 
@@ -23,7 +24,6 @@ BATCH_TOKENS = 128  # a word by itself costs five times what it does in a batch;
 _START, _END, _UNKNOWN = 0, 2, 3
 _loading = threading.RLock()
 MOST_THREADS = 4
-NICENESS = 10
 _tokenizers: dict[bytes, Any] = {}
 
 

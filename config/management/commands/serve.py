@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from config.launcher.commands import HOST
 from config.launcher.production import serve
-from config.launcher.stack import HOST
 
 
 class Command(BaseCommand):
