@@ -1,6 +1,5 @@
 """The whole site, with the local models. Under `up`, Caddy sends it only the requests that need them."""
 
-import sys
 from importlib import import_module
 from typing import cast
 
@@ -10,8 +9,6 @@ from config.web.body_limit import Application, limit_bodies
 from config.web.loading import loading
 from config.web.static_files import WithStaticFiles
 
-# A reply takes the interpreter's lock dozens of times. By default it would wait 5 ms for each, behind the searches.
-sys.setswitchinterval(0.0005)
 with loading():
     application = WithStaticFiles(limit_bodies(cast(Application, get_asgi_application())))
     # Before it takes a request, so that a healthy site is one that can answer at once.

@@ -87,10 +87,12 @@ def _write_chunks(text: Translation, chunks: list[Chunk]) -> None:
         if not chunk.pk and (twin := embedded.get(chunk.embedded_text)):
             chunk.space_id, chunk.vector = Chunk.objects.values_list("space", "vector").get(pk=twin)
     kept, new = [chunk for chunk in chunks if chunk.pk], [chunk for chunk in chunks if not chunk.pk]
-    text.chunks.exclude(pk__in=[chunk.pk for chunk in kept]).only("translation").delete()
+    if left_over := [pk for pks in rows.values() for pk in pks]:
+        Chunk.objects.filter(pk__in=left_over).only("translation").delete()
     Chunk.objects.bulk_update(kept, ["part", "start", "section", "text", "sentences", "header", "reader"], 100)
     Chunk.objects.bulk_create(new, batch_size=500)
-    Posting.objects.filter(chunk__in=chunks).delete()
+    if kept:
+        Posting.objects.filter(chunk__in=kept).delete()
     columns = "content_posting (chunk_id, translation_id, reader, term, weight)"
     with connection.cursor() as cursor, cursor.copy(f"COPY {columns} FROM STDIN") as copy:
         for chunk in chunks:

@@ -1,11 +1,13 @@
 """A name for the site's present state. What is cached under it lasts until the next edit."""
 
+import threading
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 from django.db import connection, migrations
 from django.utils import timezone
 
+from config.postgres.schema_and_locks import release
 from records.models import Record, Revision
 
 # BEFORE, so that two editors take this row's lock first and cannot deadlock on it.
@@ -52,3 +54,24 @@ def revision() -> Hashable:
             {"now": timezone.now()},
         )
         return (*cursor.fetchone(), timezone.localdate())
+
+
+class SharedReading:
+    """`revision()` for a crowd. One query serves all who arrived before it began, so none gets an older state."""
+
+    def __init__(self) -> None:
+        self._lock, self._begun = threading.Lock(), 0
+        self._latest: tuple[int, Hashable] = (0, None)
+
+    def __call__(self) -> Hashable:
+        if connection.in_atomic_block:
+            return revision()  # which only this thread may see
+        arrived = self._begun
+        with self._lock:
+            if self._latest[0] <= arrived:
+                self._begun += 1
+                try:
+                    self._latest = (self._begun, revision())
+                finally:
+                    release()
+            return self._latest[1]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.test import override_settings
@@ -24,6 +24,7 @@ from assistant.evaluation.sets import golden_cases, labelled_cases, required_cas
 from assistant.evidence.score import Signals
 from assistant.models import Calibration
 from assistant.sources import Exchange
+from assistant.turn import thread_pools
 from assistant.turn.events import Event
 from assistant.turn.inquiry import Inquiry
 from assistant.turn.site_state import SiteState, site_state
@@ -32,6 +33,7 @@ from config.errors import SetupError
 from content.vectors.embedder import current_space, embedder_name
 from records.languages import languages
 
+T = TypeVar("T")
 FEWEST_ANSWERABLE = 10
 ENOUGH_WRITTEN = 40  # answerable cases; with fewer, questions made from the site's text are added
 MOST_GIVEN_UP = 0.3  # unless the owner states a share
@@ -92,6 +94,11 @@ def _measure(case: QuestionCase, site: SiteState, written: bool) -> Measured:
     if signals and (signals.cosine is None or (signals.logit is None and settings.RERANKER_MODEL)):
         raise SetupError("The embedder or the reranker is down, and a threshold fitted without it would be wrong.")
     return Measured(case, "search", signals, tried, outcome if grounds.route == "records" else "")
+
+
+def _for_each(work: Callable[[Any], T], cases: list[Any], progress: Callable[[list[Any]], Iterable[Any]]) -> list[T]:
+    """Several at once, since one question keeps only one core busy."""
+    return [result for _case, result in zip(progress(cases), thread_pools.retrieval.each(work, cases), strict=True)]
 
 
 def _suggested(site: SiteState) -> list[QuestionCase]:
@@ -155,7 +162,7 @@ def calibrate(
     cases = list({(case.lang, case.question, case.history): case for case in cases}.values())
     made_up = probes() if sum(case.expect == "answer" for case in cases) < ENOUGH_WRITTEN else []
     cases = [case for case in [*cases, *made_up, *_suggested(site)] if case.expect in ("answer", "unknown")]
-    measured = [_measure(case, site, case not in made_up and not case.set) for case in progress(cases)]
+    measured = _for_each(lambda case: _measure(case, site, case not in made_up and not case.set), cases, progress)
 
     searched = [found for found in measured if found.route == "search"]
     fitted = [found for found in searched if found.case.kind != "near-miss"]
@@ -176,7 +183,7 @@ def calibrate(
         failures.append(f"This threshold gives up {lost:.0%} of the answers. To accept that, state it with --give-up.")
     near_misses = [found for found in searched if found.case.kind == "near-miss"]
     own = [case for case in given if isinstance(case, EverydayCase)]
-    asked = [_everyday(case, site, case in own) for case in progress([*own, *record_questions(site)])]
+    asked = _for_each(lambda case: _everyday(case, site, case in own), [*own, *record_questions(site)], progress)
     # Probes repeat their page's words, and the off-topic questions that come with the product are too easy to count.
     labelled = [found.tried for found in measured if found.tried.written and found.case.kind != "off-topic"]
     answers = fit_choice_thresholds([*labelled, *(tried for _, _, tried in asked)])

@@ -1,7 +1,7 @@
 """Where blocking work runs, so that the event loop never waits and no connection is held while an answer streams."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -14,6 +14,7 @@ from django.db import connection
 from assistant.turn.workload import Workload
 from config.postgres.schema_and_locks import release
 
+S = TypeVar("S")
 T = TypeVar("T")
 in_callers_thread = ContextVar("in_callers_thread", default=False)
 
@@ -27,16 +28,21 @@ class Pool:
 
     def _run(self, work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         try:
-            with self.load.running():
-                return work(*arguments)
+            return work(*arguments)
         finally:
             release()
 
     def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
         self.load.joined()
         future = self._pool.submit(self._run, work, arguments)
-        future.add_done_callback(lambda _: self.load.left())
+        future.add_done_callback(lambda ended: self.load.left(ran=not ended.cancelled()))
         return future
+
+    def each(self, work: Callable[[S], T], items: Sequence[S]) -> Iterator[T]:
+        """For synchronous code. Only its own thread sees a transaction that it has open."""
+        if connection.in_atomic_block:
+            return map(work, items)
+        return self._pool.map(lambda item: self._run(work, (item,)), items)
 
     async def __call__(self, work: Callable[..., T], *arguments: Any) -> T:
         if in_callers_thread.get():

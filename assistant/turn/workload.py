@@ -1,65 +1,58 @@
-"""How long the work that waits in a thread pool will take, by how long such work has just taken."""
+"""How long the work that waits in a thread pool will take, by what such work has just cost."""
 
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+
+from content.local_models.runtime import cores
 
 # Set by hand:
-PAST_JOBS = 100
-DEAR = 0.9  # the quantile of past jobs that a rush is taken to consist of, until it has shown otherwise
-DEAR_WEIGHT = 3  # that guess counts as much as so many jobs of the rush
-RUSH_JOBS = 32  # only the latest count, since a rush may change its questions
+GUESS_WEIGHT = 8  # the first guess counts as much as so many jobs
+LATEST_JOBS = 32  # only these count, since a rush may change its questions
+
+
+def _computed() -> float:
+    """The seconds that this process's work so far would have taken with every core to itself."""
+    return time.process_time() / cores()
 
 
 class Workload:
-    """A rush lasts from the first job until the pool is empty again.
+    """Jobs are priced in processor time. By the clock, a burst on the pages would make them seem dear after it is over.
 
-    Times are by the clock, so a slow machine, a crowd on the pages and another process all make the estimate longer.
+    If something else does keep the cores, or jobs stall, the age of the oldest job shows it.
     """
 
-    def __init__(self, threads: int, first_guess: float = 0, clock: Callable[[], float] = time.monotonic) -> None:
-        self._threads, self._clock = threads, clock
-        self._past = deque([first_guess], maxlen=PAST_JOBS)
-        self._rush: deque[float] = deque(maxlen=RUSH_JOBS)
-        self._unfinished = self._running = 0
-        self._moved = clock()  # when the rush began, or a job of it last ended
+    def __init__(
+        self,
+        threads: int,
+        first_guess: float = 0,
+        clock: Callable[[], float] = time.monotonic,
+        computed: Callable[[], float] = _computed,
+    ) -> None:
+        self._threads, self._clock, self._computed = threads, clock, computed
+        self._costs = deque([first_guess] * GUESS_WEIGHT, maxlen=LATEST_JOBS)
+        self._unfinished: deque[float] = deque()  # when each joined
+        self._priced = 0.0  # what had been computed when a job last ended, or the pool stopped being idle
         self._lock = threading.Lock()
 
     def joined(self) -> None:
         with self._lock:
             if not self._unfinished:
-                self._rush.clear()
-                self._moved = self._clock()
-            self._unfinished += 1
+                self._priced = self._computed()
+            self._unfinished.append(self._clock())
 
-    def left(self) -> None:
-        """Whether it ran or was cancelled."""
+    def left(self, ran: bool) -> None:
         with self._lock:
-            self._unfinished -= 1
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        with self._lock:
-            self._running += 1
-            began, beside = self._clock(), self._running
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._moved = self._clock()
-                share = (self._moved - began) / max(beside, self._running)  # of time that jobs spent side by side
-                self._running -= 1
-                self._past.append(share)
-                self._rush.append(share)
+            self._unfinished.popleft()
+            if ran:
+                before, self._priced = self._priced, self._computed()
+                self._costs.append(self._priced - before)
 
     def seconds(self) -> float:
         """Until a job that joined now would start."""
         with self._lock:
-            if self._unfinished < self._threads:
+            if len(self._unfinished) < self._threads:
                 return 0
-            dear = sorted(self._past)[int(DEAR * (len(self._past) - 1))]
-            each = (DEAR_WEIGHT * dear + sum(self._rush)) / (DEAR_WEIGHT + len(self._rush))
-            # Jobs that have stalled have no time yet, and may take as long again.
-            return self._unfinished * each + self._clock() - self._moved
+            each = sum(self._costs) / len(self._costs)
+            return max(len(self._unfinished) * each, self._clock() - self._unfinished[0])

@@ -63,8 +63,8 @@ def _supervise(plan: Plan) -> None:
     assistant = processes.Child("The assistant's server", asgi_server("--uds", str(socket_of("assistant"))), env=env)
     # An orphaned worker could wait for ever on a Redis that has gone. Its pending work is all in rows.
     tasks = processes.Child("The worker", worker(), orphaned=signal.SIGKILL, nice=True, env=env, stdout=sys.stderr)
-    # On two cores they would slow each other's start. So each waits until the one before it answers this path.
-    children, waiting = [door, pages], [("/robots.txt", assistant), ("/healthz", tasks)]
+    # On two cores they would slow each other's start. So the pages come first: a path answers, and then more start.
+    children, waiting = [door, pages], [("/robots.txt", [assistant, tasks]), ("/healthz", [])]
     try:
         while True:
             services.keep_alive()
@@ -75,7 +75,7 @@ def _supervise(plan: Plan) -> None:
             if waiting and (failed := [child.name for child in children if child.restarts]):
                 raise SetupError(f"{failed[0]} did not start; the cause is above.")
             if waiting and _answers(plan.port, waiting[0][0]):
-                children.append(waiting.pop(0)[1])
+                children += waiting.pop(0)[1]
                 if not waiting:
                     print(plan.banner, flush=True)
             time.sleep(0.05 if waiting else 0.5)

@@ -51,7 +51,8 @@ def token_ids(text: str, name: str = EMBEDDER) -> list[int]:
     return [piece + 1 if piece else _UNKNOWN for piece in _tokenizer(name).encode(storable(text))]
 
 
-def _threads() -> int:
+def cores() -> int:
+    """That the models use."""
     return min(len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1, MOST_THREADS)
 
 
@@ -77,8 +78,11 @@ class _Encoder:
     def _load(self, folder: Path) -> None:
         import ctranslate2
 
+        # CTranslate2 holds AVX-512 back, as its first processors were slow at it. Later ones save a sixth of the time.
+        if sys.platform == "linux" and "avx512_vnni" in Path("/proc/cpuinfo").read_text():
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
         # Several replicas of one thread each: threads that share one job wait for each other on a busy machine.
-        replicas = {"inter_threads": _threads(), "intra_threads": 1}
+        replicas = {"inter_threads": cores(), "intra_threads": 1}
         with ThreadPoolExecutor(1, initializer=_give_way) as maker:
             self._model = maker.submit(ctranslate2.Encoder, str(folder), compute_type="int8", **replicas).result()
 
@@ -99,7 +103,7 @@ class _Encoder:
 @cache
 def lanes() -> ThreadPoolExecutor:
     """Every model runs in these threads, so a crowd waits its turn and takes no more memory."""
-    return ThreadPoolExecutor(_threads(), thread_name_prefix="encoder")
+    return ThreadPoolExecutor(cores(), thread_name_prefix="encoder")
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.db import connection
 from django.utils import timezone
 
 from config.postgres.schema_and_locks import exclusively
@@ -15,6 +16,13 @@ from content.vectors.hnsw import build_vector_index
 logger = logging.getLogger(__name__)
 BATCH = 31  # the probe goes with each, and text-embeddings-inference takes 32
 SET_ASIDE_FOR = timedelta(days=1)
+# One statement for a batch. A row that an editor holds stays pending, or the two could deadlock.
+_STORE = """
+UPDATE content_chunk SET space_id = %(space)s, vector = new.vector, set_aside_until = NULL
+FROM unnest(%(ids)s::bigint[], %(vectors)s::vector[]) AS new (id, vector)
+WHERE content_chunk.id = new.id
+AND new.id IN (SELECT id FROM content_chunk WHERE id = ANY(%(ids)s) FOR UPDATE SKIP LOCKED)
+"""
 
 
 def pending_count() -> int:
@@ -37,8 +45,8 @@ def _embed_chunks(texts: dict[int, str], second_try: bool = False) -> None:
             Chunk.objects.filter(pk__in=texts).update(set_aside_until=timezone.now() + SET_ASIDE_FOR)
         return
     # A chunk's embedded text never changes: an edit replaces the row, and this update then finds nothing.
-    for pk, vector in zip(texts, vectors, strict=True):
-        Chunk.objects.filter(pk=pk).update(space=space, vector=vector, set_aside_until=None)
+    with connection.cursor() as cursor:
+        cursor.execute(_STORE, {"space": space.pk, "ids": list(texts), "vectors": list(map(str, vectors.tolist()))})
 
 
 def _embed_batch(after: int) -> list[int]:

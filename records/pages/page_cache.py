@@ -26,7 +26,7 @@ from config.postgres.schema_and_locks import release
 from records.languages import FALLBACK, language
 from records.pages.previews import PREVIEW, previewing
 from records.pages.shared_parts import sharing
-from records.revision import revision
+from records.revision import SharedReading, revision
 from records.revision_cache import RevisionCache
 
 View = Callable[..., HttpResponse]
@@ -34,6 +34,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 MADE_AT_ONCE = 3  # more would only share the same core, and take the database's connections from everything else
 OVERHEAD = 4096  # bytes for a page's headers and key
 _making = threading.Semaphore(MADE_AT_ONCE)
+_present_revision = SharedReading()
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,6 @@ class _NotKept(Exception):
 
 def _made(request: HttpRequest, at: Hashable, get_response: Handler) -> _Page:
     request.META["vouchfolio.revision"] = at
-    release()
     with _making:
         response = get_response(request)
     if not (request.META.get("vouchfolio.public") and isinstance(response, HttpResponse)) or response.cookies:
@@ -133,13 +133,13 @@ def serve_kept_pages(get_response: Handler) -> Handler:
             return get_response(request)
         key = (request.scheme, request.get_host(), request.path, _query(request, parameters), _takes_gzip(request))
         try:
-            at = revision()
+            at = _present_revision()
             page = _pages.get(at, key, lambda: _made(request, at, get_response))
         except _NotKept as unkept:
             own: HttpResponseBase = unkept.args[0]
             return own
         finally:
-            release()
+            release()  # an error page may have read the site
         response = HttpResponse(page.content, headers=page.headers)
         return get_conditional_response(request, etag=response["ETag"], response=response) or response
 

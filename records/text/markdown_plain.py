@@ -32,6 +32,7 @@ _TAG = regex.compile(rf"(?:{CODE}|{_UNSEEN})(*SKIP)(*FAIL)|{'|'.join(_TAGS)}", r
 _NAME_IN_BRACKETS = regex.compile(r"<(?=/?([A-Z][a-z]\w*+))")
 _MORE_THAN_EMPHASIS = regex.compile(r"<(?!/|(?:em|strong|code|a|img)\b)")
 _NEW_LINE = regex.compile(rf"(?=</?(?:br|hr|{'|'.join(BLOCKS)})\b)")
+_MAY_BE_MARKUP = regex.compile(r"[*_`\[<&\\~$]")
 _NOTE_MARK = regex.compile(r"`[^`]*+`(*SKIP)(*FAIL)|(?<=\S)\[\^\w++\]")
 _WORDED = ("paragraph_open", "tr_open", "fence", "code_block", "html_block", *maths.BLOCKS)
 _MARKER = regex.compile(r"(?:[ \t]*+(?:>|[-*+][ \t]|\d{1,9}[.)][ \t]))*+\s*+")
@@ -86,7 +87,7 @@ def words_in(rendered: str) -> str:
 def plain(markdown: str, *, tags: bool = True) -> str:
     """A fragment without its markup, on one line. Without `tags`, HTML is text, as it is in a CV entry."""
     unmarked = unwrapped("\n".join(_MARKER.sub("", line, count=1) for line in markdown.splitlines()))
-    if regex.search(r"[*_`\[<&\\~$]", unmarked):
+    if _MAY_BE_MARKUP.search(unmarked):
         parser = _parser if tags else _parser_without_html
         unmarked = words_in(parser.renderInline(_NOTE_MARK.sub("", storable(unmarked))))
     return " ".join(unmarked.split())

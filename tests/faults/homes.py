@@ -33,7 +33,6 @@ class Home:
         return self.output.read_text()
 
     def child(self, named):
-        """The worker starts last, a moment after the site is healthy."""
         return web.wait_for(lambda: [pid for pid in family(self.up.pid) if named in command_of(pid)], PATIENCE)[0]
 
     def stop(self, sent):

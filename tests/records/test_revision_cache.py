@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from records import revision
 from records.revision_cache import RevisionCache, per_revision
 
 
@@ -47,3 +48,22 @@ def test_it_keeps_no_more_bytes_or_revisions_than_it_may():
     for at, text in [(3, "x" * 11), (3, "x" * 11), (2, "aaaa")]:
         assert get(at, text) == text
     assert len(built) == 3
+
+
+def test_a_crowd_shares_queries_but_nobody_gets_one_that_began_before_they_came(monkeypatch):
+    state, queries, reading, editing = [0], [], revision.SharedReading(), threading.Lock()
+
+    def query():
+        queries.append(seen := state[0])
+        time.sleep(0.01)
+        return seen
+
+    def edit_and_read(_):
+        with editing:
+            state[0] = committed = state[0] + 1
+        return reading() >= committed
+
+    monkeypatch.setattr(revision, "revision", query)
+    with ThreadPoolExecutor(16) as crowd:
+        assert all(crowd.map(edit_and_read, range(200)))
+    assert len(queries) < 200

@@ -11,3 +11,9 @@ def test_the_worker_lets_go_of_its_embedder_when_nothing_is_pending(write):
     tasks.embed()
     assert (pending_count(), held()) == (0, None)
     assert (sentence_encoder().embed(["cliffs"]) == before).all()
+
+
+def test_a_vector_does_not_depend_on_the_texts_beside_it():
+    texts = ["tide", "harbour wall", "kiln", "A longer sentence about the northern coast.", "rope", "tide"]
+    together = sentence_encoder().embed(texts)
+    assert [vector.tolist() for vector in together] == [sentence_encoder().embed([text])[0].tolist() for text in texts]
