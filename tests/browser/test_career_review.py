@@ -43,6 +43,8 @@ def test_a_pdf_is_uploaded_corrected_and_accepted(signed_in, violations):  # noq
     page.get_by_role("button", name="Review it first").click()
     expect(page.locator("#transfer-wait")).to_be_visible()
     run_imports()
+    expect(field(page, "Chart Drafter", "start")).to_be_visible()
+    page.wait_for_load_state()  # its script comes after its fields
     field(page, "Chart Drafter", "start").focus()
     assert page.evaluate(LIT) == ["2018 – 2021"] and violations(page) == [] and not jobs()
     assert not any(word in page.content() for word in REFEREE)
