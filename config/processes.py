@@ -18,6 +18,8 @@ logger = logging.getLogger(__name__)
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
 RESTART_SECONDS = 1
+# glibc would keep freed memory for each thread apart. The worker's checks would load every view.
+_THRIFTY = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20), "CELERY_SKIP_CHECKS": "1"}
 NICENESS = 10  # of work that should give way to pages
 
 
@@ -33,7 +35,7 @@ def python(module: str, *arguments: str) -> list[str]:
 
 def environment() -> dict[str, str]:
     path = os.pathsep.join(filter(None, [str(folders.PROJECT), os.environ.get("PYTHONPATH")]))
-    return os.environ | {"PYTHONPATH": path}
+    return _THRIFTY | os.environ | {"PYTHONPATH": path}
 
 
 def run(

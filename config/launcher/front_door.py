@@ -98,8 +98,9 @@ def configuration(listeners: Mapping[str, socket.socket], public: Public | None)
         apps |= {"tls": public.certificates(), "pki": {"certificate_authorities": {"local": {"install_trust": False}}}}
     for name, server in servers.items():
         server |= {"listen": [f"fd/{listeners[name].fileno()}"], "automatic_https": {"disable": True}}
+        server["enable_full_duplex"] = True  # or a refusal of a large body would wait for that body
         # An HTTP/2 reader can stall while the kernel sees nothing wrong, so there is also a limit for a whole reply.
-        server |= {"read_header_timeout": "30s", "idle_timeout": "3m", "write_timeout": "30m"}
+        server |= {"read_header_timeout": "30s", "idle_timeout": "3m", "read_timeout": "30m", "write_timeout": "30m"}
     # The entry for a failed request would hold the visitor's address.
     encoder = {"format": "filter", "wrap": {"format": "json"}, "fields": {"request": {"filter": "delete"}}}
     return {

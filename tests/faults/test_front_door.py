@@ -124,6 +124,13 @@ def test_only_an_editor_may_send_a_large_form(visitor, home):
     assert "This field is required" in editor.submit("/admin/records/article/add/", **large).text
 
 
+def test_a_body_that_is_too_large_is_refused_before_it_is_sent(visitor):
+    for path in (b"/api/chat", b"/en/contact/"):
+        with socket.create_connection(("127.0.0.1", visitor.base_url.port), PATIENCE) as sender:
+            sender.sendall(b"POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999\r\n\r\n" % path)
+            assert sender.recv(99).startswith(b"HTTP/1.1 413")
+
+
 def test_a_visitor_cannot_claim_another_address(home):
     def ask(address):
         body = {"question": "What is her phone number?", "lang": "en"}
