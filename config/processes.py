@@ -19,7 +19,7 @@ _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
 RESTART_SECONDS = 1
 # glibc would keep freed memory for each thread apart. The worker's checks would load every view.
-_THRIFTY = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20), "CELERY_SKIP_CHECKS": "1"}
+_THRIFTY = {"MALLOC_ARENA_MAX": "2", "CELERY_SKIP_CHECKS": "1"}
 NICENESS = 10  # of work that should give way to pages
 
 

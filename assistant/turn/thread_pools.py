@@ -61,7 +61,7 @@ def waiting_caller() -> Iterator[None]:
         in_callers_thread.reset(token)
 
 
-SEARCH_SECONDS = 0.1  # what a question is taken to cost until one has been timed
+SEARCH_SECONDS = 0.15  # what a question is taken to cost until some have been timed
 _SEARCHES = 12 if settings.EMBEDDING_MODEL else 3  # at once; a hosted embedder is waited for, not computed
 
 query = Pool("query", 4)

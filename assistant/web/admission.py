@@ -21,7 +21,7 @@ from records.text.dates import format_wait
 from records.text.words import storable
 
 MAX_TURNS = 100  # in one conversation
-LONGEST_WAIT = 9  # seconds of computing that may stand before a question
+LONGEST_WAIT = 9.5  # seconds of computing that may stand before a question
 BUSY_SECONDS = 5
 SETTLING_SECONDS = 3  # the longest that a follow-up waits for the turn before it to be logged
 POLL_SECONDS = 0.03
