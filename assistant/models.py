@@ -65,7 +65,7 @@ class Turn(models.Model):
     """One question and its reply. It holds no address."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    conversation = models.CharField(_("conversation"), max_length=32, db_index=True)
+    conversation = models.CharField(_("conversation"), max_length=32)
     created = models.DateTimeField(_("time"), default=timezone.now, db_index=True)
     channel = models.CharField(_("asked in"), max_length=10, default="chat")  # or "page" or "lab"
     lang = models.CharField(_("language"), max_length=12)
@@ -73,6 +73,8 @@ class Turn(models.Model):
     route = models.CharField(_("route"), max_length=10, blank=True)
     kind = models.CharField(_("kind"), max_length=20, blank=True)  # the refusal's category or the overview's topic
     outcome = models.CharField(_("outcome"), max_length=20)
+    refused_by = models.CharField(max_length=10, blank=True, default="", db_default="")  # "pattern" or "classifier"
+    unanswered = ArrayField(models.TextField(), default=list, db_default=[])  # of a message with several questions
     abandoned = models.BooleanField(_("the visitor left"), default=False)
     score = models.FloatField(_("evidence score"), null=True)
     threshold = models.FloatField(_("threshold"), null=True)
@@ -96,10 +98,14 @@ class Turn(models.Model):
     handled = models.BooleanField(_("dealt with"), default=False)  # it has left the inbox
     group = models.UUIDField(null=True)  # shared there by those that ask the same thing
     tried_at = models.TextField(blank=True)  # the site's revision when the question was last asked of it
+    new_reply = models.JSONField(null=True)  # what it then got, if that was something else: outcome, reply, sources
+    mended = models.DateTimeField(null=True)  # when that reply took it out of the inbox; it stays set if put back
+    draft = models.BigIntegerField(null=True)  # the id of the article that was started for it, perhaps since deleted
 
     class Meta:
         verbose_name = _("question and reply")
         verbose_name_plural = _("question log")
+        indexes = [models.Index(fields=["conversation", "created"], name="turns_by_conversation")]
 
     def __str__(self) -> str:
         return self.question[:80]

@@ -33,7 +33,7 @@ def _is_news(texts: set[str], turn: Turn) -> bool:
 
 
 def untried() -> QuerySet[Turn]:
-    return open_turns().filter(lang__in=languages()).exclude(tried_at=str(site_state().revision))
+    return open_turns().filter(lang__in=languages()).exclude(tried_at=log.edition(site_state()))
 
 
 def clear_answered(seconds: float) -> int:
@@ -46,7 +46,7 @@ def clear_answered(seconds: float) -> int:
         same = Turn.objects.filter(pk__in=[turn.pk for turn in turns])
         if texts := _answer_now(turns[0], site):
             answered = [turn.pk for turn in same.only("kind", "sources") if _is_news(texts, turn)]
-            left += same.filter(pk__in=answered).update(handled=True, tried_at=str(site.revision))
+            left += same.filter(pk__in=answered).update(handled=True, tried_at=log.edition(site))
         if indexed:
-            same.update(tried_at=str(site.revision))
+            same.update(tried_at=log.edition(site))
     return left

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -24,6 +25,10 @@ from records.models import Kind, Record, Translation
 
 PAGE = 20
 PERMISSIONS = {"article": ["records.add_article"], "case": ["assistant.add_labelledcase"], "dismiss": [], "split": []}
+
+
+def waiting() -> QuerySet[Turn]:
+    return question_groups.open_turns()
 
 
 def _expectations() -> list[tuple[Any, dict[str, Any]]]:

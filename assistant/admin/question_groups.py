@@ -38,7 +38,7 @@ class Group:
 
 def open_turns() -> QuerySet[Turn]:
     failed = Q(outcome__in=["unknown", "related", "stopped"]) | Q(vote=-1)
-    return Turn.objects.filter(failed, handled=False)
+    return Turn.objects.filter(failed | Q(refused_by="classifier") | ~Q(unanswered=[]), handled=False)
 
 
 def wordings(turns: QuerySet[Turn]) -> list[list[Turn]]:

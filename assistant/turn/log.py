@@ -1,23 +1,31 @@
 """The log of turns, which is also each conversation's memory."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import asdict
 from datetime import datetime, timedelta
+from typing import cast
 from uuid import uuid4
 
+import regex
 from django.conf import settings
 from django.db import DatabaseError
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from assistant.answering.explanation import explanation
+from assistant.answering.grounds import Choice, Grounds
 from assistant.conversation import State
 from assistant.models import Turn
+from assistant.questions import Reading
 from assistant.sources import Exchange
 from assistant.turn import thread_pools
+from assistant.turn.events import Event
 from assistant.turn.inquiry import EARLIER_QUESTIONS
 from assistant.turn.reasons import reason
+from assistant.turn.site_state import SiteState
 from assistant.turn.trace import Trace
+from records.languages import language
 
 logger = logging.getLogger("assistant.turns")  # the name that log filters know
 _KEPT_OF_EVENTS = ("type", "text", "lang", "dir", "by", "in_place", "links", "requirement")
@@ -50,6 +58,47 @@ def _texts(trace: Trace, *types: str) -> str:
     return "\n".join(event["text"] for event in trace.events if event["type"] in types)
 
 
+def kept(events: Iterable[Event]) -> list[Event]:
+    return [{key: event[key] for key in _KEPT_OF_EVENTS if key in event} for event in events]
+
+
+def edition(site: SiteState) -> str:
+    """The site's revision without its date, so that a new day is no reason to ask the whole inbox again."""
+    return str(cast(tuple[object, ...], site.revision)[:-1])
+
+
+def refused_by(reading: Reading, grounds: Grounds) -> str:
+    if grounds.route != "refusal":
+        return ""
+    return reading.refused_by or ("classifier" if grounds.kind == reading.suspected else "pattern")
+
+
+def _standing_alone(half: str, lang: str) -> str:
+    """Without the "and" that joined it to the question before."""
+    first, *rest = regex.split(r"[\s,،，]+", half, maxsplit=1)
+    if rest and first.casefold() == language(lang).phrase("request_words", "joiner").partition("|")[0]:
+        half = rest[0]
+    return half[:1].upper() + half[1:]
+
+
+def parts(reading: Reading, grounds: Grounds) -> list[tuple[str, Choice]]:
+    """Each question of a message that has several, with what was chosen for it."""
+    pairs = zip(reading.questions, grounds.choices if grounds.choices[1:] else (), strict=False)
+    return [(_standing_alone(queries[0].text, reading.lang), choice) for queries, choice in pairs]
+
+
+def _unanswered(trace: Trace) -> list[str]:
+    """A chat model may answer a part that the chooser could not. It left one open only if it said so."""
+    if not (trace.reading and trace.gathered) or trace.outcome not in ("answered", "related", "unknown"):
+        return []
+    written = trace.written and trace.written.cited and not trace.written.noted
+    each = parts(trace.reading, trace.gathered)
+    left = [text for text, choice in each if choice.outcome != "answered" and (choice.fixed or not written)]
+    if not left and trace.written and trace.written.noted:  # it does not say which
+        return [text for text, choice in each if not choice.fixed]
+    return left
+
+
 def as_row(trace: Trace) -> Turn:
     return Turn(
         id=trace.id,
@@ -60,6 +109,8 @@ def as_row(trace: Trace) -> Turn:
         route=trace.route,
         kind=trace.kind or "",
         outcome=trace.outcome,
+        refused_by=refused_by(trace.reading, trace.gathered) if trace.reading and trace.gathered else "",
+        unanswered=_unanswered(trace),
         abandoned=trace.abandoned,
         score=trace.retrieval.score if trace.retrieval else None,
         threshold=trace.retrieval.threshold if trace.retrieval else None,
@@ -67,9 +118,9 @@ def as_row(trace: Trace) -> Turn:
         choices=explanation(trace.gathered, trace.site),
         shown=_texts(trace, "sentence", "quote"),
         notices=_texts(trace, "notice"),
-        reply=[{key: event[key] for key in _KEPT_OF_EVENTS if key in event} for event in trace.events],
+        reply=kept(trace.events),
         page=trace.page,
-        tried_at=str(trace.site.revision),
+        tried_at=edition(trace.site),
         state=asdict(trace.state),
         withheld=trace.withheld[0] if trace.withheld else "",
         reason=reason(trace),
