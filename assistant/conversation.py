@@ -14,6 +14,7 @@ class State:
     kind: str = ""
     subjects: tuple[str, ...] = ()
     refused: str = ""  # the category, if the last question was refused
+    unsent: bool = False  # an answer went ahead of a refusal, so no chat model is told of the last message
     told: tuple[str, ...] = ()  # the kinds of reply given so far, which are not suggested again
 
     @classmethod

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from assistant.allowed_questions import AllowedQuestion  # noqa: F401  Django looks for models here
 from assistant.notices import notice_choices
 from records.languages import language_choices
 

@@ -61,6 +61,8 @@ def _keywords(chunk: Chunk) -> str:
 
 def _chunks_for_both(text: Translation, body: list[Piece], redacted: Redacted) -> list[Chunk]:
     """The search page's and the assistant's. A chunk that the redaction left alone is stored once."""
+    if text.record.overrides_refusal:  # it may state a fee, so it goes to no embedder and into no prompt
+        return _chunks_of(text, body, Reader.PAGES)
     if redacted.changes and not any(redacted.changes.values()) and redacted.body == body:
         return _chunks_of(text, body, Reader.BOTH)
     of_pages, view = _chunks_of(text, body, Reader.PAGES), redacted.changes and with_changes(text, redacted.changes)

@@ -74,6 +74,8 @@ class Record(Importable):
     unlisted = models.BooleanField(_("unlisted"), default=False, db_default=False)
     speaks = models.BooleanField(null=True, blank=True)  # None: its tags and its kind decide
     expires_at = models.DateTimeField(_("withdraw at"), null=True, blank=True)
+    overrides_refusal = models.BooleanField(default=False, db_default=False)  # of an answer, as is the next
+    not_for = ArrayField(models.TextField(), default=list, blank=True, db_default=[])  # digests of excluded wordings
     demo = models.BooleanField(default=False, editable=False)
 
     class Meta:

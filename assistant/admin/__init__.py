@@ -1,6 +1,7 @@
 """Where the owner controls the assistant and sees what it did."""
 
 from assistant.admin import (
+    allowed_pages,
     answer_pages,
     console,
     controls,
@@ -13,6 +14,7 @@ from assistant.admin import (
 )
 
 __all__ = [
+    "allowed_pages",
     "answer_pages",
     "console",
     "controls",

@@ -1,6 +1,6 @@
 """What a whole message gets: a choice for each of its questions, and the conversation's next state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from assistant.answering.adverts import advert
@@ -9,7 +9,8 @@ from assistant.answering.catalogue import catalogue
 from assistant.answering.choose import Weighed, outcome_of, weigh
 from assistant.answering.from_search import about_the_owner
 from assistant.answering.model_need import needs_no_model
-from assistant.answering.own_answers import ANSWER, matching_answer
+from assistant.answering.overrides import allowance, has_exceptions, is_allowed_whole, lift
+from assistant.answering.own_answers import ANSWER, OwnAnswer, follow_up_answer, matching_answer
 from assistant.answering.replies import Fact, Notice, Quotation, Reply, whole
 from assistant.conversation import State
 from assistant.evidence.passages import Passage, Span
@@ -17,6 +18,7 @@ from assistant.evidence.retrieval import Retrieval
 from assistant.questions import Reading
 from assistant.questions.classify import FOLLOWS
 from assistant.questions.query import COURTESIES, Query
+from assistant.questions.reading import Queries, leans
 from assistant.sources import Source
 from assistant.turn.effort import Effort
 from assistant.turn.events import Outcome
@@ -38,6 +40,7 @@ class Choice:
     weighed: tuple[Weighed, ...] = ()  # the best first
     retrieval: Retrieval | None = None
     fixed: bool = False  # it is shown as it is, even when there is a chat model
+    question: str = field(default="", compare=False)
 
     @property
     def searched(self) -> bool:
@@ -63,6 +66,8 @@ class Grounds:
     state: State
     choices: tuple[Choice, ...] = ()  # none for a refusal
     before: State = field(default_factory=State)
+    rest_refused: bool = False  # beside answers that go ahead of a refusal; the state has the category
+    reconsidered: bool = False  # the owner's exceptions were tried on a refused message, which may lean on its page
 
     @property
     def route(self) -> str:
@@ -198,29 +203,67 @@ def _asks_a_fee(queries: Sequence[Query], choice: Choice, scene: Scene) -> bool:
     return bool(nothing) or any(entry.kind == Kind.SERVICE for entry in meant)
 
 
+def _own(answer: OwnAnswer) -> Choice:
+    reply = Reply(ANSWER, tuple(map(whole, answer.passages)), fixed=True)
+    return Choice("answered", reply, answer.passages, fixed=True)
+
+
+def _refused(category: str, state: State, answers: Iterable[OwnAnswer | None] = ()) -> Grounds:
+    """Of a refused message, only the answers that the owner put ahead of a refusal are given."""
+    ahead = tuple(_own(one) for one in dict.fromkeys(answers) if one and one.overrides)
+    return Grounds(State(refused=category, told=state.told), ahead, rest_refused=bool(ahead))
+
+
+def _late_refusal(queries: Queries, choice: Choice, reading: Reading, scene: Scene) -> str | None:
+    """One that shows only after the search."""
+    category = "terms" if _asks_a_fee(queries, choice, scene) else reading.suspected if choice.groundless else None
+    if not category or allowance(scene.asked.site, queries[0].text, reading.lang, category):
+        return None
+    return None if is_allowed_whole(scene.asked, reading.lang, category) else category
+
+
+def _answers(reading: Reading, questions: Sequence[tuple[Queries, OwnAnswer | None]], scene: Scene) -> Grounds:
+    asked, before, lang = scene.asked, scene.state, reading.lang
+    choices, given = list[Choice](), [own for _, own in questions]
+    in_parts = bool(questions[1:] or reading.refusal)  # otherwise the whole message has been looked up already
+    for queries, own in questions:
+        own = own or (follow_up_answer(asked, queries[0].text, lang, scene.state) if leans(queries) else None)
+        own = own or (matching_answer(asked, queries[0].text, lang, False) if in_parts else None)
+        if own:
+            choice = _own(own)
+            given.append(own)
+        elif category := _late_refusal(queries, choice := _choice(queries, scene), reading, scene):
+            return _refused(category, before, given)
+        else:
+            choice = replace(choice, fixed=needs_no_model(choice.reply, choice.weighed, scene))
+        choices += [] if own and choice in choices else [replace(choice, question=queries[0].text)]
+        state = _next_state(scene.state, choice, scene)
+        if own and own.follows:
+            state = replace(state, focus=scene.state.focus, listed=scene.state.listed)
+        if own and own.overrides:  # "and for a week?" presses on, and is refused
+            state = replace(state, refused=reading.refusal or "")
+        scene = replace(scene, state=state)
+    unsent = any(own and own.overrides for own in given)
+    return Grounds(replace(scene.state, unsent=unsent), tuple(choices), before)
+
+
 def decide(asked: Inquiry, reading: Reading, state: State, quoting: bool) -> Grounds:
     """`quoting` is False when a chat model will write whatever is not fixed. Raises Abandoned."""
-    if reading.refusal:
-        return Grounds(State(refused=reading.refusal, told=state.told))
+    if reading.refusal and not has_exceptions(asked.site):
+        return _refused(reading.refusal, state)
     scene = Scene(asked, catalogue(asked.site), state, Effort(asked.abandoned), quoting)
+    if reading.refusal:
+        lifted = lift(asked, reading.lang, reading.refusal, state)
+        if lifted.refusal:
+            return replace(_refused(lifted.refusal, state, (own for _, own in lifted.questions)), reconsidered=True)
+        return replace(_answers(reading, lifted.questions, scene), reconsidered=True)
     if reading.requirements:
         reply, best = advert(reading.requirements, reading.lang, replace(scene, state=State(), quoting=True))
         return Grounds(State(told=state.told), (Choice("answered", reply, reply.passages, tuple(best)),))
-    several = len(reading.questions) > 1
-    whole_answer = matching_answer(asked, asked.question, reading.lang, several)
-    choices = []
-    for queries in reading.questions[: 1 if whole_answer else None]:
-        if own := whole_answer or (several and matching_answer(asked, queries[0].text, reading.lang, False)):
-            choice = Choice("answered", Reply(ANSWER, tuple(map(whole, own)), fixed=True), own, fixed=True)
-        elif _asks_a_fee(queries, choice := _choice(queries, scene), scene):
-            return Grounds(State(refused="terms", told=state.told))
-        elif reading.suspected and choice.groundless:
-            return Grounds(State(refused=reading.suspected, told=state.told))
-        else:
-            choice = replace(choice, fixed=needs_no_model(choice.reply, choice.weighed, scene))
-        choices.append(choice)
-        scene = replace(scene, state=_next_state(scene.state, choice, scene))
-    return Grounds(scene.state, tuple(choices), state)
+    first, *others = reading.questions
+    own = follow_up_answer(asked, asked.question, reading.lang, state) if leans(first) and not others else None
+    own = own or matching_answer(asked, asked.question, reading.lang, bool(others))
+    return _answers(reading, [(first, own)] if own else [(queries, None) for queries in reading.questions], scene)
 
 
 def quoted(asked: Inquiry, reading: Reading, grounds: Grounds) -> Grounds:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 
 from assistant.questions import advert
@@ -30,6 +31,7 @@ REFUSE_NAMED_ABOVE = 0.8  # the same, for a question that names one of the site'
 SUSPECT_ABOVE = 0.08  # the same, for a question on which the site turns out to have nothing
 STANDS_ALONE = 0.5  # of the best query of a half or a sentence that is a question of its own
 _LONGEST_PAIR = 200  # characters, of a sentence that may hold two questions
+_MOST_APART = 5  # sentences; a longer message is one part
 Queries = tuple[Query, ...]  # the readings of one question: lookups, likeliest first, and then searches
 
 
@@ -91,8 +93,8 @@ def _likely_refusal(asked: Question, queries: Queries, above: float = REFUSE_ABO
 def _presses(asked: Question, queries: Queries) -> bool:
     """After a refusal there is nothing else to follow on from, so "roughly?" and "and per week?" ask it again."""
     named = asked.records or any(subject.named for subject in queries[0].subjects)
-    leans = queries[0].beliefs[f"context:{FOLLOWS}"] > 0.5 or _likely_refusal(asked, queries, SUSPECT_ABOVE)
-    return bool(leans) and not named and queries[0].operation not in COURTESIES
+    goes_on = leans(queries) or _likely_refusal(asked, queries, SUSPECT_ABOVE)
+    return bool(goes_on) and not named and queries[0].operation not in COURTESIES
 
 
 def _by_pattern(asked: Question) -> str | None:
@@ -187,6 +189,38 @@ def read(
             return Reading(lang, category, "classifier")
     suspected = None if questions[1:] else _likely_refusal(*questions[0], SUSPECT_ABOVE)
     return Reading(lang, questions=tuple(queries for _, queries in questions), suspected=suspected)
+
+
+def leans(queries: Queries) -> bool:
+    """Whether the question likely needs what came before it."""
+    return queries[0].beliefs[f"context:{FOLLOWS}"] > 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    text: str
+    queries: Queries
+    asks: bool  # it is a question or a request of its own, and does not only set the scene
+
+
+@lru_cache(maxsize=256)
+def apart(message: str, lang: str, context: Context, classify: bool = True) -> tuple[Part, ...]:
+    """Every sentence of a message, whether or not it is refused. One that holds two questions is cut in two."""
+
+    def part(text: str) -> Part:
+        asked = Question(text, lang, names(context))
+        queries, refused = _queries(asked, classify), mentions(text, context.refused_phrases) or _by_pattern(asked)
+        likely = len(words(text)) > 2 and _likely_refusal(asked, queries)
+        return Part(text, queries, bool(refused or likely) or _asks(asked, queries))
+
+    def cut(sentence: str) -> list[Part]:
+        pairs = (list(map(part, pair)) for pair in halves(sentence, lang)) if len(sentence) <= _LONGEST_PAIR else ()
+        return next((pair for pair in pairs if all(half.asks for half in pair)), None) or [part(sentence)]
+
+    text = without_addresses(message)
+    text = after_greeting(text, lang) or text
+    texts = sentences(text, lang)
+    return tuple(half for one in texts for half in cut(one)) if 0 < len(texts) <= _MOST_APART else (part(text),)
 
 
 def warm_up() -> None:

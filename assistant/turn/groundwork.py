@@ -59,6 +59,7 @@ class Job:
     def _fits_page(self, asked: Inquiry) -> bool:
         found = self.future.result()
         follows = any(query.follows for queries in found.reading.questions for query in queries)
+        follows |= found.grounds.reconsidered
         return asked.page == self.asked.page or not (
             follows or (found.briefing and found.grounds.following >= MAY_FOLLOW)
         )

@@ -83,8 +83,8 @@ def _standing_alone(half: str, lang: str) -> str:
 
 def parts(reading: Reading, grounds: Grounds) -> list[tuple[str, Choice]]:
     """Each question of a message that has several, with what was chosen for it."""
-    pairs = zip(reading.questions, grounds.choices if grounds.choices[1:] else (), strict=False)
-    return [(_standing_alone(queries[0].text, reading.lang), choice) for queries, choice in pairs]
+    choices = grounds.choices if grounds.choices[1:] else ()
+    return [(_standing_alone(choice.question, reading.lang), choice) for choice in choices]
 
 
 def _unanswered(trace: Trace) -> list[str]:

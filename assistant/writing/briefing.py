@@ -49,13 +49,13 @@ def _in_focus(asked: Inquiry, grounds: Grounds, records: Catalogue) -> list[Entr
 
 
 def _request(asked: Inquiry, reading: Reading, grounds: Grounds, focus: Sequence[Entry]) -> Request:
-    """An earlier question that was refused is never sent."""
+    """An earlier question that was refused, or answered ahead of a refusal, is never sent."""
     lang, written = reading.lang, [choice for choice in grounds.choices if not choice.fixed]
     if reading.requirements:
         return Request("; ".join(one.text for one in reading.requirements), lang, "advert")
     recent = asked.history[-EARLIER_QUESTIONS:] if grounds.following >= MAY_FOLLOW else ()
-    known = [one for one in recent if one.state or (one is recent[-1] and not grounds.before.refused)]
-    earlier = tuple(one.question[:_LONGEST_EARLIER] for one in known if not (one.state and one.state.refused))
+    known = [(one.question, one.state or grounds.before) for one in recent if one.state or one is recent[-1]]
+    earlier = tuple(question[:_LONGEST_EARLIER] for question, state in known if not (state.refused or state.unsent))
     queries = [choice.weighed[0].candidate.query for choice in written if choice.weighed]
     pointed = any(query.position is not None for query in queries) and grounds.sources
     form: Form = "list" if grounds.kind in (*TOPIC_OF.values(), "current") else "brief"

@@ -60,7 +60,8 @@ def without_model(asked: Inquiry, reading: Reading, grounds: Grounds) -> Closing
     if grounds.route == "refusal":
         lead = {"contact": f"/{lang}/contact/"} if grounds.kind == "terms" else {}
         return notice_alone(asked, lang, "refused", f"refused-{grounds.kind}", kind=grounds.kind, **lead)
-    return Closing(grounds.outcome, _replies(asked, lang, grounds.choices))
+    rest = without_model(asked, reading, Grounds(grounds.state)).events if grounds.rest_refused else ()
+    return Closing(grounds.outcome, (*_replies(asked, lang, grounds.choices), *rest))
 
 
 def close(asked: Inquiry, reading: Reading, grounds: Grounds, written: Written | None) -> Closing:

@@ -18,7 +18,7 @@ from config.admin_site.saving import SharedEditing
 _MENU = (
     *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Publication", "Talk", "Teaching", "News", "Page"),
     *("Answer", "Message", "MenuItem", "Look", "Redirect", "first_run", "transfer", "refresh", "UploadToken"),
-    *("inbox", "Turn", "console", "Controls", "LanguageControls", "widget", "LabelledCase", "Month"),
+    *("inbox", "Turn", "console", "Controls", "LanguageControls", "AllowedQuestion", "widget", "LabelledCase", "Month"),
     *("User", "Group"),
 )
 _APP_NAMES = {"auth": _("People"), "axes": _("Failed sign-ins")}

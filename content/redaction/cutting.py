@@ -48,6 +48,8 @@ class _Cutter:
             self.taken[cause] += [words] if words not in self.taken[cause] else []
 
     def is_fee(self, words: str) -> bool:
+        if self.text.record.overrides_refusal:  # only ever quoted whole, for its own question
+            return False
         return any(states_fee(form, self.text.record.kind == Kind.SERVICE) for form in {words, plain(words)} if form)
 
     def field(self, words: str) -> str:

@@ -110,4 +110,5 @@ def shared_fields(record: Record) -> list[str]:
 
 
 def reach_fields(record: Record) -> list[str]:
-    return [name for name in REACH_FIELDS if record.kind in DOCUMENT_FOLDERS or getattr(record, name)]
+    usual = REACH_FIELDS if record.kind in DOCUMENT_FOLDERS else ("expires_at",) * (record.kind == Kind.ANSWER)
+    return [name for name in REACH_FIELDS if name in usual or getattr(record, name)]

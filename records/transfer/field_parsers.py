@@ -20,6 +20,7 @@ from records.transfer.read.files import MB, TEXT_LIMIT
 from records.transfer.report import Invalid, quoted
 
 ONGOING = {"current", "currently", "now", "ongoing", "today", "to date", "till date", "in progress", "-", "–", "n/a"}
+DIGEST = regex.compile(r"[0-9a-f]{16}")  # of a question that an answer is not for
 FLAGS = dict.fromkeys(["true", "yes", "y", "on", "1"], True) | dict.fromkeys(["false", "no", "n", "off", "0"], False)
 _YEAR_FIRST = regex.compile(r"(\d{4}(?:[-/.]\d{1,2}){0,2})(?:(?:t| |, )\d{1,2}:\d\d.*)?")
 _YEAR_LAST = regex.compile(r"(?:(\d{1,2})[-/.])?(\d{1,2})[-/.](\d{4})(?:,? \d{1,2}:\d\d.*)?")
@@ -69,6 +70,12 @@ def lines(value: Any) -> list[str]:
 
 def tags(value: Any) -> list[str]:
     return lines(value if isinstance(value, list | dict) else regex.split(r"[,،，、\n]", text(value)))
+
+
+def digests(value: Any) -> list[str]:
+    if odd := [line for line in lines(value) if not DIGEST.fullmatch(line)]:
+        raise Invalid(_("%s is not a code that an export wrote. Exclude questions in the admin.") % quoted(odd[0]))
+    return sorted(set(lines(value)))
 
 
 def flag(value: Any) -> bool:

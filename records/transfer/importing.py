@@ -14,6 +14,7 @@ from records.career_reviews import SITE, CareerReview
 from records.languages import FALLBACK
 from records.models import Kind, Record, Translation
 from records.revision import lock_for_edit
+from records.transfer.answer_checks import date_availability, warn_of_obstacles
 from records.transfer.built.build_verdicts import build_among
 from records.transfer.built.built_site import read_built_site
 from records.transfer.career.accepting import Offer, close, offer_for_review, offers_of, outdated
@@ -170,6 +171,7 @@ def import_site(
         try:
             # The images outlast the transaction, so that a failed commit takes them away too.
             with ExitStack() as uploads, transaction.atomic(), exclusively(LOCK):
+                date_availability(site.entries, report)
                 store = Store(site, report, demo=demo, prune=prune, user=user, withheld=withheld, undelete=undelete)
                 store.add_new_pages(progress)
                 lock_for_edit()
@@ -182,6 +184,7 @@ def import_site(
                     store.run(progress)
                 if (site.careers or site.published_at) and not demo:
                     _suggest(source, reading, report, accept=accept, again=accept or files.lone, user=user)
+                warn_of_obstacles(site.entries, report)
                 report.new_images = len(site.images.missing())
                 if dry_run:
                     transaction.set_rollback(True)

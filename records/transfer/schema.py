@@ -32,6 +32,7 @@ SECTION_ALIASES: Names = {
 # Keys of a translation's `extra` that are not fields of its entry.
 WHOLE_RESUME = "/"
 PLACE = "/location"
+OVERRIDES_REFUSAL, NOT_FOR = "x-overrides-refusal", "x-not-for"  # of an answer
 SHOW_BRACES = "show_braces"  # a file's word that what looks like a template tag is text
 
 DATES = ("date", "start", "end")

@@ -24,6 +24,8 @@ from records.transfer.read.private_details import place_name
 from records.transfer.read.site_file import LOOK_FIELDS
 from records.transfer.schema import (
     LENT_NAMES,
+    NOT_FOR,
+    OVERRIDES_REFUSAL,
     PLACE,
     PRIVATE,
     SECTIONS,
@@ -97,6 +99,9 @@ class Export:
             "excluded": record.excluded,
             "unlisted": record.unlisted,
             "expires_at": record.expires_at and record.expires_at.astimezone(datetime.UTC).isoformat(),
+            # In the original alone, so that taking it out there is enough.
+            OVERRIDES_REFUSAL: original in (text, None) and record.overrides_refusal,
+            NOT_FOR: original in (text, None) and record.not_for,
             "original_language": record.original != usual and record.original,
             "translation_outdated": bool(original and original != text and text.original_digest != original.digest()),
             SHOW_BRACES: bool(template_tags(text.body)),

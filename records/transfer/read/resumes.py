@@ -7,17 +7,32 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from records.models import Kind, Translation
+from records.transfer import field_parsers
 from records.transfer.entries import BLANKS, Entry, Fields, Text, combine, hide_tags, obey_switches, read_text
 from records.transfer.images import Images
 from records.transfer.matching import Clues, clues, pair
 from records.transfer.read.private_details import place_name, take_private
 from records.transfer.report import Report
-from records.transfer.schema import DATES, LENT_NAMES, PLACE, SECTION_ALIASES, SECTIONS, WHOLE_RESUME, names_of
+from records.transfer.schema import (
+    DATES,
+    LENT_NAMES,
+    NOT_FOR,
+    OVERRIDES_REFUSAL,
+    PLACE,
+    SECTION_ALIASES,
+    SECTIONS,
+    WHOLE_RESUME,
+    names_of,
+)
 
 ENTRIES_LIMIT = 1000  # in one section
 FROM_FILE = "/file"  # in a gathered entry: the file that it came from
 HELD = "/held"  # and why it is a draft
 BOOKKEEPING = {"$schema", "meta"}
+_OF_AN_ANSWER = (
+    ("overrides_refusal", OVERRIDES_REFUSAL, field_parsers.flag),
+    ("not_for", NOT_FOR, field_parsers.digests),
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +59,9 @@ def _entry(kind: str, data: dict[str, Any], fields: Fields, lang: str, images: I
         fields.rest["summary"] = fields.rest.pop("description")  # it describes the job, not the employer
     images.take_links(fields, names["links"])
     text = read_text(fields, lang, names)
+    for name, key, read in _OF_AN_ANSWER if kind == Kind.ANSWER else ():
+        if (value := fields.take([key], read)) is not None:
+            text.shared[name] = value
     if pdf := fields.take(names["file"], partial(images.pdf, file=fields.file)):
         text.shared["file"] = pdf
     if image := fields.take(names["image"], partial(images.cover, file=fields.file)):

@@ -16,7 +16,7 @@ from records.transfer.schema import PRIVATE, READERS, SECTIONS, SHARED
 Row = Record | Translation | PrivateDetails | Look | MenuItem | Redirect
 
 CONTENT: dict[type, tuple[str, ...]] = {
-    Record: (*SHARED, "unlisted", "expires_at", "speaks"),
+    Record: (*SHARED, "unlisted", "expires_at", "speaks", "overrides_refusal", "not_for"),
     Translation: (*Translation.TEXT_FIELDS, "extra", "origin", "anchors"),
     PrivateDetails: tuple(PRIVATE),
     Look: LOOK_FIELDS,
