@@ -10,6 +10,8 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.allowed_questions import AllowedQuestion  # noqa: F401  Django looks for models here
 from assistant.notices import notice_choices
+from assistant.weekly.models import WeeklyMail  # noqa: F401
+from config.jobs.job_rows import Job
 from records.languages import language_choices
 
 
@@ -149,7 +151,7 @@ class Charge(models.Model):
 
 
 class Calibration(models.Model):
-    """A stored run of `calibrate_threshold --apply`. The newest one counts."""
+    """A run that passed, from the admin or `calibrate_threshold --apply`. The newest one counts."""
 
     created = models.DateTimeField(default=timezone.now)
     threshold = models.FloatField()
@@ -157,7 +159,7 @@ class Calibration(models.Model):
     space = models.BigIntegerField()  # the embedder's Space, which tells two models of one name apart
     reranker = models.CharField(max_length=300, blank=True)
     corpus = models.JSONField()  # a sample of the chunks' digests
-    report = models.JSONField()  # includes "answerable" and "unanswerable": the two lists of scores
+    report = models.JSONField()  # see Run.figures; an older row has only the two lists of scores
     answer_threshold = models.FloatField(null=True)  # on the chooser's probability, as is the next
     related_threshold = models.FloatField(null=True)
     chooser = models.CharField(max_length=16, blank=True, default="")  # the edition that those two were fitted for
@@ -165,6 +167,15 @@ class Calibration(models.Model):
 
     def __str__(self) -> str:
         return f"{self.threshold:.3f} ({self.embedder})"
+
+
+class CalibrationJob(Job):
+    """The last calibration that the admin asked for. If it passes, it leaves a Calibration."""
+
+    give_up = models.FloatField(null=True)  # the share of answers, in place of the best F1
+
+    def __str__(self) -> str:
+        return self.stage
 
 
 class LabelledCase(models.Model):

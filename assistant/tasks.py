@@ -8,9 +8,11 @@ from django.core.mail import send_mail
 from django.core.management import call_command
 from redis import RedisError
 
+from assistant.calibration import calibration_jobs
 from assistant.limits import budget
 from assistant.models import Month, Turn
 from assistant.turn import log
+from assistant.weekly import weekly_sending
 from config.postgres.schema_and_locks import exclusively
 from config.server_urls import redis_client
 
@@ -56,6 +58,16 @@ def warn_owner() -> None:
             logger.warning("The budget warning was not mailed; check EMAIL_URL and OWNER_EMAIL: %s", error)
         else:
             month.exclude(warned=standing.level).update(warned=standing.level)
+
+
+@shared_task
+def mail_week() -> None:
+    weekly_sending.mail_if_due()
+
+
+@shared_task
+def run_calibrations() -> None:
+    calibration_jobs.run_waiting()
 
 
 @shared_task

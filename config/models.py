@@ -44,3 +44,16 @@ class FormVisit(models.Model):
 
     def __str__(self) -> str:
         return self.id
+
+
+class FailedBackup(models.Model):
+    """There is one row while the daily backup fails. It is not a file, because the disk may be what failed."""
+
+    since = models.DateTimeField(auto_now_add=True)
+    problem = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.problem

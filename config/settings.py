@@ -116,6 +116,8 @@ CELERY_BEAT_SCHEDULE = {
         "assistant.tasks.heartbeat": 15,
         "assistant.tasks.warn_owner": 15,
         "assistant.tasks.expire_conversations": 600,
+        "assistant.tasks.run_calibrations": 15,
+        "assistant.tasks.mail_week": 300,
         "records.tasks.mail_messages": 60,
         "records.tasks.refresh_site": 60,
         "records.tasks.run_imports": 15,

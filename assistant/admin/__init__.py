@@ -3,6 +3,7 @@
 from assistant.admin import (
     allowed_pages,
     answer_pages,
+    calibration_page,
     console,
     controls,
     dashboard,
@@ -10,12 +11,14 @@ from assistant.admin import (
     inbox,
     labelled_cases,
     turn_pages,
+    weekly_mail_page,
     widget_page,
 )
 
 __all__ = [
     "allowed_pages",
     "answer_pages",
+    "calibration_page",
     "console",
     "controls",
     "dashboard",
@@ -23,5 +26,6 @@ __all__ = [
     "inbox",
     "labelled_cases",
     "turn_pages",
+    "weekly_mail_page",
     "widget_page",
 ]

@@ -14,7 +14,6 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant import calibration
 from assistant.admin import charts, labels, question_groups
 from assistant.admin.explanations import unchecked
 from assistant.limits import budget
@@ -25,7 +24,6 @@ from content.vectors.embedder import embedder_name
 from content.vectors.pending import pending_count
 
 DAYS = 30
-BINS = 20
 
 
 def _switched_on() -> bool:
@@ -94,32 +92,6 @@ def index_panel(request: HttpRequest) -> Panel | None:
     return Panel("admin/assistant/panels/index.html", 50, data)
 
 
-def _distribution(label: str, tone: str, scores: list[float], threshold: float) -> dict[str, object]:
-    counts = charts.histogram(scores, BINS)
-    stacks = [(f"{at / BINS:.2f}–{(at + 1) / BINS:.2f}: {size}", {tone: size}) for at, size in enumerate(counts)]
-    passed = sum(score >= threshold for score in scores)
-    return {"label": label, "tone": tone, "bars": charts.columns(stacks), "passed": passed, "count": len(scores)}
-
-
-def calibration_panel(request: HttpRequest) -> Panel | None:
-    if not request.user.has_perm("assistant.view_calibration"):
-        return None
-    status = calibration.status()
-    stored = status.calibration
-    data: dict[str, object] = {"threshold": status.threshold, "stored": stored, "stale": not status.calibrated}
-    data["answer_threshold"] = status.answer_threshold
-    if stored:
-        sets = [
-            (_("Questions that the site answers"), "good", "answerable"),
-            (_("Other questions"), "warn", "unanswerable"),
-        ]
-        data["x"] = charts.share(stored.threshold, 1)
-        data["sets"] = [
-            _distribution(label, tone, stored.report.get(key, []), stored.threshold) for label, tone, key in sets
-        ]
-    return Panel("admin/assistant/panels/calibration.html", 60, data)
-
-
 def budget_banner(request: HttpRequest) -> Banner | None:
     if not request.user.has_perm("assistant.view_month") or not (standing := budget.standing()).level:
         return None
@@ -142,5 +114,5 @@ def off_banner(request: HttpRequest) -> Banner | None:
     return Banner("warning", _("The assistant is switched off."), reverse("admin:assistant_controls_changelist"))
 
 
-site.panels += [switch_panel, outcomes_panel, spend_panel, index_panel, calibration_panel]
+site.panels += [switch_panel, outcomes_panel, spend_panel, index_panel]
 site.banners += [budget_banner, off_banner]

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from django.db.models.functions import MD5
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from assistant.calibration.choice_thresholds import FEWEST_WRITTEN
 from assistant.evidence.score import DEFAULT_THRESHOLD
-from assistant.models import Calibration
+from assistant.models import Calibration, LabelledCase
 from assistant.turn.site_state import site_state
 from content.models import Chunk
 from content.vectors.embedder import current_space
@@ -39,9 +42,13 @@ def status() -> Status:
     site, stored = site_state(), Calibration.objects.order_by("pk").last()
     stands = partial(Status, calibration=stored, answer_threshold=site.answer_threshold)
     if not stored:
-        return stands(False, "The threshold has never been calibrated for this site.", DEFAULT_THRESHOLD)
+        return stands(False, _("The threshold has never been calibrated for this site."), DEFAULT_THRESHOLD)
     if not site.calibrated_for(current_space()):
-        return stands(False, "The embedder or the reranker has changed since calibration.", DEFAULT_THRESHOLD)
+        return stands(False, _("The models have changed since calibration."), DEFAULT_THRESHOLD)
     if _shared(stored.corpus, corpus_sample()) < LEAST_SHARED:
-        return stands(False, "Much of the site has changed since calibration.", stored.threshold)
-    return stands(True, f"Calibrated on {stored.created:%Y-%m-%d}.", stored.threshold)
+        return stands(False, _("Much of the site has changed since calibration."), stored.threshold)
+    if not site.fitted_choice:
+        return stands(False, _("The models have changed since calibration."), stored.threshold)
+    if LabelledCase.objects.count() >= stored.report.get("labelled", 0) + FEWEST_WRITTEN:
+        return stands(False, _("You have labelled enough new questions to calibrate again."), stored.threshold)
+    return stands(True, _("Calibrated on %s.") % timezone.localdate(stored.created), stored.threshold)

@@ -34,6 +34,11 @@ class ChoiceFit:
     def misleading_at(self, threshold: float) -> float:
         return len(self.given_at(threshold, right=False)) / max(len(self.tried), 1)
 
+    def curve(self) -> list[tuple[float, int, int]]:
+        """Each threshold, with how many right and how many misleading replies it gives as the answer."""
+        steps = sorted({*(step / 20 for step in range(1, 20)), self.answer})
+        return [(step, len(self.given_at(step, True)), len(self.given_at(step, False))) for step in steps]
+
 
 def fit_choice_thresholds(tried: Sequence[Tried]) -> ChoiceFit:
     """The lowest that keeps to the target. Questions made from the records are easy, so they can only raise it."""

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.test import override_settings
+from django.utils.translation import gettext as _
 
 from assistant.answering import chooser
 from assistant.answering.grounds import Grounds
@@ -22,7 +23,7 @@ from assistant.evaluation.measures import shows_fact
 from assistant.evaluation.results import Result
 from assistant.evaluation.sets import golden_cases, labelled_cases, required_cases
 from assistant.evidence.score import Signals
-from assistant.models import Calibration
+from assistant.models import Calibration, LabelledCase
 from assistant.sources import Exchange
 from assistant.turn import thread_pools
 from assistant.turn.events import Event
@@ -70,6 +71,16 @@ class Run:
     def scores(self, unanswerable: bool) -> list[float]:
         return [round(found.score, 4) for found in self.fitted if found.point.unanswerable == unanswerable]
 
+    def figures(self) -> dict[str, Any]:
+        """What the admin draws. It holds no question, since a labelled one may be deleted."""
+        return {
+            "answerable": self.scores(unanswerable=False),
+            "unanswerable": self.scores(unanswerable=True),
+            "curve": self.answers.curve(),
+            "chosen": self.answers.answer,
+            "asked": len(self.answers.tried),
+        }
+
 
 def _best(asked: Inquiry, lang: str, grounds: Grounds) -> tuple[float, list[Event]]:
     """The likeliest reply that could be given as the answer, whatever the thresholds, with its probability."""
@@ -92,7 +103,7 @@ def _measure(case: QuestionCase, site: SiteState, written: bool) -> Measured:
         return Measured(case, grounds.route, None, tried, outcome)
     signals = retrieval.signals
     if signals and (signals.cosine is None or (signals.logit is None and settings.RERANKER_MODEL)):
-        raise SetupError("The embedder or the reranker is down, and a threshold fitted without it would be wrong.")
+        raise SetupError(_("The embedder or the reranker is down, and a threshold fitted without it would be wrong."))
     return Measured(case, "search", signals, tried, outcome if grounds.route == "records" else "")
 
 
@@ -113,11 +124,14 @@ def _gets_evidence(found: Measured, threshold: float) -> bool:
 def _failures(threshold: float, required: list[Measured], suggested: list[Measured]) -> Iterable[str]:
     for found in required:
         if _gets_evidence(found, threshold):
-            yield f"An off-topic question gets evidence ({found.score:.3f}): {found.case.question}"
+            yield _("An off-topic question gets evidence") + f" ({found.score:.3f}): {found.case.question}"
     for found in suggested:
         if not _gets_evidence(found, threshold):
-            fate = "is refused" if found.route == "refusal" else f"gets no evidence ({found.score:.3f})"
-            yield f"A suggested question {fate}. Reword it, or write a page that answers it: {found.case.question}"
+            fate = _("A suggested question gets no evidence") + f" ({found.score:.3f})"
+            yield _("%(fate)s. Reword it, or write a page that answers it: %(question)s") % {
+                "fate": _("A suggested question is refused") if found.route == "refusal" else fate,
+                "question": found.case.question,
+            }
 
 
 def _everyday(case: EverydayCase, site: SiteState, written: bool) -> tuple[EverydayCase, Grade, Tried]:
@@ -142,11 +156,18 @@ def _held_out(fitted: list[Measured], fit: Callable[[Sequence[Point]], float]) -
     return {
         name: fitting.quality([(found.point, stop) for found, stop in pairs])
         for name, pairs in groups.items()
-        if not all(found.point.unanswerable for found, _ in pairs)
+        if not all(found.point.unanswerable for found, _stop in pairs)
     }
 
 
-@override_settings(CHAT_MODEL="")
+def _need_answerable(count: int) -> None:
+    if count < FEWEST_ANSWERABLE:
+        raise SetupError(
+            _("The site has too little text to calibrate on. Import or write more, or add labelled cases.")
+        )
+
+
+@override_settings(CHAT_MODEL="")  # for the whole process, so never call this in a server or in the worker's own
 def calibrate(
     given: Sequence[QuestionCase | EverydayCase] = (),
     give_up: float | None = None,
@@ -162,13 +183,13 @@ def calibrate(
     cases = list({(case.lang, case.question, case.history): case for case in cases}.values())
     made_up = probes() if sum(case.expect == "answer" for case in cases) < ENOUGH_WRITTEN else []
     cases = [case for case in [*cases, *made_up, *_suggested(site)] if case.expect in ("answer", "unknown")]
+    _need_answerable(sum(case.expect == "answer" for case in cases))  # before minutes of asking
     measured = _for_each(lambda case: _measure(case, site, case not in made_up and not case.set), cases, progress)
 
     searched = [found for found in measured if found.route == "search"]
     fitted = [found for found in searched if found.case.kind != "near-miss"]
     points = [found.point for found in fitted]
-    if sum(not point.unanswerable for point in points) < FEWEST_ANSWERABLE:
-        raise SetupError("The site has too little text to calibrate on. Import or write more, or give a file of cases.")
+    _need_answerable(sum(not point.unanswerable for point in points))
     required = [found for found in measured if found.case.set == "off-topic"]
     suggested = [found for found in measured if found.case.set == "suggested"]
     above = max((found.score for found in required), default=0.0)
@@ -180,18 +201,18 @@ def calibrate(
     threshold = fit(points)
     failures = list(_failures(threshold, required, suggested))
     if give_up is None and (lost := fitting.quality_at(points, threshold).given_up) > MOST_GIVEN_UP:
-        failures.append(f"This threshold gives up {lost:.0%} of the answers. To accept that, state it with --give-up.")
+        text = _("This threshold gives up %s of the answers. To accept that, state the share to give up.")
+        failures.append(text % f"{lost:.0%}")
     near_misses = [found for found in searched if found.case.kind == "near-miss"]
     own = [case for case in given if isinstance(case, EverydayCase)]
     asked = _for_each(lambda case: _everyday(case, site, case in own), [*own, *record_questions(site)], progress)
     # Probes repeat their page's words, and the off-topic questions that come with the product are too easy to count.
     labelled = [found.tried for found in measured if found.tried.written and found.case.kind != "off-topic"]
-    answers = fit_choice_thresholds([*labelled, *(tried for _, _, tried in asked)])
+    answers = fit_choice_thresholds([*labelled, *(tried for _case, _got, tried in asked)])
     if (misleading := answers.misleading_at(answers.answer)) > MOST_MISLEADING:
-        failures.append(
-            f"{misleading:.0%} of the questions get a wrong reply as the answer, and {MOST_MISLEADING:.0%} may."
-        )
-    everyday = [(case, got) for case, got, _ in asked]
+        text = _("%(share)s of the questions get a wrong reply as the answer, and %(most)s may.")
+        failures.append(text % {"share": f"{misleading:.0%}", "most": f"{MOST_MISLEADING:.0%}"})
+    everyday = [(case, got) for case, got, _tried in asked]
     return Run(threshold, fitted, near_misses, len(made_up), _held_out(fitted, fit), failures, answers, everyday)
 
 
@@ -203,7 +224,7 @@ def store(run: Run) -> None:
         space=space.pk if space else 0,
         reranker=settings.RERANKER_MODEL,
         corpus=corpus_sample(),
-        report={"answerable": run.scores(unanswerable=False), "unanswerable": run.scores(unanswerable=True)},
+        report=run.figures() | {"labelled": LabelledCase.objects.count()},
         answer_threshold=run.answers.answer,
         related_threshold=run.answers.related,
         chooser=chooser.edition(),

@@ -86,7 +86,7 @@ class SiteState:
         return Evidence(fitted or DEFAULT_THRESHOLD)
 
     @property
-    def _fitted_choice(self) -> Calibration | None:
+    def fitted_choice(self) -> Calibration | None:
         """The chooser weighs every model's signals, so its thresholds stand only while all of them are the same."""
         stored = self.calibration
         same = stored and (stored.chooser, stored.entailer) == (chooser.edition(), settings.ENTAILMENT_MODEL)
@@ -94,11 +94,11 @@ class SiteState:
 
     @property
     def answer_threshold(self) -> float:
-        return (self._fitted_choice and self._fitted_choice.answer_threshold) or chooser.ANSWER_THRESHOLD
+        return (self.fitted_choice and self.fitted_choice.answer_threshold) or chooser.ANSWER_THRESHOLD
 
     @property
     def related_threshold(self) -> float:
-        return (self._fitted_choice and self._fitted_choice.related_threshold) or chooser.RELATED_THRESHOLD
+        return (self.fitted_choice and self.fitted_choice.related_threshold) or chooser.RELATED_THRESHOLD
 
 
 @per_revision(most=512)

@@ -18,7 +18,9 @@ from config.admin_site.saving import SharedEditing
 _MENU = (
     *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Publication", "Talk", "Teaching", "News", "Page"),
     *("Answer", "Message", "MenuItem", "Look", "Redirect", "first_run", "transfer", "refresh", "UploadToken"),
-    *("inbox", "Turn", "console", "Controls", "LanguageControls", "AllowedQuestion", "widget", "LabelledCase", "Month"),
+    "backups",
+    *("inbox", "Turn", "console", "Controls", "LanguageControls", "AllowedQuestion", "widget", "LabelledCase"),
+    *("calibration", "Month", "WeeklyMail"),
     *("User", "Group"),
 )
 _APP_NAMES = {"auth": _("People"), "axes": _("Failed sign-ins")}

@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import psycopg
@@ -134,6 +134,12 @@ def _write(archive: ZipFile, made: str) -> tuple[int, int]:
     return rows, len(uploads)
 
 
+def write_backup(file: IO[bytes], made: str) -> tuple[int, int]:
+    """Returns how many rows and uploads it holds."""
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+        return _write(archive, made)
+
+
 def backup(target: Path) -> Contents:
     """`target` is a new file or a folder. The file appears only when it is whole, and only its owner can read it."""
     now = timezone.now()
@@ -148,8 +154,7 @@ def backup(target: Path) -> Contents:
             partial = Path(scratch, "backup")
             partial.touch(mode=0o600)
             with partial.open("wb") as file:
-                with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-                    counts = _write(archive, made)
+                counts = write_backup(file, made)
                 file.flush()
                 os.fsync(file.fileno())
             partial.rename(path)

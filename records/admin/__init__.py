@@ -1,6 +1,7 @@
 """Where the owner and their editors write the site."""
 
 from records.admin import (
+    backups_page,
     career_page,
     demo,
     editors,
@@ -16,6 +17,7 @@ from records.admin import (
 from records.contact import admin as contact_messages
 
 __all__ = [
+    "backups_page",
     "career_page",
     "contact_messages",
     "demo",

@@ -8,15 +8,15 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from config.admin_site.site import Tool, site
+from config.jobs.job_progress import progress_of
+from config.jobs.job_rows import Stage
 from records.admin.first_run import has_own_records
 from records.admin.import_form import TO_IMPORT
 from records.import_jobs import job_queue
-from records.import_jobs.job_progress import progress_of
-from records.import_jobs.models import ImportJob, Stage
+from records.import_jobs.models import ImportJob
 
 TITLE = _("Import")
 _STEPS = {"fetching": _("Fetching pages…"), "reading": _("Reading…"), "saving": _("Saving…")}
@@ -26,13 +26,16 @@ def _progress(job: ImportJob | None) -> dict[str, Any]:
     """For admin/transfer/progress.html. It is empty once there is nothing to wait for."""
     if not (job and job.busy):
         return {}
-    stalled = job.overdue_at < timezone.now()
-    if stalled or job.stage == Stage.WAITING:
-        return {"label": _("Waiting for its turn…"), "stalled": stalled}
+    if job.stalled or job.stage == Stage.WAITING:
+        return {"label": _("Waiting for its turn…"), "stalled": job.stalled}
     step, done, total = progress_of(job)
     if job.dry_run and step == "saving":
         return {"label": _("Comparing it with your site…"), "done": done, "total": total}
-    return {"label": _STEPS.get(step, _STEPS["reading"]), "done": done, "total": total}
+    return {
+        "label": _STEPS.get(step, _STEPS["fetching" if job.address and not step else "reading"]),
+        "done": done,
+        "total": total,
+    }
 
 
 def _confirm(request: HttpRequest, job: ImportJob) -> None:

@@ -1,43 +1,28 @@
 """The admin's page for import and export."""
 
 import tempfile
-from collections.abc import AsyncIterator
-from typing import IO
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy as _
 
+from config.admin_site.downloads import download
 from config.admin_site.site import Tool, site
 from records.admin.import_form import TO_IMPORT, ImportForm
 from records.models import PARTS
 from records.transfer.export.collect import collect
 from records.transfer.export.write import write_zip
-from records.transfer.read.files import MB
 
 TITLE = _("Import and export")
 TO_EXPORT = [f"records.change_{part}" for part in PARTS]
 
 
-async def _pieces(file: IO[bytes]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django would hold the whole of an ordinary iterator in memory."""
-    with file:
-        file.seek(0)
-        while piece := file.read(MB):
-            yield piece
-
-
-def _download(private: bool) -> StreamingHttpResponse:
+def _download(request: HttpRequest, private: bool) -> HttpResponseBase:
     file = tempfile.TemporaryFile()  # noqa: SIM115 closed once it is sent
     write_zip(collect(private), file)
-    headers = {
-        "Content-Length": str(file.tell()),
-        "Content-Disposition": content_disposition_header(True, f"site-{timezone.localdate()}.zip"),
-    }
-    return StreamingHttpResponse(_pieces(file), content_type="application/zip", headers=headers)
+    return download(request, file, f"site-{timezone.localdate()}.zip")
 
 
 def transfer(request: HttpRequest) -> HttpResponseBase:
@@ -45,7 +30,7 @@ def transfer(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST" and not may_import:
         raise PermissionDenied
     if "download" in request.GET:
-        return _download(private)
+        return _download(request, private)
     form = ImportForm(request, way="files")
     if job := form.submit():
         return redirect(job)

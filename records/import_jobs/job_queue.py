@@ -5,34 +5,24 @@ import shutil
 import time
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import timedelta
 from pathlib import PurePath
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Q
-from django.utils import timezone
-from django.utils.translation import get_language
 
-from config.celery import nudge
+from config.jobs.job_rows import BUSY, Stage, expire_among, queued
 from config.postgres.schema_and_locks import exclusively
-from records.import_jobs.models import BUSY, ImportJob, Stage, uploads_folder
+from records.import_jobs.models import ImportJob, uploads_folder
 from records.importable import fingerprint
 from records.transfer.read.files import CV_FILES
 
-KEPT_FOR = timedelta(days=1)
-TAKEN_WITHIN = timedelta(seconds=8)  # a worker that has not seen a new job by then is reported missing
+TASK = "records.tasks.run_imports"
 
 
 def is_lone_cv(job: ImportJob) -> bool:
     return PurePath(job.file).suffix.lower() in CV_FILES
-
-
-def _queued() -> dict[str, Any]:
-    nudge("records.tasks.run_imports")
-    now = timezone.now()
-    return {"stage": Stage.WAITING, "admin_language": get_language(), "changed": now, "overdue_at": now + TAKEN_WITHIN}
 
 
 def _keep(upload: UploadedFile, job: ImportJob) -> str:
@@ -64,7 +54,7 @@ def submit(user: Any, source: UploadedFile | str, options: dict[str, Any]) -> Im
         with transaction.atomic(), exclusively("import queue"):
             if same := ImportJob.objects.filter(user=user, digest=job.digest, stage__in=BUSY).first():
                 return same
-            vars(job).update(_queued())
+            vars(job).update(queued(TASK))
             job.save()
         return job
     finally:
@@ -76,7 +66,7 @@ def submit(user: Any, source: UploadedFile | str, options: dict[str, Any]) -> Im
 def confirm(job: ImportJob, withheld: Collection[str]) -> bool:
     """False if it is no longer under review."""
     reviewed = ImportJob.objects.filter(pk=job.pk, stage=Stage.TO_REVIEW)
-    return bool(reviewed.update(dry_run=False, withheld=sorted(withheld), attempts=0, **_queued()))
+    return bool(reviewed.update(dry_run=False, withheld=sorted(withheld), attempts=0, **queued(TASK)))
 
 
 def cancel(job: ImportJob) -> bool:
@@ -88,9 +78,7 @@ def cancel(job: ImportJob) -> bool:
 
 
 def expire() -> None:
-    """A waiting job goes too, or a worker that came back after a week would change the site by surprise."""
-    old = ImportJob.objects.filter(changed__lt=timezone.now() - KEPT_FOR)
-    old.exclude(stage=Stage.RUNNING, overdue_at__gt=timezone.now()).delete()
+    expire_among(ImportJob.objects.all())
     needed = {job.folder for job in ImportJob.objects.filter(stage__in=[*BUSY, Stage.TO_REVIEW]).only("pk")}
     for folder in set(uploads_folder().glob("*")) - needed:
         with suppress(FileNotFoundError):

@@ -1,18 +1,17 @@
-"""The worker's side. A job runs in a lane, which is a lock that PostgreSQL frees when its holder dies."""
+"""The worker's side of an import."""
 
 import logging
 from dataclasses import asdict
-from datetime import timedelta
 from typing import Any
 
-from django.db import InterfaceError, OperationalError, transaction
-from django.utils import timezone, translation
+from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext as _
 
-from config.postgres.schema_and_locks import exclusively
-from records.import_jobs.job_progress import Cancelled, reporter
+from config.jobs.job_progress import Cancelled, reporter
+from config.jobs.job_rows import Stage
+from config.jobs.lanes import MOST_ATTEMPTS, run_in_lanes
 from records.import_jobs.job_queue import expire, forget_upload
-from records.import_jobs.models import BUSY, ImportJob, Stage
+from records.import_jobs.models import ImportJob
 from records.revision import revision
 from records.transfer.importing import import_site
 from records.transfer.live import import_address
@@ -21,8 +20,6 @@ from records.transfer.warning_groups import grouped
 
 logger = logging.getLogger(__name__)
 LANES = 2  # so a CV need not wait for a whole site, and the worker's other threads stay free for the schedule
-MOST_ATTEMPTS = 3  # a file that kills the worker must not do so for ever
-SEEN_WITHIN = timedelta(seconds=45)  # three sweeps
 
 
 def _row(remark: Remark) -> dict[str, Any]:
@@ -97,29 +94,10 @@ def _run(job: ImportJob) -> None:
         result = _failed(
             Remark(str(job), "", _("The import met a fault in Vouchfolio. The server’s log has the cause."))
         )
-    ours = ImportJob.objects.filter(pk=job.pk, stage=Stage.RUNNING, changed=job.changed)
-    if ours.update(changed=timezone.now(), **result) and result["stage"] != Stage.TO_REVIEW:
+    if job.move_on(**result) and result["stage"] != Stage.TO_REVIEW:
         forget_upload(job)
-
-
-@transaction.atomic
-def _take(lane: int) -> ImportJob | None:
-    if job := ImportJob.objects.select_for_update(skip_locked=True).filter(stage=Stage.WAITING).first():
-        job.stage, job.lane, job.attempts, job.changed = Stage.RUNNING, lane, job.attempts + 1, timezone.now()
-        job.overdue_at = job.changed + SEEN_WITHIN
-        job.save()
-    return job
 
 
 def run_waiting() -> None:
     expire()
-    if not ImportJob.objects.filter(stage__in=BUSY).update(overdue_at=timezone.now() + SEEN_WITHIN):
-        return
-    for lane in range(LANES):
-        with exclusively(f"import lane {lane}", wait=False) as free:
-            if free:
-                # Whoever ran a job in this lane has died, and its transaction went with it.
-                ImportJob.objects.filter(stage=Stage.RUNNING, lane=lane).update(stage=Stage.WAITING)
-                while job := _take(lane):
-                    with translation.override(job.admin_language):
-                        _run(job)
+    run_in_lanes(ImportJob.objects.all(), "import", LANES, _run)

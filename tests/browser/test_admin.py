@@ -81,7 +81,8 @@ def test_our_pages_are_accessible_and_fit_the_screen(violations, sign_in, write,
     write(Kind.PROFILE, title="Ada")
     pk = write(title="Terns", body="We counted 9 nests.").record_id
     turn = Turn.objects.create(question="Rust?", lang="en", outcome="stopped", withheld="She does.", reason="support")
-    report = {"answerable": [0.9], "unanswerable": [0.1]}
+    report = {"answerable": [0.9], "unanswerable": [0.1], "curve": [[0.4, 9, 2], [0.5, 8, 0]]}
+    report |= {"asked": 12, "chosen": 0.5}
     Calibration.objects.create(threshold=0.5, embedder="other", space=0, corpus=[], report=report)
     page = sign_in(color_scheme=scheme, viewport={"width": width, "height": 800})
     if lang != "en":
@@ -89,7 +90,13 @@ def test_our_pages_are_accessible_and_fit_the_screen(violations, sign_in, write,
     expect(page.locator("html")).to_have_attribute("lang", lang)
     records = ["profile/", "article/", f"article/{pk}/change/", f"article/{pk}/in/fa/"]
     assistant = ["inbox/", "console/", "controls/", "languagecontrols/", f"turn/{turn.pk}/change/"]
-    for path in ["", *(f"records/{path}" for path in records), *(f"assistant/{path}" for path in assistant)]:
+    assistant += ["calibration/", "weeklymail/"]
+    for path in [
+        "",
+        "backups/",
+        *(f"records/{path}" for path in records),
+        *(f"assistant/{path}" for path in assistant),
+    ]:
         page.goto(f"/admin/{path}")
         assert violations(page) == [], path
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path

@@ -1,3 +1,5 @@
+import os
+from argparse import SUPPRESS
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -8,6 +10,7 @@ from rich.console import Console
 from rich.progress import track
 
 from assistant.calibration import status
+from assistant.calibration.job_process import carry_out
 from assistant.calibration.printout import report
 from assistant.calibration.run import calibrate, store
 from assistant.evaluation.case_files import EverydayCase, QuestionCase, holds_everyday_cases, read_cases
@@ -34,8 +37,13 @@ class Command(BaseCommand):
             metavar="SHARE",
             help="instead of best F1, the share of answers to give up: 0.05 or 5%%",
         )
+        parser.add_argument("--job", type=int, help=SUPPRESS)  # how the worker runs one that the admin asked for
 
     def handle(self, *args: Any, file: Path | None, apply: bool, give_up: float | None, **options: Any) -> None:
+        if options["job"]:
+            os.nice(10)  # visitors' questions come first
+            carry_out(options["job"])
+            return
         given: Sequence[QuestionCase | EverydayCase] = []
         if file:
             given = (

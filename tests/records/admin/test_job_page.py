@@ -7,8 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from records.import_jobs import job_progress, job_runner, models
-from records.import_jobs.models import ImportJob, Stage
+from config.jobs import job_progress
+from config.jobs.job_rows import Stage
+from records.import_jobs import job_runner, models
+from records.import_jobs.models import ImportJob
 from records.models import Kind, LiveSite, Record, Translation
 from records.tasks import run_imports
 from tests.admin_imports import imported, reviewed, send

@@ -1,7 +1,6 @@
 import io
 import zipfile
 
-from asgiref.sync import async_to_sync
 from django.contrib.auth.models import Group
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -14,10 +13,7 @@ PRIVATE = {"resume.json": {"basics": {"name": "Omar", "phone": "555 0100"}}}
 
 
 def downloaded_resume(client):
-    async def read(response):
-        return b"".join([piece async for piece in response])
-
-    return zipfile.ZipFile(io.BytesIO(async_to_sync(read)(client.get(f"{URL}?download")))).read("resume.json").decode()
+    return zipfile.ZipFile(io.BytesIO(client.get(f"{URL}?download").getvalue())).read("resume.json").decode()
 
 
 def test_the_owner_imports_and_exports_private_details(owner):

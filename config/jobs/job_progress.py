@@ -3,14 +3,14 @@
 import json
 import math
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from django.conf import settings
 from redis import RedisError
 
+from config.jobs.job_rows import Job
 from config.server_urls import redis_client
-from records.import_jobs.models import ImportJob
-from records.transfer.report import Progress
 
 EVERY_SECONDS = 0.3
 KEPT_SECONDS = 3600
@@ -20,11 +20,11 @@ class Cancelled(BaseException):
     """Not an Exception, so that no reader can take it for a fault in one file and carry on."""
 
 
-def _key(job: ImportJob) -> str:
-    return f"vouchfolio:import:{job.pk}:{job.changed.timestamp()}"
+def _key(job: Job) -> str:
+    return f"vouchfolio:{job._meta.model_name}:{job.pk}:{job.changed.timestamp()}"
 
 
-def reporter(job: ImportJob) -> Progress:
+def reporter(job: Job) -> Callable[[str, int, int], None]:
     told_step, told_at = "", -math.inf
 
     def tell(step: str, done: int, total: int) -> None:
@@ -32,7 +32,7 @@ def reporter(job: ImportJob) -> Progress:
         if step == told_step and time.monotonic() < told_at + EVERY_SECONDS:
             return
         told_step, told_at = step, time.monotonic()
-        if not ImportJob.objects.filter(pk=job.pk).exists():
+        if not type(job)._default_manager.filter(pk=job.pk).exists():
             raise Cancelled
         with suppress(RedisError):
             redis_client(settings.REDIS_URL).set(_key(job), json.dumps([step, done, total]), ex=KEPT_SECONDS)
@@ -40,8 +40,9 @@ def reporter(job: ImportJob) -> Progress:
     return tell
 
 
-def progress_of(job: ImportJob) -> tuple[str, int, int]:
+def progress_of(job: Job) -> tuple[str, int, int]:
+    """The step, and how much of it is done out of how much. The step is empty until one has been told."""
     with suppress(RedisError):
         if isinstance(told := redis_client(settings.REDIS_URL).get(_key(job)), bytes):
             return tuple(json.loads(told))
-    return "fetching" if job.address else "reading", 0, 0
+    return "", 0, 0

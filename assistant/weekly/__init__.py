@@ -1,0 +1,1 @@
+"""The mail that tells the owner what happened in a week."""

@@ -1,0 +1,1 @@
+"""Long work that the admin asks for and a worker does."""

@@ -1,0 +1,1 @@
+from tests.admin_users import asked, editor, owner  # noqa: F401
