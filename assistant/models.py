@@ -27,6 +27,7 @@ class Controls(models.Model):
     support_check = models.BooleanField(_("stop claims that the cited source says nothing about"), default=True)
     never_say = models.TextField(_("never say"), blank=True)  # one phrase a line, as are the lists below
     refused_phrases = models.TextField(_("also refuse questions that contain"), blank=True)
+    booking_url = models.URLField(_("booking link"), max_length=1000, blank=True, default="", db_default="")
     own_tags = models.TextField(blank=True, default="", db_default="")
     other_tags = models.TextField(blank=True, default="", db_default="")
 
@@ -43,6 +44,7 @@ class LanguageControls(models.Model):
     name_spellings = models.TextField(_("other spellings of your name"), blank=True)
     suggested_questions = models.TextField(_("suggested questions"), blank=True)
     refused_questions = ArrayField(models.TextField(), default=list, db_default=[], editable=False)  # of those
+    refused_phrases = models.TextField(blank=True, default="", db_default="")  # in questions of this language alone
 
     class Meta:
         verbose_name = verbose_name_plural = _("wording by language")
@@ -55,6 +57,8 @@ class NoticeWording(models.Model):
     lang = models.CharField(_("language"), max_length=12, choices=language_choices)
     code = models.CharField(_("notice"), max_length=40, choices=notice_choices)
     text = models.TextField(_("text"))
+    # The wording in the owner's own language has changed since this one was written.
+    outdated = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         verbose_name = verbose_name_plural = _("notice wording")

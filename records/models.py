@@ -11,7 +11,7 @@ from django.contrib.postgres.indexes import HashIndex
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.db.models import Case, F, Q, Value, When
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models.functions import Cast, Coalesce, NullIf, TruncDate
 from django.utils import timezone
 from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext_lazy as _
@@ -32,6 +32,7 @@ from records.record_kinds import (  # noqa: F401
     FOLDERS,
     LISTS,
     OCCUPATIONS,
+    POSTS,
     QUESTIONS,
     RESERVED_SLUGS,
     WAITING_KINDS,
@@ -139,6 +140,12 @@ class Record(Importable):
         return f"/{lang}/{QUESTIONS if self.kind == Kind.ANSWER else 'cv'}/#{self.anchor}"
 
 
+def appeared() -> Coalesce:
+    """A text's date. A post that has none takes the day for which it was scheduled."""
+    scheduled = Case(When(record__kind__in=POSTS, then=Cast(TruncDate("publish_at"), models.CharField())))
+    return Coalesce(NullIf("record__date", Value("")), scheduled)
+
+
 class TranslationQuerySet(models.QuerySet["Translation"]):
     def reachable(self) -> Self:
         """What a visitor may open at its own address. Anything that leads to a text asks `public()`."""
@@ -167,7 +174,7 @@ class TranslationQuerySet(models.QuerySet["Translation"]):
 
     def newest_first(self) -> Self:
         """By when each began or appeared. Undated records follow, in the owner's order."""
-        when = Coalesce(*(NullIf(f"record__{field}", Value("")) for field in ("start", "date", "end")))
+        when = Coalesce(NullIf("record__start", Value("")), appeared(), NullIf("record__end", Value("")))
         return self.order_by(when.desc(nulls_last=True), "record__position", "record_id")
 
 

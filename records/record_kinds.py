@@ -42,6 +42,7 @@ DOCUMENT_FOLDERS: dict[str, str] = {Kind.PUBLICATION: "publications", **FOLDERS}
 LISTS = {kind: folder for kind, folder in DOCUMENT_FOLDERS.items() if kind != Kind.PAGE}
 # These wait for a date in the future. A talk or a paper is announced before its day.
 WAITING_KINDS = (Kind.CASE_STUDY, Kind.ARTICLE, Kind.SERVICE, Kind.NEWS, Kind.PAGE)
+POSTS = (Kind.ARTICLE, Kind.NEWS)  # dated by when they were published
 CV_KINDS = [kind for kind in Kind if kind not in FOLDERS and kind not in (Kind.PROFILE, Kind.ANSWER)]
 QUESTIONS = "questions"
 RESERVED_SLUGS = ("search", "ask", "lab")  # a free page stands at /<lang>/<slug>/, as these do

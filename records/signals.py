@@ -6,7 +6,8 @@ from django.db.models.signals import post_save, pre_save
 from django.dispatch import receiver
 
 from records.feed_ids import settled_id
-from records.models import DOCUMENT_FOLDERS, FormerSlug, Kind, MenuItem, Record, Translation
+from records.models import DOCUMENT_FOLDERS, FormerSlug, Kind, Record, Translation
+from records.presentation.left_out import follow_page
 from records.superseded import mark_superseded
 
 
@@ -16,8 +17,8 @@ def remember_former_slug(instance: object, **_: Any) -> None:
         stored = Record.objects.filter(pk=instance.pk, kind__in=DOCUMENT_FOLDERS).values_list("kind", "slug").first()
         if stored and stored[1] and stored != (instance.kind, instance.slug):
             FormerSlug.objects.update_or_create(kind=stored[0], slug=stored[1], defaults={"record_id": instance.pk})
-            if stored[0] == Kind.PAGE and not MenuItem.objects.filter(target=f"{instance.slug}/").exists():
-                MenuItem.objects.filter(target=f"{stored[1]}/").update(target=f"{instance.slug}/")
+            if stored[0] == Kind.PAGE:
+                follow_page(f"{stored[1]}/", f"{instance.slug}/")
 
 
 @receiver(pre_save, sender=Translation)

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.validators import URLValidator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -18,10 +19,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from assistant.admin.everyday_words import everyday_in
 from assistant.admin.labels import notice_label
+from assistant.admin.notice_boxes import confirmation, left_behind, notice_boxes, owners_language, reword
 from assistant.models import Controls, LanguageControls, NoticeWording
-from assistant.notices import default_wording, notice_choices
+from assistant.notices import default_wording, notice_codes, sent_as
 from assistant.questions.limits import MAX_QUESTION
+from assistant.turn import owner_lists
 from assistant.turn.refused_suggestions import mark_refused
 from assistant.turn.site_state import site_state
 from config.admin_site.merging import MergingForm
@@ -31,8 +35,9 @@ from config.admin_site.site import site
 from config.postgres.schema_and_locks import exclusively
 from content.redaction import PRIVATE, takings
 from records.admin.fields import TextField, written_in
-from records.languages import FALLBACK, languages
-from records.models import Kind, Record, Translation
+from records.languages import languages
+from records.models import Translation
+from records.text.words import normalise
 
 MOST_LINES = 500
 LONGEST_NOTICE = 1000
@@ -80,6 +85,12 @@ def _what_is_taken(names: Iterable[str]) -> str:
     return render_to_string("admin/assistant/taken.html", {"causes": causes, "most": MOST_TEXTS})
 
 
+def _warn_of_everyday_words(field: forms.Field, stored: str, langs: Iterable[str]) -> None:
+    if found := everyday_in(owner_lists.lines(stored), langs):
+        named = (f"{phrase}: {' · '.join(languages()[code].name for code in found[phrase])}" for phrase in found)
+        _add_note(field, _("These match an everyday word, so harmless questions in that language are refused:"), named)
+
+
 class ControlsForm(forms.ModelForm):
     never_say = PhrasesField(
         label=_("Never say"),
@@ -88,7 +99,25 @@ class ControlsForm(forms.ModelForm):
             " citations. Your pages are not changed."
         ),
     )
-    refused_phrases = PhrasesField(label=_("Also refuse questions that contain"), help_text=_("One on each line."))
+    refused_phrases = PhrasesField(
+        label=_("Also refuse questions that contain"),
+        help_text=_(
+            "One on each line. These hold in every language, which suits names. Put a word of one language under"
+            " “Wording by language” instead."
+        ),
+    )
+    booking_url = forms.URLField(
+        label=capfirst(_("booking link")),
+        required=False,
+        max_length=1000,
+        assume_scheme="https",
+        validators=[URLValidator(["https", "http"])],
+        widget=forms.URLInput({"dir": "ltr", "class": "vURLField"}),
+        help_text=_(
+            "Your page for booking a call. It is offered beside the contact form when a visitor asks about rates or"
+            " availability, and when the site does not say."
+        ),
+    )
     own_tags = PhrasesField(
         2,
         label=_("Tags of posts that speak for you"),
@@ -98,7 +127,8 @@ class ControlsForm(forms.ModelForm):
 
     class Meta:
         model = Controls
-        fields = ["enabled", "never_say", "refused_phrases", "own_tags", "other_tags", "support_check", "lab"]
+        fields = ["enabled", "booking_url", "never_say", "refused_phrases", "own_tags", "other_tags"]
+        fields += ["support_check", "lab"]
         help_texts = {
             "enabled": _("Every change on this page holds from the next question."),
             "support_check": _("It stops more false sentences, and now and then a true one. Best left on."),
@@ -112,6 +142,10 @@ class ControlsForm(forms.ModelForm):
             if found := [f"{name}: {' · '.join(others)}" for name, *others in names if others]:
                 _add_note(field, _("These spellings from your translations are kept out too:"), found)
             field.help_text = format_html("{}{}", field.help_text, _what_is_taken(name for name, *_others in names))
+        if field := self.fields.get("refused_phrases"):
+            _warn_of_everyday_words(field, self.instance.refused_phrases, languages())
+        if (field := self.fields.get("booking_url")) and site_state().unsayable.found_in(self.instance.booking_url):
+            _add_note(field, _("This holds a never-say phrase, so it is not offered."))
 
 
 @admin.register(Controls)
@@ -143,20 +177,38 @@ class WordingForm(MergingForm, forms.Form):
         label=_("Suggested questions"),
         help_text=_("One on each line. Left empty, the assistant suggests its own."),
     )
+    refused_phrases = PhrasesField(
+        rows=3,
+        label=_("Also refuse questions that contain"),
+        help_text=_("One on each line. These hold only for questions in this language."),
+    )
 
     def __init__(self, lang: str, data: Any = None) -> None:
         stored = LanguageControls.objects.filter(lang=lang).values(*self.base_fields).first() or {}
-        notices = dict(NoticeWording.objects.filter(lang=lang).values_list("code", "text"))
+        rows = NoticeWording.objects.filter(lang=lang, code__in=notice_codes())
+        notices = {row.code: row.text for row in rows}
         super().__init__(data, initial={**stored, **notices})
         self.lang = self.subject = lang
-        for code, _label in notice_choices():
-            hint = _("{when} becomes the waiting time.") if "{when}" in default_wording(code, lang) else ""
+        for code in notice_codes():
+            waits = any("{when}" in default_wording(one, lang) for one in sent_as(code))
+            hint = _("{when} becomes the waiting time.") if waits else ""
             self.fields[code] = TextField(
                 2, label=capfirst(notice_label(code)), max_length=LONGEST_NOTICE, help_text=hint
             )
         for field in self.fields.values():
             written_in(field, lang)
+        for code in (row.code for row in rows if row.outdated):
+            label = _("This translation matches the original as it now stands")
+            self.fields[confirmation(code)] = forms.BooleanField(label=label, required=False)
         self._say_what_is_held_back(notices)
+        self._say_what_is_refused_besides(self.initial.get("refused_phrases", ""))
+
+    def _say_what_is_refused_besides(self, stored: str) -> None:
+        field = self.fields["refused_phrases"]
+        _warn_of_everyday_words(field, stored, [self.lang])
+        everywhere = set(map(normalise, site_state().context.refused_phrases))
+        if twice := [phrase for phrase in owner_lists.lines(stored) if normalise(phrase) in everywhere]:
+            _add_note(field, _("These are refused in every language until you take them out of Controls:"), twice)
 
     def _say_what_is_held_back(self, notices: dict[str, str]) -> None:
         state = site_state()
@@ -167,19 +219,13 @@ class WordingForm(MergingForm, forms.Form):
             if code in self.fields and state.unsayable.found_in(text):
                 _add_note(self.fields[code], _("This holds a never-say phrase, so the standard wording is used."))
 
-    def notices(self) -> list[tuple[forms.BoundField, str]]:
-        return [(self[code], default_wording(code, self.lang)) for code, _label in notice_choices()]
-
     @transaction.atomic
     def save(self) -> None:
         data, lang = self.cleaned_data, self.lang
         LanguageControls.objects.update_or_create(lang=lang, defaults={name: data[name] for name in self.base_fields})
-        NoticeWording.objects.filter(lang=lang).delete()
-        NoticeWording.objects.bulk_create(
-            NoticeWording(lang=lang, code=code, text=data[code].strip())
-            for code, _label in notice_choices()
-            if data[code]
-        )
+        for code in notice_codes():
+            if code in self.changed_data or data.get(confirmation(code)):
+                reword(code, lang, data[code].strip())
         mark_refused()
 
 
@@ -197,8 +243,8 @@ class WordingAdmin(admin.ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        own = Record.objects.filter(kind=Kind.PROFILE).values_list("original", flat=True).first()
-        lang = request.GET.get("lang") or own or FALLBACK
+        own = owners_language()
+        lang = request.GET.get("lang") or own
         if lang not in languages():
             raise Http404
         form = WordingForm(lang, request.POST if request.method == "POST" else None)
@@ -206,6 +252,10 @@ class WordingAdmin(admin.ModelAdmin):
             form.save()
             sign_save(request, form)
             messages.success(request, _("Saved. It holds from the next question."))
+            if behind := left_behind(notice_boxes(form, lang), form.changed_data):
+                names = " · ".join(one.name for one in behind)
+                messages.warning(request, gettext("These languages still have the old text: %s.") % names)
             return redirect(f"{request.path}?lang={lang}")
         context = {"form": form, "language": languages()[lang], "languages": languages().values()}
+        context |= {"boxes": notice_boxes(form, lang), "own": languages()[own]}
         return site.page(request, "assistant/wording.html", capfirst(self.opts.verbose_name), **context)

@@ -61,6 +61,14 @@ def notice_label(code: str) -> Any:
     if code.startswith("refused-"):
         return f"{OUTCOMES['refused']}: {KINDS.get(code.removeprefix('refused-'), code)}"
     others = {
+        "refused": _("any refusal"),
+        "ended-early": _("an answer that ends early"),
+        "try-later": _("no answer just now"),
+        "no-mention": _("a name or skill that the site never mentions"),
+        "courtesy-hello": _("reply to a greeting"),
+        "courtesy-thanks": _("reply to thanks"),
+        "courtesy-bye": _("reply to a goodbye"),
+        "courtesy-self": _("what the assistant is"),
         "switched-off": _("switched off"),
         "rate-limited": _("too many questions"),
         "busy": _("busy"),

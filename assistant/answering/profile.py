@@ -36,6 +36,7 @@ def contact(operation: str, scene: Scene, lang: str) -> Reply:
     records = scene.records
     pages, profile = language(lang).table("site"), records.profile(lang)
     form, profiles = Link(pages["contact"], f"/{lang}/contact/"), _profiles(records, lang)
+    booking = [Link(pages["book"], address)] if (address := scene.asked.site.booking) else []
     email = profile.record.email if profile else ""
     pdf = [Link(pages["download_cv"], profile.record.file.url)] if profile and profile.record.file else []
     page = [Link(pages["cv"], address)] if operation == "cv" and (address := _cv_address(records, lang)) else []
@@ -45,10 +46,11 @@ def contact(operation: str, scene: Scene, lang: str) -> Reply:
         said = replace(fact("links", lang, [profile]), links=tuple(profiles))
     elif profile and email:
         said = replace(
-            fact("email", lang, [profile], email=email), links=(Link(email, f"mailto:{email}"), form, *profiles)
+            fact("email", lang, [profile], email=email),
+            links=(Link(email, f"mailto:{email}"), form, *booking, *profiles),
         )
     else:
-        said = replace(fact("form", lang), links=(form, *profiles))
+        said = replace(fact("form", lang), links=(form, *booking, *profiles))
     on_a_page = (
         address_sentence(scene) if operation != "cv" and not (email or (profiles and operation == "link")) else ()
     )

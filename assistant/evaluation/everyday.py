@@ -35,7 +35,8 @@ def _shows_the_answer(case: EverydayCase, events: Sequence[Event]) -> bool:
     shown = [event["text"] for event in events if event["type"] in ("sentence", "quote")]
     text = " ".join(event.get("text", "") for event in events)
     linked = [link for event in events for link in (*event.get("citations", ()), *event.get("links", ()))]
-    links = " ".join([*(f"{at['title']} {at['url']}" for at in linked), *(e.get("contact", "") for e in events)])
+    forms = [event.get("contact", "") for event in events if event.get("code") != "unknown"]  # that is no answer
+    links = " ".join([*(f"{at['title']} {at['url']}" for at in linked), *forms])
     complete = all(any(holds(wanted, text, links) for wanted in group) for group in case.shows)
     barred = [*((one, shown[:1]) for one in case.avoids), *((one, shown) for one in case.never)]
     return complete and not any(holds(avoided, " ".join(texts)) for avoided, texts in barred)

@@ -29,6 +29,10 @@ class Context:
     refused_phrases: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()  # the records' tags and keywords, in every language
     today: date | None = None
+    refused_by_language: tuple[tuple[str, str], ...] = ()  # each a language, and a phrase that is refused in it alone
+
+    def refused_in(self, lang: str) -> tuple[str, ...]:
+        return (*self.refused_phrases, *(phrase for code, phrase in self.refused_by_language if code == lang))
 
 
 def _letters(text: str) -> str:

@@ -160,13 +160,23 @@ def _advert(asked: Question, required: tuple[advert.Requirement, ...]) -> Readin
     return Reading(asked.lang, requirements=required)
 
 
+def _language_of_refused_phrase(typed: str, asked: Question, context: Context) -> str | None:
+    """A phrase of the page's language is no evidence of another: "war crimes?" is not German."""
+    if mentions(typed, context.refused_in(asked.lang)):
+        return asked.lang
+    if not mentions(typed, listed := context.refused_in(asked.page_lang)):
+        return None
+    rest = replace(asked, text=" ".join(word for word in asked.text.split() if not mentions(word, listed)))
+    return asked.page_lang if rest.lang == asked.page_lang else None
+
+
 def read(
     question: str, page_lang: str, history: Sequence[Exchange], context: Context, classify: bool = True
 ) -> Reading:
     """A refusal by pattern returns before any model is loaded; with `classify` off, the embedder never is."""
     asked = Question(without_addresses(question), page_lang, names(context))
-    if mentions(question, context.refused_phrases):
-        return Reading(asked.lang, CUSTOM, "pattern")
+    if refused_in := _language_of_refused_phrase(question, asked, context):
+        return Reading(refused_in, CUSTOM, "pattern")
     if required := advert.requirements(asked, classify):
         return _advert(asked, required)
     lang, rest = asked.lang, after_greeting(asked.text, asked.lang)
@@ -209,7 +219,8 @@ def apart(message: str, lang: str, context: Context, classify: bool = True) -> t
 
     def part(text: str) -> Part:
         asked = Question(text, lang, names(context))
-        queries, refused = _queries(asked, classify), mentions(text, context.refused_phrases) or _by_pattern(asked)
+        queries = _queries(asked, classify)
+        refused = _language_of_refused_phrase(text, asked, context) or _by_pattern(asked)
         likely = len(words(text)) > 2 and _likely_refusal(asked, queries)
         return Part(text, queries, bool(refused or likely) or _asks(asked, queries))
 

@@ -50,7 +50,12 @@ def panel_for(lang: str) -> Panel | None:
         "digits": language(lang).digits,
         "scripts": {code: found.script for code, found in languages().items()},
         "icons": static("site/icons.svg"),
-        "words": {**wording(lang)["chat"], "write": site["write"], "search": site["search_label"]},
+        "words": {
+            **wording(lang)["chat"],
+            "write": site["write"],
+            "book": site["book"],
+            "search": site["search_label"],
+        },
     }
     return Panel(state.lab, state.suggested(lang), _privacy(lang), script)
 

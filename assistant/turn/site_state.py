@@ -11,7 +11,7 @@ from assistant.answering import chooser
 from assistant.evidence.score import DEFAULT_THRESHOLD, Evidence
 from assistant.gate import Rules
 from assistant.models import Calibration, Controls, LanguageControls, NoticeWording
-from assistant.notices import default_wording
+from assistant.notices import FAMILY_OF, default_wording
 from assistant.questions import Context, read
 from assistant.turn.owner_lists import lines
 from content.indexing import catch_up
@@ -45,6 +45,7 @@ class SiteState:
     suggestions: Mapping[str, tuple[str, ...]]
     refused_suggestions: frozenset[tuple[str, str]]  # by the classifier, each with its language
     wordings: Mapping[tuple[str, str], str]
+    booking: str  # the address at which a visitor can book a call
     calibration: Calibration | None
     speaking_tags: Mapping[str, bool]  # whether a page with such a tag speaks for the owner
 
@@ -52,8 +53,11 @@ class SiteState:
     def never_say(self) -> tuple[str, ...]:
         return self.unsayable.phrases
 
+    def own_wording(self, code: str, lang: str) -> str:
+        return self.wordings.get((lang, code)) or self.wordings.get((lang, FAMILY_OF.get(code, code)), "")
+
     def wording(self, code: str, lang: str) -> str:
-        return self.wordings.get((lang, code)) or default_wording(code, lang)
+        return self.own_wording(code, lang) or default_wording(code, lang)
 
     def suggested(self, lang: str) -> list[str]:
         defaults = [topic for topic, kind in _SUGGESTIONS.items() if kind in self.kinds][:MOST_SUGGESTED]
@@ -108,7 +112,7 @@ def _may_offer(site: SiteState, question: str, lang: str) -> bool:
     if question in site.suggestions.get(lang, ()):
         return not read(question, lang, (), site.context, classify=False).refusal  # a page waits for no model
     # Only a refused phrase can bar a standard one.
-    return not mentions(question, site.context.refused_phrases)
+    return not mentions(question, site.context.refused_in(lang))
 
 
 def _names(texts: list[Translation], *fields: str) -> tuple[str, ...]:
@@ -142,6 +146,7 @@ def _read(at: Hashable) -> SiteState:
             owner_names=tuple(dict.fromkeys(owner_names)),
             titles=tuple(filter(None, (_names(texts, "title", "organisation") for texts in records.values()))),
             refused_phrases=lines(controls.refused_phrases),
+            refused_by_language=tuple((row.lang, line) for row in by_language for line in lines(row.refused_phrases)),
             tags=tuple(tags),
             today=timezone.localdate(),
         ),
@@ -151,6 +156,7 @@ def _read(at: Hashable) -> SiteState:
         suggestions={row.lang: lines(row.suggested_questions) for row in by_language},
         refused_suggestions=frozenset((text, row.lang) for row in by_language for text in row.refused_questions),
         wordings={(row.lang, row.code): row.text for row in wordings},
+        booking="" if unsayable.found_in(controls.booking_url) else controls.booking_url,
         calibration=Calibration.objects.defer("corpus", "report").order_by("pk").last(),
         speaking_tags={
             normalise(tag): speaks

@@ -1,6 +1,6 @@
 """The HTTP API. It uses no cookie, so it needs no CSRF token."""
 
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from django.db import DatabaseError
@@ -10,6 +10,7 @@ from ninja import Field, NinjaAPI, Schema, Swagger
 from ninja.errors import HttpError, ValidationError
 
 from assistant.models import Turn
+from assistant.notice_links import links_in_rejection
 from assistant.questions.limits import MAX_QUESTION
 from assistant.turn import thread_pools
 from assistant.web.admission import Rejection, admit
@@ -38,11 +39,14 @@ class Feedback(Schema):
 class Problem(Schema):
     code: str
     detail: str
+    links: list[dict[str, Any]] = Field([], description="Where the owner's wording has any, as on a notice.")
 
 
 def _problem(rejection: Rejection) -> HttpResponse:
     headers = {"Retry-After": str(rejection.retry_after)} if rejection.retry_after else {}
-    return JsonResponse({"code": rejection.code, "detail": rejection.detail}, status=rejection.status, headers=headers)
+    detail, links = links_in_rejection(rejection.code, rejection.detail)
+    body = {"code": rejection.code, "detail": detail} | ({"links": links} if links else {})
+    return JsonResponse(body, status=rejection.status, headers=headers)
 
 
 @api.exception_handler(ValidationError)

@@ -49,7 +49,7 @@ def _keep(trace: Trace) -> bool:
 def _shown(turn: Turn, revision: str, lang: str) -> dict[str, Any]:
     """Anyone may be given the address, so after any edit the reply is withheld: the owner may have taken it back."""
     stands = turn.reply[-1:] == [{"type": "revision", "at": revision}]
-    return {"question": turn.question, "reply": stands and drawn_reply(turn.reply, lang)}
+    return {"question": turn.question, "reply": stands and drawn_reply(turn.reply, lang, str(turn.pk))}
 
 
 def _page(

@@ -5,10 +5,12 @@ from typing import Any
 
 import regex
 
+from assistant.notice_links import runs
 from assistant.turn.events import Event
 from assistant.turn.text_fragments import with_fragment
 
 _OPENS = regex.compile(r"https?:|mailto:|/", regex.I)
+_CONTACT = regex.compile(r"/[^/]+/contact/")
 _DRAWN = ("type", "text", "lang", "blocks", "in_place", "by")
 
 
@@ -27,16 +29,23 @@ def _source(citation: dict[str, Any], lang: str) -> dict[str, str]:
     return {"url": url, "lang": citation["lang"], "title": citation["title"], "section": section}
 
 
-def drawn_reply(events: Iterable[Event], lang: str) -> dict[str, Any]:
+def _naming_turn(url: str, turn: str) -> str:
+    """A link to the contact form names the turn, so that the form can offer to send its conversation."""
+    return f"{url}?turn={turn}" if turn and _CONTACT.fullmatch(url) else url
+
+
+def drawn_reply(events: Iterable[Event], lang: str, turn: str = "") -> dict[str, Any]:
     parts: list[Event] = []
     numbered: list[dict[str, str]] = []
     offers: list[str] = []
-    contact = ""
+    contact = booking = ""
     for event in events:
         offers = event.get("next", offers)
         sources = [_source(citation, lang) for citation in event.get("citations", [])]
         part: Event = {key: event[key] for key in _DRAWN if key in event}
-        part["links"] = [link for link in event.get("links", []) if _OPENS.match(link["url"])]
+        links = [link for link in event.get("links", []) if _OPENS.match(link["url"])]
+        links = [link | {"url": _naming_turn(link["url"], turn)} for link in links]
+        part |= {"runs": runs(event["text"], links)} if event["type"] == "notice" else {"links": links}
         part["pages"] = [page | {"url": _for_reader(page["url"], lang)} for page in event.get("pages", [])]
         part["requirement"] = event.get("requirement")
         if event["type"] == "quote":
@@ -44,10 +53,16 @@ def drawn_reply(events: Iterable[Event], lang: str) -> dict[str, Any]:
         else:
             numbered += [source for at, source in enumerate(sources) if source not in [*numbered, *sources[:at]]]
             part["marks"] = [source | {"number": at} for at, source in enumerate(numbered, 1) if source in sources]
-        contact = event.get("contact") or (f"/{lang}/contact/" if event.get("code") == "unknown" else contact)
+        contact, booking = _naming_turn(event.get("contact", contact), turn), event.get("booking", booking)
         # A model's doubted sentences may rest on the same words, which are shown once.
         repeated = event["type"] == "quote" and part in parts and not any(one["requirement"] for one in parts)
         if event.get("text") and not repeated:
             parts.append(part)
-    linked = any(link["url"] == contact for part in parts for link in part["links"])
-    return {"parts": parts, "sources": numbered, "contact": "" if linked else contact, "next": offers}
+    linked = any(link["url"] == contact for part in parts for link in part.get("links", ()))
+    return {
+        "parts": parts,
+        "sources": numbered,
+        "contact": "" if linked else contact,
+        "booking": booking,
+        "next": offers,
+    }

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from assistant.notice_links import links_in_rejection, runs
 from assistant.questions.limits import MAX_QUESTION
 from assistant.turn.trace import Trace
 from assistant.web.admission import Rejection, admit, answer
@@ -30,7 +31,9 @@ def form_page(
     request: HttpRequest, lang: str, template: str, context: dict[str, Any], problem: Rejection | None = None
 ) -> HttpResponse:
     status = problem.status if problem else 200
-    response = render_page(request, PublicSite.load(lang), template, context | {"problem": problem}, status=status)
+    why = runs(*links_in_rejection(problem.code, problem.detail)) if problem else []
+    context = context | {"problem": problem, "why": why}
+    response = render_page(request, PublicSite.load(lang), template, context, status=status)
     if problem and problem.retry_after:
         response["Retry-After"] = problem.retry_after
     return response

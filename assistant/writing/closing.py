@@ -13,6 +13,7 @@ from assistant.turn.inquiry import Inquiry
 from assistant.writing.generated import Written
 from assistant.writing.paid_call import wants_model
 from assistant.writing.quoting import quote_event
+from assistant.writing.worded_notice import worded_notice
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Closing:
 
 
 def notice_alone(asked: Inquiry, lang: str, outcome: Outcome, wording: str = "", **extra: Any) -> Closing:
-    return Closing(outcome, (events.notice(outcome, asked.site.wording(wording or outcome, lang), lang, **extra),))
+    return Closing(outcome, (worded_notice(asked.site, lang, outcome, wording, **extra),))
 
 
 def events_of(asked: Inquiry, lang: str, reply: Reply) -> Iterator[Event]:
@@ -58,8 +59,7 @@ def _replies(asked: Inquiry, lang: str, choices: Iterable[Choice]) -> tuple[Even
 def without_model(asked: Inquiry, reading: Reading, grounds: Grounds) -> Closing:
     lang = reading.lang
     if grounds.route == "refusal":
-        lead = {"contact": f"/{lang}/contact/"} if grounds.kind == "terms" else {}
-        return notice_alone(asked, lang, "refused", f"refused-{grounds.kind}", kind=grounds.kind, **lead)
+        return notice_alone(asked, lang, "refused", f"refused-{grounds.kind}", kind=grounds.kind)
     rest = without_model(asked, reading, Grounds(grounds.state)).events if grounds.rest_refused else ()
     return Closing(grounds.outcome, (*_replies(asked, lang, grounds.choices), *rest))
 

@@ -18,6 +18,7 @@ from assistant.writing.judge import Judge
 from assistant.writing.paid_call import PaidCall
 from assistant.writing.quoting import quote_event
 from assistant.writing.verdict_stream import VerdictStream
+from assistant.writing.worded_notice import worded_notice
 from records.text.mentions import mentions
 
 Place = tuple[Passage, Span]
@@ -75,7 +76,7 @@ class _Gatekeeper:
         return [*map(self._place, [*(step.sentence.supports if step.sentence else ()), *step.quotes])]
 
     def _notice(self, code: Outcome) -> Event:
-        return events.notice(code, self._asked.site.wording(code, self._lang), self._lang)
+        return worded_notice(self._asked.site, self._lang, code)
 
     def _replacement(self, line: Quotation) -> Event:
         if line.passage.source.part == FACT:

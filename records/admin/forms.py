@@ -14,7 +14,7 @@ from records.admin import fields
 from records.admin.fields_by_kind import REACH_FIELDS, SHARED_FIELDS, reach_fields, shared_fields, text_labels
 from records.admin.states import text_in
 from records.languages import language_choices
-from records.models import DOCUMENT_FOLDERS, RESERVED_SLUGS, WAITING_KINDS, Kind, Record, Translation, check_slug
+from records.models import DOCUMENT_FOLDERS, POSTS, RESERVED_SLUGS, WAITING_KINDS, Kind, Record, Translation, check_slug
 from records.superseded import follows_the_change
 from records.text.slugs import slugify
 from records.transfer import field_parsers
@@ -211,6 +211,9 @@ class RecordForm(TextForm, forms.ModelForm):
             )
         if record.kind in WAITING_KINDS and "date" in self.fields:
             self.fields["date"].help_text = _("2021, 2021-03 or 2021-03-15. A future date hides the page until then.")
+        if record.kind in POSTS:
+            dated = _("Left empty, it is the day of publication.")
+            self.fields["date"].help_text = f"{self.fields['date'].help_text} {dated}"
 
     def why_gone(self) -> str:
         return gettext("Another language became the original after you opened this one. Its tab leads to your text.")
@@ -224,6 +227,9 @@ class RecordForm(TextForm, forms.ModelForm):
         pageless = self.instance.pk and not self.instance.is_document and not data.get("slug")
         if "slug" in data and data.get("title") is not None and not pageless:
             self._clean_slug(data["slug"] or slug_for(data["title"]))
+        going_public = data.get("status") == "published" and (self.adds or "status" in self.changed_data)
+        if going_public and self.instance.kind in POSTS and data.get("date") == "":
+            data["date"] = timezone.localdate().isoformat()
         if self.instance.kind == Kind.PROFILE and self._others().exists():
             self.add_error(None, _("The site already has a profile."))
         return data

@@ -14,10 +14,10 @@ from records.admin import fields
 from records.admin.history_pages import ArrangementPages
 from records.admin.states import admin_language
 from records.languages import languages
-from records.models import LISTS, QUESTIONS, Kind, MenuItem, Record, Redirect, Translation
+from records.models import MenuItem, Redirect
 from records.pages.layout import PublicSite
 from records.presentation.addresses import is_target, old_address
-from records.presentation.own_lists import own_lists
+from records.presentation.left_out import own_pages
 from records.revision import lock_for_edit
 
 LONGEST_LABEL = 100
@@ -25,12 +25,6 @@ LONGEST_LABEL = 100
 
 def _last_position() -> int:
     return int(MenuItem.objects.aggregate(last=Max("position"))["last"] or 0)
-
-
-def _own_pages() -> set[str]:
-    free = Record.objects.filter(kind=Kind.PAGE).values_list("slug", flat=True)
-    lists = set(own_lists(Translation.objects.all()))
-    return {f"{name}/" for name in (*LISTS.values(), "cv", QUESTIONS, "contact", *free)} | lists
 
 
 class _MenuItemForm(forms.ModelForm):
@@ -51,7 +45,7 @@ class _MenuItemForm(forms.ModelForm):
     def clean_target(self) -> str:
         typed: str = self.cleaned_data["target"]
         first, _slash, rest = unquote(typed).strip("/").partition("/")
-        if (own := f"{rest if first in languages() else unquote(typed).strip('/')}/") in _own_pages():
+        if (own := f"{rest if first in languages() else unquote(typed).strip('/')}/") in own_pages():
             return own
         if not is_target(typed):
             raise forms.ValidationError(self.fields["target"].help_text)
@@ -96,7 +90,7 @@ class MenuItemAdmin(ArrangementPages):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Each page that stands in the menu by default gets an item, in the place that it has."""
         if self.has_change_permission(request):
-            for target in PublicSite.load(admin_language()).destinations():
+            for target in PublicSite.load(admin_language()).joining:
                 MenuItem.objects.get_or_create(target=target, defaults={"position": _last_position() + 1})
         return super().changelist_view(request, extra_context)
 

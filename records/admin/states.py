@@ -28,7 +28,7 @@ _ADMINS: dict[str, str] = {
     Kind.CASE_STUDY: "casestudy",
     Kind.ARTICLE: "article",
     Kind.SERVICE: "service",
-    **{kind: kind.value for kind in (Kind.ANSWER, Kind.TALK, Kind.TEACHING, Kind.NEWS, Kind.PAGE)},
+    **{kind: kind.value for kind in (Kind.ANSWER, Kind.PUBLICATION, Kind.TALK, Kind.TEACHING, Kind.NEWS, Kind.PAGE)},
 }
 
 

@@ -1,9 +1,11 @@
+from typing import Any
 from urllib.parse import quote
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.defaultfilters import linebreaksbr
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
@@ -13,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from config.admin_site.site import Banner, site
 from config.admin_site.unlogged import UnloggedAdmin
 from records.contact.models import Message
+from records.contact.sent_conversation import sent_with
 from records.languages import language
 
 OPENING_LENGTH = 80
@@ -23,12 +26,19 @@ class MessageAdmin(UnloggedAdmin):
     list_display = ["name", "email", "opening", "created", "mailed", "suspect", "handled"]
     list_filter = ["handled", "suspect"]
     search_fields = ["name", "email", "text"]
-    readonly_fields = ["name", "reply", "whole", "lang", "created", "mailed"]
+    readonly_fields = ["name", "reply", "whole", "chat", "lang", "created", "mailed"]
     fields = [*readonly_fields, "suspect", "handled"]
     actions = ["mark_handled"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def get_fields(self, request: HttpRequest, obj: Message | None = None) -> Any:
+        return [name for name in self.fields if name != "chat" or (obj and obj.conversation)]
+
+    @admin.display(description=_("conversation"))
+    def chat(self, message: Message) -> str:
+        return render_to_string("admin/records/sent_conversation.html", {"conversation": sent_with(message)})
 
     @admin.display(description=_("message"))
     def opening(self, message: Message) -> str:

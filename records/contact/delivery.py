@@ -1,6 +1,7 @@
 """Keep each message, within limits, and mail it to the owner."""
 
 import logging
+import textwrap
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.utils import timezone
 from config.celery import nudge
 from config.postgres.schema_and_locks import exclusively
 from records.contact.models import Message
+from records.contact.sent_conversation import sent_with
 
 logger = logging.getLogger("records.contact.inbox")  # the name that log filters know
 
@@ -32,7 +34,8 @@ def receive(message: Message) -> datetime | None:
         # Counted apart, so that a flood of plain spam cannot shut real visitors out.
         recent = Message.objects.filter(created__gt=timezone.now() - WINDOW)
         alike = recent.filter(suspect=message.suspect)
-        if alike.filter(name=message.name, email=message.email, text=message.text).exists():
+        same = alike.filter(name=message.name, email=message.email, text=message.text)
+        if same.filter(conversation=message.conversation).exists():
             return None  # the same message twice, as after a double click
         own = recent.filter(visitor=message.visitor)
         if until := _full_until(own, FROM_ONE_VISITOR) or _full_until(alike, FROM_EVERYONE):
@@ -42,8 +45,18 @@ def receive(message: Message) -> datetime | None:
     return None
 
 
+def _conversation(message: Message) -> str:
+    """Indented, so that no line of a question can pass for the assistant's."""
+    parts = [
+        f"{speaker}:\n{textwrap.indent(words, '    ')}\n"
+        for said in sent_with(message)
+        for speaker, words in (("Visitor", said.question), ("Assistant", "\n".join(said.reply)))
+    ]
+    return "\n".join(["Their conversation with the assistant, from the site's log:\n", *parts, ""]) if parts else ""
+
+
 def _mail(message: Message) -> None:
-    body = f"{message.text}\n\n-- \n{message}\n{message.get_lang_display()}\n"
+    body = f"{message.text}\n\n{_conversation(message)}-- \n{message}\n{message.get_lang_display()}\n"
     subject = f"Message from {message.name}"
     try:
         EmailMessage(subject, body, to=[settings.OWNER_EMAIL], reply_to=[message.email]).send()

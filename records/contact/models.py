@@ -13,6 +13,8 @@ class Message(models.Model):
     name = models.CharField(_("name"), max_length=200)
     email = models.EmailField(_("e-mail address"))
     text = models.TextField(_("message"))
+    # Its id, if the visitor chose to send it. The words stay in the assistant's log, so deleting them leaves no copy.
+    conversation = models.CharField(max_length=32, blank=True, editable=False, default="", db_default="")
     suspect = models.BooleanField(_("probably spam"), default=False)  # kept, but not mailed
     handled = models.BooleanField(_("dealt with"), default=False)
     mailed = models.DateTimeField(_("mailed"), null=True, blank=True)

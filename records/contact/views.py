@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from config.web.visitor_key import visitor_key
 from records.contact import delivery
-from records.contact.forms import ContactForm
+from records.contact.forms import TYPED, ContactForm
 from records.contact.models import Message
 from records.languages import language
 from records.pages.layout import PublicSite, kept_for_back, render_page
@@ -16,7 +16,7 @@ from records.text.dates import format_wait
 
 
 def _checked(request: HttpRequest, lang: str) -> ContactForm:
-    form = ContactForm(lang, request.POST)
+    form = ContactForm(lang, request.POST, request.POST.get("turn", ""))
     with translation.override(language(lang).django):  # for Django's own error messages
         form.full_clean()
     return form
@@ -43,11 +43,11 @@ def returned_unsent(request: HttpRequest, lang: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def contact(request: HttpRequest, lang: str) -> HttpResponse:
     if request.method != "POST":
-        return _form_page(request, lang, ContactForm(lang), 200)
+        return _form_page(request, lang, ContactForm(lang, turn=request.GET.get("turn", "")), 200)
     form = _checked(request, lang)
     if form.errors:
         return _form_page(request, lang, form, 400)
-    fields = {name: form.cleaned_data[name] for name in ("name", "email", "text")}
+    fields = {name: form.cleaned_data[name] for name in TYPED} | {"conversation": form.conversation}
     if until := delivery.receive(Message(lang=lang, suspect=form.suspect, visitor=visitor_key(request), **fields)):
         seconds = ceil((until - timezone.now()).total_seconds())
         form.add_error(None, form.words["limited"].format(when=format_wait(seconds, lang)))

@@ -12,7 +12,7 @@ from django.views.decorators.cache import cache_control
 
 from records.feed_ids import FEED_KINDS, complete_paths, first_id
 from records.languages import FALLBACK
-from records.models import Kind, Look, Record, Translation
+from records.models import Kind, Look, Record, Translation, appeared
 from records.pages.layout import PublicSite, absolute, readable
 from records.pages.page_cache import public_page
 from records.presentation.stylesheet import chosen_styles
@@ -43,7 +43,7 @@ def _id(request: HttpRequest, text: Translation) -> str:
 def feed(request: HttpRequest, lang: str) -> HttpResponse:
     complete_paths()
     texts = readable(lang, *FEED_KINDS).filter(origin="")
-    texts = texts.order_by("-record__date", *texts.query.order_by)[:FEED_LENGTH]
+    texts = texts.order_by(appeared().desc(nulls_last=True), *texts.query.order_by)[:FEED_LENGTH]
     context = {
         "site": PublicSite.load(lang),
         "home": absolute(request, f"/{lang}/"),

@@ -21,6 +21,7 @@ from records.pages.interface_text import wording
 from records.pages.previews import previewing, shown_texts
 from records.pages.shared_parts import shared_part
 from records.presentation.addresses import is_target
+from records.presentation.left_out import left_out
 from records.presentation.own_lists import LISTED_KINDS, OwnList, own_lists
 from records.text.markdown_plain import visible
 
@@ -138,6 +139,14 @@ class PublicSite:
             {path: label for path, label in found.items() if path != "contact/"} | free | {"contact/": words["contact"]}
         )
 
+    @cached_property
+    def joining(self) -> list[str]:
+        """The destinations that have no item, and stand in the menu by default."""
+        chosen = {item.target for item in self.items}
+        others = [target for target in self.destinations() if target not in chosen]
+        gone = left_out(others)
+        return [target for target in others if target not in gone]
+
     def section_name(self, kind: str) -> str:
         """The name that the owner gave it in the menu, or else its usual one."""
         named = (item.labels.get(self.lang) for item in self.items if item.target == f"{LISTS.get(kind)}/")
@@ -158,8 +167,8 @@ class PublicSite:
     def menu(self) -> list[tuple[str, str]]:
         """A name that the owner gave in one language leaves a section its usual name in the others."""
         usual, chosen = self.destinations(), {item.target: item for item in self.items}
-        found = []
-        for target in dict.fromkeys([*chosen, *usual]):
+        found: dict[str, str] = {}  # by address, since two items may lead to one
+        for target in [*chosen, *self.joining]:
             item = chosen.get(target) or MenuItem(target=target)
             stand_in = item.labels.get(self.original) or next(iter(item.labels.values()), target)
             untranslated = (
@@ -170,8 +179,8 @@ class PublicSite:
                 target = self.profile.record.file.url if self.profile and self.profile.record.file else ""
                 label = item.labels.get(self.lang) or wording(self.lang)["site"]["cv"]
             if not item.hidden and (target in usual or is_target(target)):
-                found.append((iri_to_uri(f"/{self.lang}/{target}") if target in usual else target, label))
-        return found
+                found.setdefault(iri_to_uri(f"/{self.lang}/{target}") if target in usual else target, label)
+        return list(found.items())
 
 
 def _kept_query(request: HttpRequest, names: Iterable[str]) -> str:

@@ -23,7 +23,7 @@ from records.text.markdown_plain import markdown_parser, visible, words_in
 
 _ELSEWHERE = regex.compile(r"(?:https?:)?//", regex.I)
 # An address ends before Chinese text or another script's punctuation, where no space need follow it.
-_ADDRESS = regex.compile(
+BARE_ADDRESS = regex.compile(
     r"(https?://\w(?:[[\w/?#@!$&*+,;=%~.:-]--\p{Han}]|\([\w-]{1,80}\)){1,2000}(?<![?!*,;.:]))", regex.V1
 )
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
@@ -74,7 +74,7 @@ def _linked(tokens: list[Token]) -> Iterator[Token]:
             link = _link(source, _words(token) or source)
             yield from link[1:2] if in_link else link
         elif token.type == "text" and not in_link:
-            for index, part in enumerate(_ADDRESS.split(token.content)):
+            for index, part in enumerate(BARE_ADDRESS.split(token.content)):
                 yield from _link(part, part) if index % 2 else [Token("text", "", 0, content=part)]
         else:
             yield token

@@ -114,7 +114,7 @@ async function ask(question, earlier) {
       changed();
     }
   } catch (error) {
-    if (error instanceof Refusal && turn.state === "working") Object.assign(turn, { problem: error.message, code: error.code });
+    if (error instanceof Refusal && turn.state === "working") Object.assign(turn, { problem: error.message, code: error.code, links: error.links });
   }
   end(leaving ? "left" : stream ? "incomplete" : "failed");
 }

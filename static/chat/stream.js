@@ -6,9 +6,9 @@ import { place } from "./place.js";
 const SILENCE_MS = 45_000;
 
 export class Refusal extends Error {
-  constructor(code, detail) {
+  constructor(code, detail, links) {
     super(detail);
-    this.code = code;
+    Object.assign(this, { code, links });
   }
 }
 
@@ -27,8 +27,8 @@ export async function begin(request) {
   const timer = setTimeout(() => connection.abort(), SILENCE_MS);
   const response = await post("/api/chat", request, connection.signal).finally(() => clearTimeout(timer));
   if (response.ok) return { conversation: response.headers.get("X-Conversation"), response, connection };
-  const { code, detail } = await response.json();
-  throw ["rate-limited", "busy", "conversation-full"].includes(code) ? new Refusal(code, detail) : new Error(code);
+  const { code, detail, links } = await response.json();
+  throw ["rate-limited", "busy", "conversation-full"].includes(code) ? new Refusal(code, detail, links) : new Error(code);
 }
 
 // Yields each event of the answer.

@@ -62,8 +62,21 @@ function passage(citation) {
 }
 
 // Only an address that opens a page or a mail program becomes a link.
+const opens = ({ url }) => /^(https?:|mailto:|\/)/i.test(url);
+
+// A notice's links stand in its text, at offsets that count code points.
+function withLinks(text, links = []) {
+  const [letters, parts] = [[...text], []];
+  let done = 0;
+  for (const { title, url, start, end } of links.filter(opens)) {
+    parts.push(letters.slice(done, start).join(""), make("a", { href: onServer(url), rel: "noopener" }, make("bdi", {}, title)));
+    done = end;
+  }
+  return [...parts, letters.slice(done).join("")];
+}
+
 function linkList(links = []) {
-  const items = links.filter(({ url }) => /^(https?:|mailto:|\/)/i.test(url)).map(({ title, url }) => {
+  const items = links.filter(opens).map(({ title, url }) => {
     const link = make("a", { href: onServer(url), rel: "noopener" }, make("bdi", {}, title || url), icon("arrow"));
     return make("li", {}, link);
   });
@@ -77,7 +90,7 @@ export class TurnView {
   #shown = null;
   #factMarks = new Map(); // the marks of the last sentence, if it is a computed fact, and what each cites
   #quoted = new Set();
-  #write = null; // the way to the contact form, which comes after all that the site does say
+  #enquire = null; // the ways to reach the owner, which come after all that the site does say
   #working = make("p", { class: "working" }, words.working);
 
   constructor(turn, handlers) {
@@ -98,19 +111,23 @@ export class TurnView {
     else if (event.type === "quote") this.#quote(event);
     else if (event.type === "notice") this.#notice(event);
     else return;
-    this.#working.before(...linkList(event.links));
+    if (event.type !== "notice") this.#working.before(...linkList(event.links));
     // Only a model's sentences run on in one paragraph.
     if (event.type !== "sentence" || event.by || event.links?.length) this.#paragraph = null;
   }
 
   finish() {
-    const { question, state, outcome, problem, code, id, events, next } = this.turn;
-    if (state !== "done") this.#working.before(make("p", { class: "mishap-note" }, problem ?? words[state]));
+    const { question, state, outcome, problem, code, links, id, events, next } = this.turn;
+    if (state !== "done") this.#working.before(make("p", { class: "mishap-note" }, ...withLinks(problem ?? words[state], links)));
     if (code === "busy") {
       const href = `${place.server}/${settings.lang}/search/?${new URLSearchParams({ q: question.slice(0, SEARCHED) })}`;
       this.#working.before(make("a", { class: "onward", href }, words.search, icon("arrow")));
     }
-    if (this.#write) this.#working.before(this.#write);
+    if (this.#enquire) this.#working.before(this.#enquire);
+    // A link to the contact form names the turn, so that the form can offer to send its conversation, even from another origin.
+    for (const link of id ? this.element.querySelectorAll("a[href$='/contact/']") : []) {
+      if (link.origin === (place.server || location.origin)) link.setAttribute("href", `${link.getAttribute("href")}?turn=${id}`);
+    }
     const actions = make("div", { class: "actions", "aria-live": "off" });
     if (state !== "done" || ["unavailable", "truncated"].includes(outcome)) {
       actions.append(button({ class: "tool retry" }, this.handlers.retry, words.retry));
@@ -194,16 +211,18 @@ export class TurnView {
   }
 
   #notice(event) {
-    this.#working.before(make("p", { class: event.kind === "courtesy" ? "notice courtesy" : "notice", ...writtenIn(event) }, event.text));
+    this.#working.before(make("p", { class: event.kind === "courtesy" ? "notice courtesy" : "notice", ...writtenIn(event) }, ...withLinks(event.text, event.links)));
     if (event.pages?.length) {
       const pages = event.pages.map(({ title, url }) => make("li", {}, make("a", { href: forReader(url) }, make("bdi", {}, title))));
       this.#working.before(make("div", { class: "nearest" }, make("p", { class: "label" }, words.nearest), make("ul", {}, ...pages)));
     }
     const contact = event.contact ?? (event.code === "unknown" && `/${settings.lang}/contact/`);
-    if (contact && !event.links?.some(({ url }) => url === contact)) {
-      this.#write = make("a", { class: event.contact ? "button" : "onward", href: onServer(contact) }, words.write, icon("arrow"));
-      this.#write.addEventListener("click", () => this.handlers.write(this.turn));
-    }
+    if (!contact) return;
+    const way = (url, label) => make("a", { class: event.code === "unknown" ? "onward" : "button", href: onServer(url), rel: "noopener" }, label, icon("arrow"));
+    const write = way(contact, words.write);
+    write.addEventListener("click", () => this.handlers.write(this.turn));
+    const book = event.booking && opens({ url: event.booking }) ? [way(event.booking, words.book)] : [];
+    this.#enquire = make("div", { class: "enquire" }, write, ...book);
   }
 
   #thumbs() {

@@ -15,15 +15,25 @@ function addQuestion() {
   keep();
 }
 
+// The visitor may send the conversation that this turn belongs to. Only they tick the box.
+function offerConversation(turn) {
+  if (!turn) return;
+  form.elements.turn.value = turn;
+  form.querySelector(".choice").hidden = false;
+}
+
 if (document.querySelector("[data-sent]")) remember("letter", null);
 if (form) {
   recall("letter")?.forEach((value, index) => (fields[index].value ||= value));
   addQuestion();
+  if (!form.elements.turn.value && !form.querySelector(".problem")) offerConversation(recall("chat")?.turns.findLast(({ id }) => id)?.id);
   form.addEventListener("input", keep);
   addEventListener("pageshow", (event) => event.persisted && addQuestion());
   addEventListener("click", (event) => {
-    if (!event.target.closest(".chat a") || event.target.closest("a").href !== form.action) return;
+    const link = event.target.closest(".chat a");
+    if (link?.href.split("?")[0] !== form.action) return;
     event.preventDefault();
+    offerConversation(new URLSearchParams(link.search).get("turn"));
     addQuestion();
     form.elements.text.focus();
   });

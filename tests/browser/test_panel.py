@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from assistant.models import Turn
+from assistant.notice_links import with_links
 from tests.browser.test_chat import PHONE, WASTE, answered, stalling
 from tests.scripted import Reply
 from tests.web import wait_for
@@ -193,3 +194,17 @@ def test_when_the_assistant_is_busy_the_panel_offers_the_search_page(panel, writ
     panel.route("**/api/chat", lambda route: route.fulfill(**busy))
     answered(panel, "otters?").get_by_role("link", name="Search this site").click()
     expect(panel.locator("main").get_by_role("link", name="Otters")).to_be_visible()
+
+
+def test_a_notice_has_links_and_the_form_offers_the_conversation_unticked(panel):
+    text, links = with_links(f"𠮷 {MARKUP} [Rates](https://ada.example/rates), then ask.")
+    notice = {"type": "notice", "code": "refused", "text": text, "links": links, "contact": "/en/contact/"}
+    reply_with(panel, notice | {"booking": "https://cal.example/ada"})
+    turn, box = answered(panel, "Her rate?"), panel.get_by_label("Send my conversation")
+    expect(turn.locator(".notice")).to_have_text(f"𠮷 {MARKUP} Rates, then ask.")
+    expect(turn.get_by_role("link")).to_have_text(["Rates", "Write a message", "Book a call"])
+    expect(box).to_be_hidden()
+    turn.get_by_role("link", name="Write a message").click()
+    expect(box).to_be_visible()
+    expect(box).not_to_be_checked()
+    expect(panel.locator("[name=turn]")).to_have_value("t")

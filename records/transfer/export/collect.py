@@ -13,6 +13,7 @@ from config.postgres.schema_and_locks import exclusively
 from records.following import is_taken_to_follow
 from records.languages import FALLBACK, languages
 from records.models import DOCUMENT_FOLDERS, Kind, Look, MenuItem, Record, Redirect, Translation
+from records.presentation.left_out import left_out, own_pages
 from records.text.markdown_plain import template_tags
 from records.transfer import field_parsers
 from records.transfer.entries import BLANKS, read_links
@@ -178,9 +179,11 @@ class Export:
         look |= {"logo": self._image(look["logo"], "")} if "logo" in look else {}
         if "stylesheet" in look:
             look["stylesheet"] = STYLE_ADDRESS.sub(lambda found: self._relative(found[0]), look["stylesheet"])
+        menu = list(MenuItem.objects.all())
+        gone = left_out(own_pages() - {item.target for item in menu})  # or they would join the new site's menu
         items = (
             {"target": self._relative(item.target), "labels": _in_order(item.labels), "hidden": item.hidden}
-            for item in MenuItem.objects.all()
+            for item in (*menu, *(MenuItem(target=target, hidden=True) for target in sorted(gone)))
         )
         given = {
             "language": self.language,

@@ -1,12 +1,14 @@
 import re
 
-from assistant.notices import default_wording
+from assistant.admin.labels import notice_label
+from assistant.notices import FAMILIES, default_wording, notice_codes
 from assistant.pipeline import ask
 from assistant.turn.site_state import site_state
 from records.models import Kind
 
 CONTROLS = "/admin/assistant/controls/"
 WORDING = "/admin/assistant/languagecontrols/?lang=fa"
+ENGLISH = WORDING.replace("=fa", "=en")
 
 
 def said(question, lang="en"):
@@ -61,8 +63,7 @@ def test_no_suggestion_or_notice_shows_a_listed_name_or_would_be_refused_and_the
     barred = ["What did she do for Corvane?", "Were there any lawsuits?", "Does she know C++?", unpatterned]
     offered = ["Does she know C#?", "Does she know C?"]
     owner.save(CONTROLS, never_say="Corvane", refused_phrases="lawsuit\r\nC++")
-    english = WORDING.replace("=fa", "=en")
-    page = owner.save(english, suggested_questions="\r\n".join(barred + offered), unknown="Ask Corvane.")
+    page = owner.save(ENGLISH, suggested_questions="\r\n".join(barred + offered), unknown="Ask Corvane.")
     assert re.findall("<br><bdi>(.*?)</bdi>", page) == barred
     assert "so the standard wording is used" in page
     assert site_state().suggested("en") == offered
@@ -74,3 +75,49 @@ def test_the_owner_is_shown_what_each_name_takes_away(owner, write):
     page = owner.save(CONTROLS, never_say="Corvane\r\nCorvaen")
     assert re.findall("<del><bdi[^>]*>(.*?)</bdi>", page) == ["Corvane &lt;b&gt;", "Corvane grew."]
     assert page.count("No published text holds it") == 1
+
+
+def test_the_booking_link_comes_with_terms_with_what_the_site_does_not_say_and_with_how_to_get_in_touch(owner, write):
+    write(Kind.PROFILE, title="Ada Quill", embed=True)
+    assert "errorlist" in owner.save(CONTROLS, booking_url="ftp://cal.example/ada")
+    owner.save(CONTROLS, booking_url="cal.example/ada")
+    for question in ("What is her day rate?", "How far away is the Moon?", "Does she know COBOL?"):
+        notice = ask(question, "en").events[0]
+        assert (notice["contact"], notice["booking"]) == ("/en/contact/", "https://cal.example/ada")
+    assert "cal.example" in said("Can I book a call?") and "cal.example" not in said("What is her home address?")
+    assert "so it is not offered" in owner.save(CONTROLS, never_say="cal.example")
+    assert "cal.example" not in said("What is her day rate?")
+
+
+def test_a_rewording_covers_its_variants_but_for_one_with_its_own(owner):
+    owner.save(ENGLISH, **{family: f"Of {family}." for family in FAMILIES}, **{"refused-meta": "Mine."})
+    worded = {variant: f"Of {family}." for family in FAMILIES for variant in FAMILIES[family]}
+    assert {code: site_state().wording(code, "en") for code in worded} == worded | {"refused-meta": "Mine."}
+    assert [code for code in notice_codes() if isinstance(label := notice_label(code), str) and label == code] == []
+
+
+def test_the_owner_is_told_which_languages_still_have_the_old_text(owner):
+    def behind(page, which):
+        return re.findall(r'lang=(\w+)#id_unknown"', "".join(re.findall(f"Still {which} wording in:.*", page)))
+
+    page = owner.save(ENGLISH, unknown="No idea.")
+    assert "still have the old text: فارسی" in page and len(behind(page, "the standard")) == 9
+    page = owner.save(WORDING, unknown="نمی‌دانم.")
+    assert "fa" not in behind(page, "the standard") and not behind(page, "your earlier")
+    assert behind(owner.save(ENGLISH, unknown="Ask me."), "your earlier") == ["fa"]
+    assert behind(owner.save(WORDING, name_spellings="نیلا"), "your earlier") == ["fa"]
+    assert not behind(owner.save(WORDING, **{"matches-unknown": "on"}), "your earlier")
+    assert site_state().wording("no-mention", "fa") == "نمی‌دانم."
+
+
+def test_a_refused_phrase_warns_until_it_is_moved_to_its_language(owner):
+    def refused():
+        questions = ("Did she report on the war?", "war crimes?", "Was war ihr erster Job?")
+        return [ask(question, "en").kind == "custom" for question in questions]
+
+    page = owner.save(CONTROLS, refused_phrases="war\r\nlawsuit")
+    assert re.findall("<br><bdi>(.*?)</bdi>", page) == ["war: Deutsch"]
+    assert "until you take them out of Controls" in owner.save(ENGLISH, refused_phrases="War")
+    assert refused() == [True, True, True]
+    owner.save(CONTROLS, refused_phrases="lawsuit")
+    assert refused() == [True, True, False]

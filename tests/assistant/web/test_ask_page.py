@@ -1,7 +1,7 @@
 import limits
 import pytest
 
-from assistant.models import Controls, Turn
+from assistant.models import Controls, NoticeWording, Turn
 
 pytestmark = pytest.mark.django_db(transaction=True)
 QUESTION, FELL = "How much did food waste fall at the bakery?", "Food waste at the bakery fell by 23%"
@@ -68,3 +68,21 @@ def test_the_chats_limits_hold_and_the_words_are_kept(ask, visit, settings):
     assert visit("/en/ask/", {"q": "Why"}, status=429, headers=OWN).one("textarea", name="q").text == "Why"
     Controls.objects.create(pk=1, enabled=False)
     assert not visit("/en/ask/", status=409).all("textarea")
+
+
+def test_a_refusal_of_terms_has_the_owners_links_and_leads_to_the_form_with_its_turn(ask, visit, client, settings):
+    Controls.objects.create(pk=1, booking_url="https://cal.example/ada")
+    for code in ("refused", "rate-limited"):
+        NoticeWording.objects.create(lang="en", code=code, text="<b>See</b> [my rates](https://ada.example/rates).")
+    page = visit(ask("What is the day rate at https://visitor.example/?"))
+    assert page.one("p", class_="notice").text == "<b>See</b> my rates." and page.one(
+        "a", href="https://ada.example/rates"
+    )
+    assert not page.all("a", href="https://visitor.example/")
+    ways = [link["href"] for link in page.all("a", class_="button")]
+    assert ways == [f"/en/contact/?turn={Turn.objects.get().pk}", "https://cal.example/ada"]
+
+    settings.CHAT_RATE_LIMITS = limits.parse_many("0/minute")
+    assert visit("/en/ask/", {"q": "Hi"}, status=429, headers=OWN).one("a", href="https://ada.example/rates")
+    problem = client.post("/api/chat", {"question": "Hi", "lang": "en"}, "application/json").json()
+    assert (problem["detail"], len(problem["links"])) == ("<b>See</b> my rates (https://ada.example/rates).", 1)

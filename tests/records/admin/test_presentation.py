@@ -1,9 +1,12 @@
+import json
 import re
+from datetime import timedelta
 from itertools import product
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.utils import timezone
 
 from records.admin.states import admin_url
 from records.models import Kind, Look, MenuItem, Record, Redirect, Translation
@@ -78,6 +81,42 @@ def test_the_menu_is_renamed_ordered_hidden_and_pointed_elsewhere(editor, write)
     assert PublicSite.load("en").menu()[0] == ("/en/today/", "Now")
     Translation.objects.filter(title="Now").update(draft=True)
     assert menu() == ["Blog", "Lab"]
+
+
+def test_a_deleted_or_repointed_item_does_not_come_back(editor, write, tmp_path):
+    write(Kind.ARTICLE, title="Tides")
+    now = write(Kind.PAGE, title="Now", record={"slug": "now"}).record
+    editor.read(MENU)
+    items = MenuItem.objects.in_bulk(field_name="target")
+    editor.save(f"{MENU}{items['now/'].pk}/delete/")
+    editor.save(f"{MENU}{items['articles/'].pk}/change/", target="https://blog.example/", label_en="Articles")
+    editor.save(admin_url(Kind.PAGE, "change", now.pk), slug="today")
+    assert "today/" not in editor.read(MENU) and menu() == ["Articles", "Contact"]
+    export_site(tmp_path / "site")
+    exported = json.loads((tmp_path / "site" / "site.json").read_text())["menu"]
+    assert {"articles/", "today/"} <= {item["target"] for item in exported if item.get("hidden")}
+    editor.save(f"{MENU}add/", target="today/")
+    assert menu() == ["Articles", "Contact", "Now"]
+
+
+def test_a_post_with_no_date_stands_where_it_was_published(editor, write):
+    imported = write(title="Undated")
+    write(title="Old", record={"date": "2020"})
+    write(title="Scheduled", publish_at=timezone.now() - timedelta(days=3))
+    editor.save(admin_url(Kind.ARTICLE, "change", imported.record_id), summary="Edited.")
+    editor.save(admin_url(Kind.ARTICLE, "add"), title="New")
+    new = Record.objects.get(slug="new", date="")
+    editor.save(admin_url(Kind.ARTICLE, "change", new.pk), status="published")
+    assert Record.objects.get(pk=new.pk).date == timezone.localdate().isoformat()
+    titles = ["New", "Scheduled", "Old", "Undated"]
+    for path in ("/en/articles/", "/en/feed.xml"):
+        assert list(dict.fromkeys(re.findall(f">({'|'.join(titles)})<", Client().get(path).text))) == titles
+
+
+def test_a_publications_tabs_stay_among_the_publications(editor, write):
+    page = f"/admin/records/publication/{write(Kind.PUBLICATION, title='Ebb').record_id}/"
+    assert f'href="{page}in/fa/"' in editor.read(f"{page}change/")
+    assert f'href="{page}change/"' in editor.read(f"{page}in/fa/")
 
 
 def test_redirects_are_edited_and_never_loop(editor):
