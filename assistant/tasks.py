@@ -13,6 +13,7 @@ from assistant.limits import budget
 from assistant.models import Month, Turn
 from assistant.turn import log
 from assistant.weekly import weekly_sending
+from assistant.writing.translating import drafting
 from config.postgres.schema_and_locks import exclusively
 from config.server_urls import redis_client
 
@@ -29,6 +30,11 @@ def heartbeat() -> None:
     """For `doctor`: when a worker last ran a task."""
     with suppress(RedisError):
         redis_client(settings.REDIS_URL).set(HEARTBEAT, time.time())
+
+
+@shared_task
+def draft_translations() -> None:
+    drafting.draft_waiting()
 
 
 def _mail(standing: budget.Standing) -> None:

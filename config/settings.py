@@ -114,6 +114,7 @@ CELERY_BEAT_SCHEDULE = {
         "content.tasks.embed": 15,
         "content.tasks.index_vectors": 600,
         "assistant.tasks.heartbeat": 15,
+        "assistant.tasks.draft_translations": 15,
         "assistant.tasks.warn_owner": 15,
         "assistant.tasks.expire_conversations": 600,
         "assistant.tasks.run_calibrations": 15,
@@ -154,6 +155,9 @@ INSTALLED_APPS = [
     "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "axes",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
     "ninja",
     "reversion",
 ]
@@ -168,7 +172,7 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "config.admin_site.sign_in.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "config.admin_site.unsaved_words.UnsavedWords",
@@ -214,6 +218,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 PASSWORD_RESET_TIMEOUT = 3600
+OTP_TOTP_ISSUER = _site.hostname or "Vouchfolio"  # what an authenticator app calls the site
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_CALLABLE = "records.pages.error_pages.locked_out"

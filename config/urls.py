@@ -5,7 +5,7 @@ from assistant.web import widget
 from assistant.web.api import api
 from assistant.web.ask_page import ask
 from assistant.web.lab import lab
-from config.admin_site import password_reset
+from config.admin_site import password_reset, two_factor_pages
 from config.web.health import healthz
 from content.views import search
 from records.pages import urls as pages  # it also defines <lang:…>
@@ -18,6 +18,7 @@ urlpatterns = [
     path("widget.js", widget.script),
     path("<lang:lang>/widget.json", widget.panel),
     path("admin/password_reset/", include(password_reset.routes())),
+    path("admin/login/code/", two_factor_pages.CodeStep.as_view(), name="sign_in_code"),
     path("admin/", admin.site.urls),
     path("<lang:lang>/search/", search),
     path("<lang:lang>/ask/", ask),

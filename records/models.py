@@ -24,6 +24,7 @@ from records.import_jobs.models import ImportJob  # noqa: F401
 from records.importable import Importable
 from records.languages import FALLBACK, language_choices
 from records.live_sites import LiveSite  # noqa: F401
+from records.machine_drafts import MachineDraft  # noqa: F401
 from records.presentation.models import Look, MenuItem, Redirect  # noqa: F401
 from records.publication import meets, reasons_to_withhold
 from records.record_kinds import (  # noqa: F401

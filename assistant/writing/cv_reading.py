@@ -2,18 +2,15 @@
 
 import json
 import logging
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from typing import Any
 
 import regex
-from asgiref.sync import async_to_sync
 from django.conf import settings
 
 from assistant.llm import most_prompt_bytes
-from assistant.llm.client import close_client
 from assistant.llm.prompt import Prompt
-from assistant.turn import thread_pools
-from assistant.writing.paid_call import reserve
+from assistant.writing.paid_call import whole_reply
 from content.redaction import current_unsayable
 from records.models import Kind
 from records.transfer.career.quotations import Claim
@@ -64,26 +61,12 @@ def claims_in(reply: str) -> list[Claim] | None:
     return claims if claims or regex.fullmatch(r"(?i)\W*+none\W*+", reply) else None
 
 
-async def _reply(prompt: Prompt) -> str:
-    """Empty if the call failed after it may have been billed."""
-    if not (call := await reserve(prompt)):
-        raise NotAsked
-    generation = call.generation
-    try:
-        async with aclosing(generation.text()) as pieces:
-            reply = "".join([piece async for piece in pieces])
-    finally:
-        await call.settle()
-        await close_client()
-    if generation.ending is None and not call.cost:
-        raise NotAsked
-    return reply if generation.ending else ""
-
-
 def _ask(lines: list[str]) -> list[Claim] | None:
     prompt = Prompt(INSTRUCTIONS, "\n".join(f"{number}: {line}" for number, line in enumerate(lines, 1)))
-    with thread_pools.waiting_caller():
-        claims = claims_in(async_to_sync(_reply, force_new_loop=True)(prompt))
+    reply = whole_reply(prompt)
+    if not reply or not (reply.ending or reply.cost):
+        raise NotAsked
+    claims = claims_in(reply.text if reply.ending else "")
     if claims is None:
         logger.warning("The model's reply about a CV had no entry in the form that was asked for")
     return claims

@@ -1,7 +1,13 @@
-from django.contrib.admin import apps
+from django.apps import apps as registry
+from django.contrib.admin import apps, site
 
 
 class AdminConfig(apps.AdminConfig):
     """Django's admin, with our front page and menu."""
 
     default_site = "config.admin_site.site.OwnerSite"
+
+    def ready(self) -> None:
+        super().ready()
+        # django-otp's own pages would show the keys and codes, and remove them with no code asked.
+        site.unregister([registry.get_model(name) for name in ("otp_totp.TOTPDevice", "otp_static.StaticDevice")])

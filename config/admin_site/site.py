@@ -7,16 +7,19 @@ from typing import Any, cast
 from django.conf import settings
 from django.contrib import admin
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
 from config.admin_site.saving import SharedEditing
+from config.admin_site.sign_in import CodeNeeded, PasswordForm, await_code
 
 _MENU = (
     *("Profile", "CvEntry", "CaseStudy", "Article", "Service", "Publication", "Talk", "Teaching", "News", "Page"),
+    "drafts",
     *("Answer", "Message", "MenuItem", "Look", "Redirect", "first_run", "transfer", "refresh", "UploadToken"),
     "backups",
     *("inbox", "Turn", "console", "Controls", "LanguageControls", "AllowedQuestion", "widget", "LabelledCase"),
@@ -70,6 +73,7 @@ class OwnerSite(admin.AdminSite):
     site_header = site_title = "Vouchfolio"
     index_title = _("Overview")
     index_template = "admin/overview.html"
+    login_form = PasswordForm
 
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
@@ -90,6 +94,13 @@ class OwnerSite(admin.AdminSite):
             for tool in self.tools
         ]
         return [path("language/", set_language, name="language"), *tools, *super().get_urls()]
+
+    def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        try:
+            return super().login(request, extra_context)
+        except CodeNeeded as needed:
+            await_code(request, needed.user)
+            return redirect(reverse("sign_in_code", query={"next": request.POST.get("next", "")}))
 
     def has_permission(self, request: HttpRequest) -> bool:
         # Every admin view passes here, and Django hands a list's filters to PostgreSQL, which rejects NUL.

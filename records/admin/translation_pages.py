@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.storage import default_storage
@@ -131,7 +132,7 @@ class TranslationPages(HistoryPages):
             history.remember_first_state(pk)
             form.save()
             sign_save(request, form)
-            self._note(request, record, _("Saved the translation: %s.") % name)
+            self.note(request, record, _("Saved the translation: %s.") % name)
             return redirect(request.path)
         original = form.original
         context = {
@@ -144,6 +145,8 @@ class TranslationPages(HistoryPages):
             "rows": [(form[field], original and getattr(original, field)) for field in text_labels(record)],
             "states": language_states(record),
             "warnings": figure_warnings(form.text, original) if form.text.pk and original else [],
+            "machine_draft": record.machine_drafts.needed().filter(lang=lang).first(),
+            "may_draft": settings.CHAT_MODEL and original and (form.outdated or not form.text.pk),
         }
         return site.page(request, "records/translate.html", f"{record} · {name}", **context)
 
@@ -163,10 +166,10 @@ class TranslationPages(HistoryPages):
         history.remember_first_state(pk)
         if action == "delete":
             history.discard_text(text)
-            self._note(request, record, _("Deleted the translation: %s.") % name)
+            self.note(request, record, _("Deleted the translation: %s.") % name)
         else:
             make_original(record, text)
-            self._note(request, record, _("The original is now: %s.") % name)
+            self.note(request, record, _("The original is now: %s.") % name)
         return redirect(admin_url(record.kind, "change", pk))
 
     @transaction.atomic
@@ -191,7 +194,7 @@ class TranslationPages(HistoryPages):
             return site.page(request, "confirm.html", record, question=question % names, **context)
         history.remember_first_state(pk)
         hold(original, texts)
-        self._note(request, record, _("Held back: %s.") % names)
+        self.note(request, record, _("Held back: %s.") % names)
         return redirect(back)
 
     def hold_view(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -206,7 +209,7 @@ class TranslationPages(HistoryPages):
             request, pk, following.behind, lambda _original, texts: following.withdraw(texts), question, if_none
         )
 
-    def _note(self, request: HttpRequest, record: Record, what: str) -> None:
+    def note(self, request: HttpRequest, record: Record, what: str) -> None:
         self.log_change(request, record, what)
         history.remember(record.pk, request.user, what)
         messages.success(request, what)

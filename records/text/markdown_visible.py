@@ -51,6 +51,12 @@ def _placed(markdown: str) -> list[tuple[Token, int, int]]:
     return [(token, starts[token.map[0]], starts[min(token.map[1], len(starts) - 1)]) for token in tokens if token.map]
 
 
+def block_starts(markdown: str) -> list[tuple[int, str]]:
+    """Where each outermost block begins, and its type. Each item of a list is a block."""
+    outer = (placed for placed in _placed(markdown) if placed[0].level == (placed[0].type == "list_item_open"))
+    return list({start: token.type for token, start, _end in outer}.items())
+
+
 def html_blocks(markdown: str) -> list[Span]:
     return [(start, end) for token, start, end in _placed(markdown) if token.type == "html_block"]
 

@@ -218,15 +218,16 @@ def _subjects(claim: Claim, settled: set[int]) -> Iterator[Span]:
         yield from (word.span for word in subjects if not any(_spelled_in(word, claim, of) for of in claim.cited))
 
 
-def objection(claim: Claim) -> str | None:
-    if not claim.cited:
-        return None
+def unsupported_names(claim: Claim) -> Iterator[str]:
     settled = claim.owner_name | covered(date.span for date in claim.dates)
     settled |= covered(figure.span for figure in claim.figures)
     finders = [_credentials, _of_the_site, _known, _capitalised, _transliterated, _subjects]
     if language(claim.lang).table("proper_names").get("caseless"):
         finders.append(_caseless)
     for finder in finders:
-        for span in finder(claim, settled):
-            return f"“{claim.written(span)}” is not in the cited source."
-    return None
+        yield from map(claim.written, finder(claim, settled))
+
+
+def objection(claim: Claim) -> str | None:
+    name = next(unsupported_names(claim), None) if claim.cited else None
+    return None if name is None else f"“{name}” is not in the cited source."

@@ -34,3 +34,12 @@ for (const form of document.querySelectorAll(".change-form #content-main form, f
   });
   addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 }
+
+// A code is good once, so the second click of a double click would be refused.
+for (const form of document.querySelectorAll("form.once")) {
+  let sent = 0;
+  form.addEventListener("submit", (event) => {
+    if (Date.now() - sent < 2000) event.preventDefault();
+    else sent = Date.now();
+  });
+}

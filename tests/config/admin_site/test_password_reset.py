@@ -5,6 +5,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.urls import clear_url_caches
+from django_otp.plugins.otp_totp.models import TOTPDevice
 
 import config.urls
 
@@ -42,3 +43,12 @@ def test_the_first_account_resets_its_password_through_the_owners_address(client
     assert client.post(client.get(link).url, new).url == "/admin/password_reset/done/"
     assert User.objects.get().check_password("seven gannets diving")
     assert "new_password1" not in client.get(link, follow=True).text
+
+
+def test_a_reset_is_no_way_round_the_second_factor(client, db, with_mail, mailoutbox):
+    TOTPDevice.objects.create(user=User.objects.create_superuser("admin", password="forgotten for good"))
+    client.post("/admin/password_reset/", {"email": "owner@example.com"})
+    form = client.get(re.search(r"/admin/password_reset/\S+", mailoutbox[0].body)[0]).url
+    client.post(form, dict.fromkeys(("new_password1", "new_password2"), "seven gannets diving"))
+    step = client.post("/admin/login/", {"username": "admin", "password": "seven gannets diving"})
+    assert step.url.startswith("/admin/login/code/") and client.get("/admin/").status_code == 302

@@ -1,0 +1,1 @@
+"""The chat model drafts translations. docs/chat-model.md describes it."""
