@@ -21,7 +21,7 @@ from config.launcher.supervisor import Plan, become_supervisor
 from config.postgres.migrating import migrate
 from config.postgres.schema_and_locks import disconnect
 from config.services import servers
-from config.services.download import CADDY, database_bundle
+from config.services.download import CADDY, database_bundle, fetch_fonts
 from content.local_models.model_cache import EMBEDDER, model_folder
 from records.models import Record
 
@@ -115,6 +115,7 @@ def up(port: int, site: Path | None, public: Public | None = None) -> None:
             migrate()
             _warn_without_redis()
             _fetch_models()
+            fetch_fonts()
             sign_in = _first_start(site)
         finally:
             disconnect()

@@ -1,4 +1,4 @@
-"""PostgreSQL with pgvector, Valkey and Caddy, from conda-forge."""
+"""PostgreSQL with pgvector, Valkey, Caddy and the CV's fonts, from conda-forge."""
 
 import shutil
 import subprocess
@@ -44,10 +44,14 @@ class Bundle:
         if child.returncode < 0:
             raise SetupError(f"Installing {self.title} was killed by signal {-child.returncode}.")
         if child.returncode:
-            raise SetupError(f"Could not fetch the servers; check the network and retry. {child.stdout.strip()}")
+            raise SetupError(f"Could not fetch {self.title}; check the network and retry. {child.stdout.strip()}")
         for old in self._installed()[_KEPT:]:
             old.unlink()
             shutil.rmtree(old.parent, ignore_errors=True)
+
+    def folder(self) -> Path | None:
+        """Of the latest installation, if there is one. This never downloads."""
+        return next((mark.parent for mark in self._installed()), None)
 
     def programs(self) -> Path:
         """The folder that holds them, installed first if the cache lacks them."""
@@ -70,6 +74,16 @@ class Bundle:
 
 
 CADDY = Bundle("caddy", "Caddy", ("caddy >=2.8,<3",))
+# Exact builds, so that a CV looks the same everywhere. rattler checks each against conda-forge's SHA-256.
+FONTS = Bundle("fonts", "the CV's fonts", ("font-ttf-noto ==20201206 h77eed37_0", "font-ttf-noto-cjk ==2.004 h77eed37_0"))
+
+
+def fetch_fonts() -> None:
+    """The site runs without them, so this does not stop the start."""
+    try:
+        FONTS.programs()
+    except (SetupError, OSError) as error:
+        print(f"Starting without the CV as a PDF. {error}", file=sys.stderr)
 
 
 def database_bundle() -> Bundle:

@@ -4,6 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from records.contact.views import contact
+from records.cv_pdf.views import cv_pdf
 from records.languages import languages
 from records.models import LISTS, QUESTIONS
 from records.pages import feeds, media, publications_page, questions_page, views
@@ -19,6 +20,7 @@ register_converter(LanguageConverter, "lang")
 _in_a_language = [
     path("", with_preview(views.home)),
     path("cv/", with_preview(views.cv)),
+    path("cv.pdf", cv_pdf),
     path(f"{QUESTIONS}/", with_preview(questions_page.questions)),
     path("contact/", contact),
     path("feed.xml", feeds.feed),

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from config.services.download import FONTS
 from records.citations import scholarly_tags
 from records.languages import FALLBACK, languages
 from records.models import CV_KINDS, LISTS, Kind, Translation
@@ -84,13 +85,20 @@ def _stand_ins(texts: list[Translation], lang: str) -> list[str]:
     return [] if used == [lang] else used
 
 
-@public_page()
-def cv(request: HttpRequest, lang: str) -> HttpResponse:
-    site = PublicSite.load(lang)
+def cv_sections(lang: str) -> list[tuple[str, list[Translation], bool]]:
+    """What the CV shows, as a page and as a PDF: each kind with its entries, and whether they are brief."""
     entries = _current_first(readable(lang, *CV_KINDS))
     sections = {kind: [text for text in entries if text.record.kind == kind] for kind in CV_KINDS}
+    return [(kind, texts, kind in BRIEF_KINDS) for kind, texts in sections.items() if texts]
+
+
+@public_page()
+def cv(request: HttpRequest, lang: str) -> HttpResponse:
+    site, sections = PublicSite.load(lang), cv_sections(lang)
+    entries = [text for _kind, texts, _brief in sections for text in texts]
     context = {
-        "sections": [(kind, texts, kind in BRIEF_KINDS) for kind, texts in sections.items() if texts],
+        "sections": sections,
+        "has_pdf": site.has_cv and not previewing.get() and FONTS.folder(),
         "stand_ins": _stand_ins([*entries, *filter(None, [site.profile])], lang),
         "structured": json_ld.profile_page(request, site, entries),
     }

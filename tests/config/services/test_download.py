@@ -21,7 +21,7 @@ def silent_network(monkeypatch, tmp_path):
 
 def test_a_failed_download_leaves_none_of_rattlers_threads_to_crash_the_exit(silent_network):
     silent_network.close()
-    with pytest.raises(SetupError, match=r"Could not fetch the servers; check the network and retry\. \S"):
+    with pytest.raises(SetupError, match=r"Could not fetch Caddy; check the network and retry\. \S"):
         download.CADDY.programs()
     assert "rattler" not in sys.modules
 

@@ -1,0 +1,1 @@
+"""The CV page as a typeset PDF."""

@@ -1,0 +1,108 @@
+// The CV's layout. Its data comes from contents.py, and every word in it is a string that is never evaluated.
+#let cv = json(bytes(sys.inputs.cv))
+#let (ink, soft, accent) = (rgb("#1d1f1e"), rgb("#565c59"), rgb(cv.accent))
+
+// A script's own font comes first, so that its spaces and punctuation do not break a line into pieces.
+#let fonts(lang) = {
+  let own = (ar: "Noto Sans Arabic", fa: "Noto Sans Arabic", hi: "Noto Serif Devanagari", zh: "Noto Sans CJK SC")
+  let first = if lang in own { ((name: own.at(lang), covers: regex("[^A-Za-z0-9\u{c0}-\u{24f}]")),) } else { () }
+  (..first, "Noto Sans", ..own.values().dedup())
+}
+#let direction(of) = if of.dir == "rtl" { rtl } else { ltr }
+#let written-in(of, body) = {
+  set text(lang: of.lang, dir: direction(of), font: fonts(of.lang))
+  set par(leading: if of.lang in ("ar", "fa", "hi", "zh") { 0.85em } else { 0.66em })
+  body
+}
+// As <bdi> does: a name keeps its own direction, and does not change the order of its neighbours.
+#let isolated(words, url: "") = context {
+  let own = if words.contains(regex("^\\P{L}*[\\p{Arabic}\\p{Hebrew}]")) { rtl } else if words.contains(regex("\\p{L}")) { ltr } else { text.dir }
+  let body = if url == "" { words } else { link(url, words) }
+  if own == text.dir { body } else { box(text(dir: own, body)) }
+}
+#let dotted(parts) = parts.join("\u{a0}· ")
+#let addresses(links) = links.map(one => isolated(one.text, url: one.url))
+
+#let rich(node) = if type(node) == str { node } else {
+  let parts = node.parts.map(rich)
+  let body = parts.sum(default: [])
+  let kind = node.kind
+  if kind == "block" { block(width: 100%, body) }
+  else if kind == "label" { block(sticky: true, strong(body)) }
+  else if kind == "strong" { strong(body) }
+  else if kind == "emph" { emph(body) }
+  else if kind == "strike" { strike(body) }
+  else if kind == "sub" { sub(body) }
+  else if kind == "super" { super(body) }
+  else if kind == "break" { linebreak() }
+  else if kind == "link" { link(node.url, text(fill: accent, body)) }
+  else if kind == "quote" { pad(x: 1.2em, body) }
+  else if kind == "code" { raw(body, block: true) }
+  else if kind == "list" { list(..parts) }
+  else if kind == "enum" { enum(..parts) }
+  else if kind == "table" { table(columns: node.columns, stroke: 0.4pt + soft.lighten(60%), ..parts) }
+  else { body }
+}
+#let prose(nodes) = nodes.map(rich).join()
+
+#let particulars(entry) = {
+  if entry.authors != () { block(entry.authors.map(isolated).join(entry.comma)) }
+  prose(entry.text)
+}
+
+#let dated(entry) = block(width: 100%, above: 1.45em, {
+  let title = text(size: 1.08em, weight: "bold", isolated(entry.title, url: entry.page))
+  let below = (..entry.names.map(isolated), ..addresses(entry.links))
+  // The head follows the page's direction, so that all dates stand in one column.
+  block(sticky: true, breakable: false, {
+    grid(columns: (1fr, auto), column-gutter: 2em, title, text(fill: soft, entry.when))
+    if below != () { block(above: 0.75em, text(fill: soft, dotted(below))) }
+  })
+  written-in(entry, {
+    particulars(entry)
+    if entry.tags != () { block(text(fill: soft, entry.tags.map(isolated).join(entry.comma))) }
+  })
+})
+
+#let brief(entry) = block(width: 100%, above: 0.95em, written-in(entry, {
+  let (names, tags) = (entry.names, entry.tags).map(all => all.map(isolated).join(entry.comma))
+  let label = if names != none and tags != none { [#isolated(entry.title) (#names)] } else { isolated(entry.title) }
+  let values = (if tags != none { tags } else { names }, ..addresses(entry.links), entry.when)
+  values = values.filter(one => one not in (none, ""))
+  block(sticky: entry.text != (), if values == () { strong(label) } else { strong(label + entry.colon) + dotted(values) })
+  particulars(entry)
+}))
+
+#let counted(number) = str(number).clusters().map(digit => cv.digits.clusters().at(int(digit))).join()
+
+#set document(title: cv.title, author: cv.name, date: none)
+#set text(size: 9.5pt, fill: ink, lang: cv.lang, dir: direction(cv), font: fonts(cv.lang), hyphenate: false)
+#set page(paper: "a4", margin: (x: 19mm, top: 18mm, bottom: 20mm), footer: context {
+  let (here, last) = (counter(page).get().first(), counter(page).final().first())
+  if last > 1 { text(size: 8pt, fill: soft, [#isolated(cv.name) #h(1fr) #counted(here) / #counted(last)]) }
+})
+#set block(spacing: 0.85em)
+#set par(spacing: 0.85em)
+#set list(marker: text(font: "Noto Sans", "•"), indent: 0.2em, body-indent: 0.6em)
+#show title: set text(size: 25pt, weight: "bold")
+#show heading: it => block(
+  width: 100%, above: 1.75em, below: 1em, sticky: true, inset: (bottom: 0.6em), stroke: (bottom: 0.5pt + accent.lighten(55%)),
+  text(size: 12.5pt, weight: "bold", fill: accent, it.body),
+)
+#show: written-in.with(cv)
+
+#let person = {
+  title(isolated(cv.name))
+  if cv.calling != "" { block(above: 1.3em, text(size: 11.5pt, fill: accent, isolated(cv.calling))) }
+  let ways = (..(cv.place,).filter(place => place != "").map(isolated), ..addresses(cv.links))
+  if ways != () { block(above: 1.15em, text(fill: soft, dotted(ways))) }
+}
+#if cv.portrait == () { person } else {
+  let portrait = box(clip: true, radius: 50%, image(bytes(cv.portrait), width: 25mm, alt: cv.name))
+  grid(columns: (1fr, auto), column-gutter: 2em, align: horizon, person, portrait)
+}
+#for one in cv.introductions { block(width: 100%, above: 1.5em, written-in(one, prose(one.text))) }
+#for section in cv.sections {
+  heading(section.heading)
+  section.entries.map(if section.brief { brief } else { dated }).join()
+}
