@@ -75,7 +75,15 @@ class Bundle:
 
 CADDY = Bundle("caddy", "Caddy", ("caddy >=2.8,<3",))
 # Exact builds, so that a CV looks the same everywhere. rattler checks each against conda-forge's SHA-256.
-FONTS = Bundle("fonts", "the CV's fonts", ("font-ttf-noto ==20201206 h77eed37_0", "font-ttf-noto-cjk ==2.004 h77eed37_0"))
+FONTS = Bundle(
+    "fonts",
+    "the CV's fonts",
+    (
+        "font-ttf-noto ==20201206 h77eed37_0",
+        "font-ttf-noto-cjk ==2.004 h77eed37_0",
+        "font-ttf-noto-emoji ==2.034 h77eed37_0",
+    ),
+)
 
 
 def fetch_fonts() -> None:

@@ -30,7 +30,9 @@ def reachable(address: str) -> str:
 
 
 def _table(table: Tag, depth: int) -> Node:
-    rows = [row.find_all(("th", "td"), recursive=False) for row in table.select("tr") if row.find_parent("table") is table]
+    rows = [
+        row.find_all(("th", "td"), recursive=False) for row in table.select("tr") if row.find_parent("table") is table
+    ]
     columns = max([1, *map(len, rows)])
     cells = [[*({"kind": "inline", "parts": _nodes(cell, depth)} for cell in row), *[""] * columns] for row in rows]
     return {"kind": "table", "columns": columns, "parts": [cell for row in cells for cell in row[:columns]]}
@@ -55,7 +57,16 @@ def _node(element: PageElement, depth: int) -> Node:
 
 
 def _stands_alone(node: Node) -> bool:
-    return isinstance(node, dict) and node["kind"] in ("block", "label", "quote", "code", "table", "list", "enum", "break")
+    return isinstance(node, dict) and node["kind"] in (
+        "block",
+        "label",
+        "quote",
+        "code",
+        "table",
+        "list",
+        "enum",
+        "break",
+    )
 
 
 def _nodes(parent: Tag, depth: int) -> list[Node]:

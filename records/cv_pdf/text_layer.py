@@ -97,15 +97,16 @@ def _join_pieces(runs: list[Run]) -> None:
         before = run if run.clusters else before
 
 
-def _is_compound(cluster: Cluster) -> bool:
-    return len(cluster.glyphs) > 1 or (len(cluster.text) > 1 and bool(_RIGHT_TO_LEFT.search(cluster.text)))
+def _needs_new_glyphs(cluster: Cluster, font: EmbeddedFont) -> bool:
+    is_own_text = len(cluster.glyphs) == 1 and cluster.text == font.texts.get(cluster.glyphs[0][0], "")
+    return not is_own_text or (len(cluster.text) > 1 and bool(_RIGHT_TO_LEFT.search(cluster.text)))
 
 
 def _shown(run: Run) -> Iterator[FloatObject | ByteStringObject]:
     x, scale = run.x, EM / run.size
     for cluster in run.clusters:
         codes = [cluster.glyphs[0][0]]
-        if _is_compound(cluster) or cluster.text != run.font.texts.get(codes[0], ""):
+        if _needs_new_glyphs(cluster, run.font):
             parts = [(code, (at - cluster.left) * scale, (y - run.y) * scale) for code, at, y in cluster.glyphs]
             texts = [*reversed(cluster.text)] if _RIGHT_TO_LEFT.search(cluster.text) else [cluster.text]
             width = cluster.width * scale / len(texts)
@@ -142,6 +143,8 @@ def _runs(operations: list[Operation], fonts: dict[str, EmbeddedFont]) -> Iterat
 
 def with_true_text(pdf: bytes) -> bytes:
     document = PdfWriter(clone_from=io.BytesIO(pdf))
+    # Told that a document runs from the right, Chrome copies the words of its Latin lines in reverse.
+    document.root_object.pop("/ViewerPreferences", None)
     embedded: dict[int, EmbeddedFont] = {}
     for page in document.pages:
         listed: Any = page["/Resources"].get("/Font", {})  # type: ignore[attr-defined]
@@ -154,7 +157,7 @@ def with_true_text(pdf: bytes) -> bytes:
         runs = list(_runs(operations := content.operations, fonts))
         _join_pieces([run for _place, run in runs])
         for place, run in reversed(runs):
-            if run.changed or any(map(_is_compound, run.clusters)):
+            if run.changed or any(_needs_new_glyphs(cluster, run.font) for cluster in run.clusters):
                 operations[place] = _redrawn(run)
         content.operations = operations
         page.replace_contents(content)

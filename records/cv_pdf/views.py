@@ -1,4 +1,4 @@
-"""`/<lang>/cv.pdf`. It is no `@public_page`, since waiting for the typesetter would keep other pages from being made."""
+"""`/<lang>/cv.pdf`. It is no `@public_page`, since its wait for the typesetter would hold up other pages."""
 
 import hashlib
 import json

@@ -17,6 +17,7 @@ LARGE = 1.3  # times the size of the text
 _WORD = r"[\p{Lu}\p{Lo}“\"][\p{L}\p{M}\u200c'’.“”\"-]*+"
 _PARTICLE = r"(?!and |in |of |on |a |at )\p{Ll}{1,3}\s"
 _NAME = regex.compile(
+    r"\p{Han}{1,8}(?:·\p{Han}{1,8}){1,3}|"  # a foreign name in Chinese
     rf"\p{{Han}}(?: ?\p{{Han}}){{1,3}}|(?=.*\p{{L}}{{2}})(?:{_WORD}\s(?:{_PARTICLE}){{0,2}}){{1,5}}{_WORD}"
 )
 INTRODUCTION = r"(?:i['’]?m|i am|my name is)\s"
@@ -27,7 +28,8 @@ _NO_NAME = ("employers", "schools", "personal", "about", "cv")
 @cache
 def _around() -> regex.Pattern[str]:
     """What may stand beside a name: marks, the words "Curriculum Vitae", and the name in another script."""
-    marks = r"[\t\p{S}|｜•·,:：(（—!]|\s\p{Pd}++\s|['’]s\b|(?<=[a-z])\s(?=\p{Han})|(?<=\p{Han})\s(?=[a-z])"
+    marks = r"(?<!\p{Han})·|·(?!\p{Han})|"
+    marks += r"[\t\p{S}|｜•,:：(（—!]|\s\p{Pd}++\s|['’]s\b|(?<=[a-z])\s(?=\p{Han})|(?<=\p{Han})\s(?=[a-z])"
     return regex.compile(rf"{marks}|的?{cv_words.any_of('cv')}(?: (?:of|de|von)\b)?", regex.I)
 
 

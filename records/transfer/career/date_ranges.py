@@ -14,6 +14,8 @@ from records.transfer.career import cv_words
 
 YEARS_AHEAD = 8  # a degree may be expected this far ahead
 _DASH = r"[\p{Pd}−~～〜→➔_•]++|>"
+_MARKED_WORD = regex.compile(r"\b\p{L}++\p{M}[\p{L}\p{M}]*+")
+_GREGORIAN_TOO = regex.compile(r"(?<=\b1[34]\d\d ?)\((?:19|20)\d\d\)")  # after a Solar Hijri year
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,9 @@ def _fold(character: str) -> str:
 
 
 def _folded(text: str) -> str:
-    """Character for character, so that places stay."""
-    return "".join(map(_fold, text))
+    """Of the same length, so that places stay. A mark that folding drops leaves a space at its word's end."""
+    text = _MARKED_WORD.sub(lambda word: "".join(filter(normalise, word[0])).ljust(len(word[0])), text)
+    return _GREGORIAN_TOO.sub(lambda year: " " * len(year[0]), "".join(map(_fold, text)))
 
 
 @cache
@@ -99,8 +102,9 @@ def _point(tokens: list[regex.Match[str]], year: int = 0) -> str:
     if not date and not named and tokens[0]["small"]:
         month = int(regex.sub(r"\D", "", tokens[0]["small"]))
     month *= month <= 12
-    if year in SOLAR_YEARS:  # such a month or year spans two Gregorian ones, so its middle decides
-        middle = jdatetime.date(year, month or 6, 15).togregorian()
+    if year in SOLAR_YEARS:  # such a month or year spans two Gregorian ones, so its day or its middle decides
+        day = int(regex.sub(r"\D", "", tokens[0]["small"])) if named and tokens[0]["small"] else 15
+        middle = jdatetime.date(year, month or 6, 1).togregorian() + datetime.timedelta(days=min(day, 31) - 1)
         year, month = middle.year, middle.month * bool(month)
     return f"{year}-{month:02}" if month else str(year)
 

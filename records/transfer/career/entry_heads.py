@@ -126,7 +126,8 @@ def head_of(kind: str, block: Block) -> Head:
     pieces: list[Piece] = []
     place = told.get("location")
     for piece in (piece for piece in found if piece.told not in ("location", "score")):
-        words, tail = _without_place(piece.words)
+        is_degree = kind == Kind.EDUCATION and not pieces and cv_words.only(piece.text, "degrees")  # MA is a state too
+        words, tail = (piece.words, None) if is_degree else _without_place(piece.words)
         is_town = bool(words and tail and is_place(piece.text) and not COMMA.search(tail.text))
         place = place or (piece.words if is_town else tail)
         if words and (not _is_aside(words.text) or cv_words.has("contracts", words.text)):

@@ -39,14 +39,17 @@ def _look(raw: Any, text: Any, index: int) -> tuple[float, str, int] | None:
 
 
 def _characters(raw: Any, page: Any) -> Iterator[list[Any]]:
-    """Each with its left, right, baseline (from the top), size, font and colour. A space has nothing more."""
+    """Each with its left, right, baseline (from the top), size, font and colour. A space has only its edges, if it
+    was drawn, and nothing if pdfium guessed it.
+    """
     holder, (left, bottom, right, top) = page.get_textpage(), page.get_bbox()
     text, box, x, y = holder.raw, raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     looks: dict[int | None, tuple[float, str, int] | None] = {}
     for index in range(holder.count_chars()):
         character = chr(min(raw.FPDFText_GetUnicode(text, index), sys.maxunicode))
         if character.isspace():
-            yield [" "]
+            is_drawn = not raw.FPDFText_IsGenerated(text, index) and raw.FPDFText_GetLooseCharBox(text, index, box)
+            yield [" ", round(box.left, 1), round(box.right, 1)] if is_drawn else [" "]
             continue
         drawn = ctypes.cast(raw.FPDFText_GetTextObject(text, index), ctypes.c_void_p).value
         look = looks[drawn] if drawn in looks else looks.setdefault(drawn, _look(raw, text, index))

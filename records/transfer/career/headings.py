@@ -26,6 +26,7 @@ KINDS = {
 TOP, UNKNOWN = "top", "unknown"  # what stands before any heading, and under one that has no known word
 LONGEST_HEADING = 60  # characters
 _POSTS = ("work", "teaching", "volunteer", "education")
+_LISTS = ("skills", "interests")
 _NUMBER = regex.compile(r"^(?:\d{1,2}|[IVX]{1,4}|[一二三四五六七八九十])[.)、 ]\s*+")
 _AND = regex.compile(r"[&/,、与及和]|\s\p{Pd}\s|\b(?:and|und|et|y|e|и|و)\b", regex.I)
 Look = tuple[int, Style, bool, bool]  # the level, the style, and whether it has capitals only, and a bullet
@@ -100,6 +101,7 @@ class _Looks:
             return min(len(topics[look] & {"work", "education", "skills"}), 2), min(len(topics[look]), 2), look[1].size
 
         best = max(topics, key=rank, default=None)
+        self.size = best[1].size if best else 0
         large = {look for look in topics if look[0] or look[2] or look[1].size > body.size + 0.5}
         # The looks that headings have, those that hardly any other line has, and those that stand in a margin.
         self.usual = {look for look in topics if look == best} | {
@@ -116,9 +118,11 @@ class _Looks:
     def topic(self, line: Line, current: Section) -> str:
         """Of the section that the line begins, if it does."""
         label, look = _label(line), _look(line)
-        if len(label) > LONGEST_HEADING or label in self.repeated or not regex.search(r"\p{L}{2}", label):
+        if len(label) > LONGEST_HEADING or label in self.repeated or not regex.search(r"\p{L}\p{M}*+\p{L}", label):
             return ""
         known, topic, alone = is_known_heading(label), topic_of(label), label == line.text
+        if not alone and label.endswith((":", "：")) and current.topic in _LISTS and line.style.size < self.size:
+            return ""  # such as "Teaching: lectures, workshops" among the skills
         if known and look in self.usual:
             return topic
         # "Research Assistant" and "Language Centre" may look like headings, and "University Teaching" is one.

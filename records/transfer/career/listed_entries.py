@@ -19,6 +19,7 @@ from records.transfer.career.suggestions import Suggestion, unwrapped
 LONGEST_TITLE = 30  # words
 _NUMBER = regex.compile(r"\[\w{1,4}\]\s*+|\d{1,3}[.)](?:\s++|$)")
 _AFTER_A_TITLE = regex.compile(r"(?:\t|\s?[|·•]\s?|\s\p{Pd}++\s|—|[:：](?!//)|(?<=\p{L}{4})\.\s)(?![^()]{0,200}+\))")
+_BETWEEN_NAMES = regex.compile(r"\s[|·•]\s")
 _QUOTED = regex.compile(r"[“\"«„《]([^”\"»“》]{15,}+)[”\"»“》]")
 _SENTENCE_END = regex.compile(
     r"(?<!\b\p{Lu}|\b(?:vs|pp|vol|Proc|al))\.\s|(?<=\?|\bet al\.)\s|(?<=\(\d{4}\))[.,:]?\s|\t"
@@ -88,18 +89,37 @@ def _names_a_giver(text: str) -> bool:
     return named and length(text) < 9 and unlike_a_name(text) < 0.4
 
 
+def _is_set_larger(rows: list[Row]) -> bool:
+    """Whether its first words are larger than its date or its next line. Then they are its title, and all of it."""
+    first = rows[0]
+    if not first.cells or first.line.level:  # a heading's size is not known
+        return False
+    size = first.line.style_at(first.cells[0].start).size
+    others = [first.line.style_at(date.start) for date in first.dates] + [row.line.style for row in rows[1:3]]
+    return first.line.style_at(first.cells[0].end - 1).size == size and any(one.size < size for one in others)
+
+
+def _name_below(cells: list[Words]) -> Words | None:
+    """Under a title of its own, the next line begins with the giver or the journal, unless it is a sentence."""
+    name = next(iter(cells[1].split(_BETWEEN_NAMES)), None) if cells[1:] else None
+    is_name = name and not (is_prose(name.text) or is_link(name.text) or name.text.endswith((".", "。", "।")))
+    return name if name and is_name and unlike_a_name(name.text) < 0.5 and not _are_authors(name.text) else None
+
+
 def honours(kind: str, section: Section) -> Iterator[Suggestion]:
     for rows in _items(section.lines):
         cells = _cells(rows)
         parts = cells[0].split(_AFTER_A_TITLE) if cells else []
         is_cut_short = parts[1:] and length(parts[0].text) < 3 and not _names_a_giver(parts[1].text)  # "Winner: Tide"
-        title = cells[0] if is_cut_short else next(iter(parts), None)
+        is_whole = cells and _is_set_larger(rows) and not any(_names_a_giver(part.text) for part in parts[1:])
+        title = cells[0] if is_cut_short or is_whole else next(iter(parts), None)
         if title and length(title.text) <= LONGEST_TITLE:
             entry, rest = Suggestion(kind), [cells[0].after(title.end).tidy(), *cells[1:]]
             giver = next((words for words in rest if _names_a_giver(words.text)), None)
+            giver = (_name_below(cells) if is_whole else None) or giver
             entry.put("title", title.tidy())
             entry.put("organisation", giver)
-            _put_rest(entry, [words for words in rest if words is not giver])
+            _put_rest(entry, [part for words in rest for part in (words.around(giver) if giver else [words])])
             _put_date(entry, rows)
             yield entry
 
@@ -123,9 +143,14 @@ def papers(section: Section) -> Iterator[Suggestion]:
     for rows in _items(section.lines):
         cells, entry = _cells(rows), Suggestion(Kind.PUBLICATION)
         _put_date(entry, rows)
-        if entry.values and (title := _paper_title(cells)):  # with no year it may be a remark, or a broken-off part
+        if cells and _is_set_larger(rows) and length(cells[0].text) <= LONGEST_TITLE:
+            entry.put("title", cells[0])
+            entry.put("organisation", venue := _name_below(cells))
+            _put_rest(entry, [part for cell in cells[1:] for part in (cell.around(venue) if venue else [cell])])
+        elif entry.values and (title := _paper_title(cells)):  # with no year it may be a remark, or a broken-off part
             entry.put("title", title.tidy())
             _put_rest(entry, [part.trimmed('“”"«».') for cell in cells for part in cell.around(title)])
+        if entry.get("title"):
             entry.put("doi", next((one.cut(*found.span()) for one in cells if (found := _DOI.search(one.text))), None))
             yield entry
 

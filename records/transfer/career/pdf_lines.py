@@ -12,7 +12,7 @@ import regex
 from records.transfer.career.date_ranges import leading_dates, periods_in
 from records.transfer.career.headings import is_known_heading
 from records.transfer.career.lines import Line, Run, Style, commonest_style
-from records.transfer.career.pdf_scripts import Character
+from records.transfer.career.pdf_scripts import Character, is_right_to_left
 from records.transfer.career.pdf_words import TAB_GAP, Fragment, fragments
 from records.transfer.career.places import is_place
 
@@ -144,8 +144,35 @@ def _without_running_heads(pages: list[list[Row]]) -> list[list[Row]]:
     ]
 
 
-def _lines(block: list[Row], links: list[tuple[str, float]]) -> Iterator[Line]:
-    edge = max(row[-1].right for row in block)
+def _turned(row: Row, margin: float, edge: float, mirrored: bool) -> Row:
+    """A row that runs against the page, as an English entry does in a Persian CV, begins at the far edge."""
+    main = max(row, key=lambda one: (one.size, len(one.text)))
+    against = is_right_to_left(main.text) != mirrored and any(map(str.isalpha, main.text))
+    if not (against and edge - main.right < 3 * main.size):
+        return row
+    return [replace(one, left=margin + edge - one.right, right=margin + edge - one.left) for one in reversed(row)]
+
+
+def _with_whole_titles(block: list[Row]) -> list[Row]:
+    """A large title that ran out of room beside its dates goes on in the row below."""
+    rows, baseline = block[:1], block[0][0].baseline
+    for row in block[1:]:
+        (title, *beside), rest = rows[-1], row[0]
+        needed = (len(rest.text.split()[0]) * 0.6 + 3) * rest.size
+        is_full = beside and title.size > beside[0].size + 0.4 and title.right + needed > beside[0].left
+        is_below = abs(rest.left - title.left) < 2 and rest.baseline - baseline < 1.7 * rest.size
+        if is_full and is_below and not row[1:] and rest.style[:3] == title.style[:3] and periods_in(beside[-1].text):
+            runs = (*title.runs, (" ", title.style), *rest.runs)
+            rows[-1] = [replace(title, runs=runs, depth=rest.baseline - title.baseline), *beside]
+        else:
+            rows.append(row)
+        baseline = rest.baseline
+    return rows
+
+
+def _lines(block: list[Row], links: list[tuple[str, float]], mirrored: bool) -> Iterator[Line]:
+    margin, edge = min(row[0].left for row in block), max(row[-1].right for row in block)
+    block = _with_whole_titles([_turned(row, margin, edge, mirrored) for row in block])
     for above, row, below in zip([None, *block], block, [*block[1:], None], strict=False):
         runs: list[Run] = []
         for before, one in zip([None, *row], row, strict=False):
@@ -160,7 +187,7 @@ def _lines(block: list[Row], links: list[tuple[str, float]]) -> Iterator[Line]:
         yield Line(
             tuple(runs),
             indent=row[0].left,
-            gap=(row[0].baseline - above[0].baseline) / min(size, 12) - 1.2 if above else 0.5,
+            gap=(row[0].baseline - above[0].baseline - above[0].depth) / min(size, 12) - 1.2 if above else 0.5,
             wraps=row[-1].right + (min(len(next_word), 14) + 3) * size * 0.55 > edge and len(row[-1].text) > 20,
             links=tuple(address for address, height in links if -size / 2 < row[0].baseline - height < size),
         )
@@ -169,12 +196,12 @@ def _lines(block: list[Row], links: list[tuple[str, float]]) -> Iterator[Line]:
 def pdf_lines(pages: list[dict[str, Any]]) -> list[Line]:
     found = [fragments([Character(*one) for one in page["characters"]]) for page in pages]
     text = "".join(one.text for page in found for one in page)
-    if len(regex.findall(r"\p{Arabic}", text)) > len(regex.findall(r"\p{Latin}", text)) / 2:
+    if mirrored := len(regex.findall(r"\p{Arabic}", text)) > len(regex.findall(r"\p{Latin}", text)) / 2:
         found = [[replace(one, left=-one.right, right=-one.left) for one in page] for page in found]
     body = commonest_style(run for page in found for one in page for run in one.runs)
     main: list[Line] = []
     beside: list[Line] = []
     for page, rows in zip(pages, _without_running_heads(list(map(_rows, found))), strict=True):
         for into, blocks in zip((main, beside), _split(rows, body), strict=True):
-            into += [line for block in blocks for line in _lines(block, page["links"])]
+            into += [line for block in blocks for line in _lines(block, page["links"], mirrored)]
     return [*main, *(replace(line, opens=True) for line in beside[:1]), *beside[1:]]

@@ -11,7 +11,15 @@ from itertools import pairwise
 import regex
 
 from records.transfer.career.lines import Run, Style
-from records.transfer.career.pdf_scripts import Character, Word, right_to_left, with_whole_syllables, words_in
+from records.transfer.career.pdf_scripts import (
+    Character,
+    Word,
+    as_drawn,
+    drawn_spaces,
+    right_to_left,
+    with_whole_syllables,
+    words_in,
+)
 
 WIDE_GAP = 0.9  # in font sizes: more than a justified line leaves between words
 TAB_GAP = 0.45
@@ -30,6 +38,7 @@ class Fragment:
     right: float
     baseline: float
     size: float
+    depth: float = 0  # from its first baseline to its last, if it was wrapped
 
     @cached_property
     def text(self) -> str:
@@ -83,9 +92,9 @@ def _unspaced(words: list[Word]) -> list[Word]:
 
 
 def _fragment(characters: list[Character]) -> Fragment:
-    words = words_in(characters)
+    words, spaces = words_in(characters), drawn_spaces(characters)
     runs = []
-    for word in right_to_left(with_whole_syllables(_unspaced(words))):
+    for word in right_to_left(with_whole_syllables(_unspaced(words), spaces), spaces):
         # A word keeps one look, whether its first letters are coloured or are full capitals among small ones.
         first = next((one for one in word if one.text.isalnum()), word[0])
         runs.append((_spelled(word) + " ", _style(first.font, max(one.size for one in word), first.colour)))
@@ -117,5 +126,6 @@ def _runs(characters: list[Character], stops: Collection[int]) -> Iterator[list[
 
 def fragments(characters: list[Character]) -> list[Fragment]:
     """Where many of them begin, as a column's lines do, a smaller gap begins one too."""
+    characters = list(as_drawn(characters))
     edges = Counter(round(run[0].left) for run in _runs(characters, ()))
     return [_fragment(run) for run in _runs(characters, {edge for edge, count in edges.items() if count > 3})]

@@ -11,7 +11,7 @@ from records.transfer.career import cv_words, listed_entries, skill_lists
 from records.transfer.career.entry_blocks import blocks
 from records.transfer.career.head_pieces import is_title
 from records.transfer.career.headings import KINDS, TOP, UNKNOWN, Section, sections, topic_of
-from records.transfer.career.lines import Document, Line
+from records.transfer.career.lines import Document, Line, Style
 from records.transfer.career.occupations import occupations
 from records.transfer.career.owner_details import must_go, owner_of
 from records.transfer.career.paragraphs import LONGEST_NAME, length, unlike_a_name
@@ -52,11 +52,11 @@ def _is_likely(entry: Suggestion, topic: str, others_dated: bool) -> bool:
     titled, at_school = is_title(entry.kind, title), cv_words.has("schools", body)
     if topic == "education":
         return titled or at_school or bool(dated and body)
+    lasted = entry.get("start") != entry.get("end")
     if topic == "teaching":  # most of its lines name courses
-        lasted = entry.get("start") != entry.get("end")
         return titled and dated and lasted and at_school and length(body) < 8 and "(" not in body
-    if topic == "volunteer" and not (titled and unlike_a_name(body) < 0.5):  # contests and talks stand there too
-        return False
+    if topic == "volunteer" and not ((titled or (title and lasted)) and unlike_a_name(body) < 0.5):
+        return False  # contests and talks stand there too
     if not body:
         # The employer's name may run into the title, as in "Tidewell Survey Intern".
         told = topic == "work" and titled and length(title) > 2 and entry.get("start") not in ("", entry.get("end"))
@@ -85,12 +85,12 @@ def _occupations(section: Section, headed: set[str]) -> list[Suggestion]:
     return entries
 
 
-def _entries(section: Section, headed: set[str]) -> Iterable[Suggestion]:
+def _entries(section: Section, headed: set[str], body: Style) -> Iterable[Suggestion]:
     kind = KINDS.get(section.topic)
     if kind in OCCUPATIONS or section.topic in (TOP, UNKNOWN, "summary"):
         return _occupations(section, headed)
     if kind in (Kind.SKILL, Kind.LANGUAGE, Kind.INTEREST):
-        return skill_lists.named_lists(Kind.INTEREST if kind == Kind.INTEREST else Kind.SKILL, section)
+        return skill_lists.named_lists(Kind.INTEREST if kind == Kind.INTEREST else Kind.SKILL, section, body)
     if kind in (Kind.AWARD, Kind.CERTIFICATE):
         return listed_entries.honours(kind, section)
     if kind == Kind.PUBLICATION:
@@ -133,5 +133,6 @@ def read_career(document: Document) -> Career:
         lines = [line for line in lines if not _is_filler(line)]
         posts = _under_a_missed_heading(replace(section, lines=lines), headed)
         end = min((start for post in posts for spans in post.spans.values() for start, _end in spans), default=inf)
-        entries += [*_entries(replace(section, lines=[one for one in lines if one.words.end <= end]), headed), *posts]
+        own = replace(section, lines=[one for one in lines if one.words.end <= end])
+        entries += [*_entries(own, headed, document.body), *posts]
     return Career(document, found, _each_language_once(_without_bare_names(entries)))

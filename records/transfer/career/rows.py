@@ -61,7 +61,8 @@ def _join_stacked_dates(row: Row, below: list[Row], on_left: bool) -> None:
     for other in below if taken[0][1] else []:
         if not (more := _margin_dates(other, on_left)):
             continue
-        is_an_entry = other.period and other.cells and other.look == row.look and other.line.gap > row.line.gap - 0.2
+        stands_apart = other.line.gap > min(row.line.gap - 0.2, 0.45) or below[0].look != row.look
+        is_an_entry = other.period and other.cells and other.look == row.look and stands_apart
         if (other.period and not other.period.lone and other.period.start) or is_an_entry:
             return
         taken.append((other, more))

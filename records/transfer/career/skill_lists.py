@@ -10,7 +10,7 @@ from records.languages import languages
 from records.models import Kind
 from records.transfer.career import cv_words
 from records.transfer.career.headings import Section
-from records.transfer.career.lines import Line, Words
+from records.transfer.career.lines import Line, Style, Words
 from records.transfer.career.paragraphs import grouped, length, words_of
 from records.transfer.career.suggestions import Suggestion
 
@@ -95,10 +95,45 @@ def _names_languages(words: Words, topic: str) -> bool:
     return named > 0 and (topic == "languages" or (named * 2 >= len(items) and length(words.text) < 12 * named))
 
 
-def named_lists(kind: str, section: Section) -> Iterator[Suggestion]:
+def _labelled_language(line: Line) -> Suggestion | None:
+    """In a list of languages, "Swiss German: enough for shopping" is one, though its words are not known."""
+    label, level = _own_label([line])
+    if not label or _tongues(level) or len(_tongues(label)) > 1 or length(label.text) > 3 or line.wraps:
+        return None
+    if cv_words.only(label.text, "fluency", "languages") or not (
+        _tongues(label) or cv_words.only(level.text, "fluency")
+    ):
+        return None
+    entry = Suggestion(Kind.LANGUAGE)
+    entry.put("title", label)
+    entry.put("subtitle", level.tidy())
+    return entry
+
+
+def _bare_names(lines: list[Line], body: Style) -> list[Line]:
+    """Those set larger than the text, as labels are, but with nothing of their own beside or below them."""
+    return [
+        line
+        for line, below in zip(lines, [*lines[1:], None], strict=False)
+        if line.style.size > body.size and not (line.level or line.bullet or _own_label([line])[0])
+        if line.runs[-1][1].size == line.style.size and length(line.text) <= LONGEST_ITEM
+        if not (_ITEMS.search(line.text) or _tongues(line.words) or (below and below.style.size < line.style.size))
+    ]
+
+
+def named_lists(kind: str, section: Section, body: Style) -> Iterator[Suggestion]:
     """One entry for each labelled list, and one for all that has no label."""
     only_spoken = section.topic == "languages" and any(_tongues(line.words) for line in section.lines)
-    for label, rows in _labelled_lists(section.lines):
+    labelled = [_labelled_language(line) for line in section.lines] if only_spoken else [None]
+    if all(labelled):
+        yield from filter(None, labelled)
+        return
+    bare = [] if only_spoken else _bare_names(section.lines, body)
+    for line in bare:
+        entry = Suggestion(kind)
+        entry.put("title", line.words.tidy())
+        yield entry
+    for label, rows in _labelled_lists([line for line in section.lines if line not in bare]):
         spoken = [words for words in rows if kind == Kind.SKILL and _names_languages(words, section.topic)]
         for words in spoken:
             after = next((one for one in rows if one.start == words.end + 1 and one not in spoken), None)
