@@ -23,14 +23,14 @@
 }
 // A raised dot is the zero of Arabic and Persian.
 #let dotted(parts) = parts.join(if cv.dir == "rtl" { "\u{a0}| " } else { "\u{a0}· " })
-#let addresses(links) = links.map(one => isolated(one.text, url: one.url))
+#let addresses(links) = links.map(one => box(isolated(one.text, url: one.url)))
 
 #let rich(node) = if type(node) == str { node } else {
   let parts = node.parts.map(rich)
   let body = parts.sum(default: [])
   let kind = node.kind
   if kind == "block" { block(width: 100%, body) }
-  else if kind == "label" { block(sticky: true, strong(body)) }
+  else if kind in ("heading", "label") { block(sticky: true, above: 1.3em + air, strong(body)) }
   else if kind == "strong" { strong(body) }
   else if kind == "emph" { emph(body) }
   else if kind == "strike" { strike(body) }
@@ -46,6 +46,10 @@
   else { body }
 }
 #let prose(nodes) = nodes.map(rich).join()
+// Some owners write their whole CV as a text. Its headings are then the sections.
+#let introduction(nodes) = for node in nodes {
+  if type(node) != str and node.kind == "heading" { heading(prose(node.parts)) } else { rich(node) }
+}
 
 #let particulars(entry) = {
   if entry.authors != () { block(entry.authors.map(isolated).join(entry.comma)) }
@@ -110,7 +114,7 @@
   let portrait = box(clip: true, radius: 50%, image(bytes(cv.portrait), width: 25mm, alt: cv.name))
   grid(columns: (1fr, auto), column-gutter: 2em, align: horizon, person, portrait)
 }
-#for one in cv.introductions { block(width: 100%, above: 1.5em, written-in(one, prose(one.text))) }
+#for one in cv.introductions { block(width: 100%, above: 1.5em, written-in(one, introduction(one.text))) }
 #for section in cv.sections {
   heading(section.heading)
   section.entries.map(if section.brief { brief } else { dated }).join()

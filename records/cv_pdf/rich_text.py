@@ -14,12 +14,14 @@ Node = str | dict[str, Any]
 DEEPEST = 12  # elements within elements. Typst refuses much more, so what lies deeper is set as plain text.
 _KINDS = {
     **dict.fromkeys(("p", "div", "section", "details", "summary", "figure", "figcaption", "dt", "dd"), "block"),
-    **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "label"),
+    **dict.fromkeys(("h1", "h2"), "heading"),
+    **dict.fromkeys(("h3", "h4", "h5", "h6"), "label"),
     **dict.fromkeys(("strong", "b"), "strong"),
     **dict.fromkeys(("em", "i", "cite"), "emph"),
     **dict.fromkeys(("s", "del", "strike"), "strike"),
     **{"br": "break", "sub": "sub", "sup": "super", "blockquote": "quote"},
 }
+_BLOCKS = ("block", "heading", "label", "quote", "code", "table", "list", "enum", "break")
 
 
 def reachable(address: str) -> str:
@@ -57,16 +59,7 @@ def _node(element: PageElement, depth: int) -> Node:
 
 
 def _stands_alone(node: Node) -> bool:
-    return isinstance(node, dict) and node["kind"] in (
-        "block",
-        "label",
-        "quote",
-        "code",
-        "table",
-        "list",
-        "enum",
-        "break",
-    )
+    return isinstance(node, dict) and node["kind"] in _BLOCKS
 
 
 def _nodes(parent: Tag, depth: int) -> list[Node]:

@@ -75,6 +75,15 @@ def _undated_starts(rows: list[Row], heads: list[bool], first: int, spans: list[
     return found
 
 
+def _large_titles(rows: list[Row], first: int) -> set[int]:
+    """Where all dates stand beside a title that is larger than the rest, such a title begins an entry by itself."""
+    look, size = rows[first].look, rows[first].line.style.size
+    dated, others = [row for row in rows if row.period], [row for row in rows if row.look != look]
+    if not (dated and others) or any(row.period or row.line.style.size >= size for row in others):
+        return set()
+    return {index for index, row in enumerate(rows) if index > first and row.look == look and row.line.gap > 0.45}
+
+
 def _block(rows: list[Row], heads: list[bool]) -> Block:
     size = next((index for index, row in enumerate(rows) if row.period), 0) + 1
     spare = HEAD_LINES
@@ -118,5 +127,6 @@ def blocks(lines: list[Line]) -> list[Block]:
         (_start(rows, heads, range(before + 1, anchor + 1), rows[model], offset) if before >= 0 else model, anchor)
         for before, anchor in pairwise([-1, *anchors])
     ]
-    starts = sorted({first, *(start for start, _anchor in spans), *_undated_starts(rows, heads, first, spans)})
+    undated = _undated_starts(rows, heads, first, spans) | _large_titles(rows, first)
+    starts = sorted({first, *(start for start, _anchor in spans), *undated})
     return [_block(rows[start:end], heads[start:end]) for start, end in pairwise([*starts, len(rows)])]

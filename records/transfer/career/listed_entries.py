@@ -143,7 +143,7 @@ def papers(section: Section) -> Iterator[Suggestion]:
     for rows in _items(section.lines):
         cells, entry = _cells(rows), Suggestion(Kind.PUBLICATION)
         _put_date(entry, rows)
-        if cells and _is_set_larger(rows) and length(cells[0].text) <= LONGEST_TITLE:
+        if cells and _is_set_larger(rows) and length(cells[0].text) <= 2 * LONGEST_TITLE:
             entry.put("title", cells[0])
             entry.put("organisation", venue := _name_below(cells))
             _put_rest(entry, [part for cell in cells[1:] for part in (cell.around(venue) if venue else [cell])])
@@ -182,5 +182,8 @@ def projects(section: Section) -> Iterator[Suggestion]:
         if (row := next((row for row in (rows if headed else rows[:3]) if row.period), None)) and row.period:
             entry.put("start", row.dates, row.period.start)
             entry.put("date" if row.period.lone else "end", row.dates, row.period.end)
-        if len(entry.values) > 1 and (unlike_a_name(name.text) < 0.7 or not name.text.endswith(".")):
+        is_like_the_dated = any(row.look == named[0].look and _is_set_larger([row]) for row in dates)
+        if (len(entry.values) > 1 or is_like_the_dated) and (
+            unlike_a_name(name.text) < 0.7 or not name.text.endswith(".")
+        ):
             yield entry

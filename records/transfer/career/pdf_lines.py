@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import inf
 from typing import Any
 
@@ -146,11 +146,21 @@ def _without_running_heads(pages: list[list[Row]]) -> list[list[Row]]:
 
 def _turned(row: Row, margin: float, edge: float, mirrored: bool) -> Row:
     """A row that runs against the page, as an English entry does in a Persian CV, begins at the far edge."""
+
+    def is_against(one: Fragment) -> bool:
+        return is_right_to_left(one.text) != mirrored and any(map(str.isalpha, one.text))
+
     main = max(row, key=lambda one: (one.size, len(one.text)))
-    against = is_right_to_left(main.text) != mirrored and any(map(str.isalpha, main.text))
-    if not (against and edge - main.right < 3 * main.size):
+    if not (is_against(main) and edge - main.right < 3 * main.size):
         return row
-    return [replace(one, left=margin + edge - one.right, right=margin + edge - one.left) for one in reversed(row)]
+    turned: Row = []
+    for keeps_order, group in groupby(reversed(row), lambda one: one.size < main.size and not is_against(one)):
+        cells = list(group)  # its dates may still run as the page does
+        ends = cells[0].right + cells[-1].left
+        for one in reversed(cells) if keeps_order else cells:
+            shift = margin + edge - (ends if keeps_order else one.left + one.right)
+            turned.append(replace(one, left=one.left + shift, right=one.right + shift))
+    return turned
 
 
 def _with_whole_titles(block: list[Row]) -> list[Row]:

@@ -100,9 +100,8 @@ def _labelled_language(line: Line) -> Suggestion | None:
     label, level = _own_label([line])
     if not label or _tongues(level) or len(_tongues(label)) > 1 or length(label.text) > 3 or line.wraps:
         return None
-    if cv_words.only(label.text, "fluency", "languages") or not (
-        _tongues(label) or cv_words.only(level.text, "fluency")
-    ):
+    is_one = _tongues(label) or (_is_level(level.text) and len(_items(level)) == 1)
+    if not is_one or cv_words.only(label.text, "fluency", "languages"):
         return None
     entry = Suggestion(Kind.LANGUAGE)
     entry.put("title", label)
@@ -124,16 +123,14 @@ def _bare_names(lines: list[Line], body: Style) -> list[Line]:
 def named_lists(kind: str, section: Section, body: Style) -> Iterator[Suggestion]:
     """One entry for each labelled list, and one for all that has no label."""
     only_spoken = section.topic == "languages" and any(_tongues(line.words) for line in section.lines)
-    labelled = [_labelled_language(line) for line in section.lines] if only_spoken else [None]
-    if all(labelled):
-        yield from filter(None, labelled)
-        return
+    labelled = {line: entry for line in section.lines if only_spoken and (entry := _labelled_language(line))}
+    yield from labelled.values()
     bare = [] if only_spoken else _bare_names(section.lines, body)
     for line in bare:
         entry = Suggestion(kind)
         entry.put("title", line.words.tidy())
         yield entry
-    for label, rows in _labelled_lists([line for line in section.lines if line not in bare]):
+    for label, rows in _labelled_lists([line for line in section.lines if line not in bare and line not in labelled]):
         spoken = [words for words in rows if kind == Kind.SKILL and _names_languages(words, section.topic)]
         for words in spoken:
             after = next((one for one in rows if one.start == words.end + 1 and one not in spoken), None)
@@ -159,5 +156,7 @@ def named_lists(kind: str, section: Section, body: Style) -> Iterator[Suggestion
             ],
         )
         entry.put("highlights", sentences)
+        if label and len(entry.values) == len(rest) == 1 and _is_level(rest[0].text):
+            entry.put("subtitle", rest[0].tidy())
         if entry.get("title") and len(entry.values) > 1:
             yield entry

@@ -138,6 +138,7 @@ def test_the_reader_gets_every_entry_back_in_every_language(demo, write, typeset
     write(Kind.EDUCATION, title="MA", subtitle="Charts", organisation="Tide College", record={"end": "2004"})
     write(Kind.CERTIFICATE, title="Sonar Operator - Level Two", record={"date": "2022-06-30"})
     write(Kind.PROJECT, title="Ferrywatch", summary="It tells when a ferry is late.", record={"date": "2024-02"})
+    write(Kind.PROJECT, title="Minnow")
     write(Kind.INTEREST, title="Beekeeping")
     write(Kind.INTEREST, title="Rowing", tags=["gigs", "skiffs"])
     for lang in languages():

@@ -72,3 +72,15 @@ def test_whatever_is_found_is_a_date_in_order_within_the_text(text):
         assert 0 <= period.span[0] < period.span[1] <= len(text)
         assert all(parse_partial(date) == date for date in (period.start, period.end) if date)
         assert not period.end or period.start[: len(period.end)] <= period.end
+
+
+@pytest.mark.parametrize(
+    "text, start, end",
+    [
+        ("۲۵ اسفند ۱۳۹۹ (۲۰۲۱) – اوت ۲۰۲۳", "2021-03", "2023-08"),
+        ("۱۱ شهریور ۱۳۹۱ – ۹ تیر ۱۳۹۳", "2012-09", "2014-06"),
+        ("जून २०१८ – फ़रवरी २०२१", "2018-06", "2021-02"),
+    ],
+)
+def test_a_solar_day_a_year_in_both_calendars_and_a_marked_month(text, start, end):
+    assert [(period.start, period.end) for period in periods_in(text)] == [(start, end)]
