@@ -4,7 +4,7 @@ from django.urls import URLPattern, URLResolver, include, path, register_convert
 from django.urls.converters import StringConverter
 
 from records.contact.views import contact
-from records.cv_pdf.views import cv_pdf
+from records.cv_pdf.downloading import cv_pdf
 from records.languages import languages
 from records.models import LISTS, QUESTIONS
 from records.pages import feeds, media, publications_page, questions_page, views

@@ -81,6 +81,7 @@ _RANGE = regex.compile(
     rf"|(?P<start>D)(?P<end>D)|[FS]?(?P<start>{_POINT})(?P<now>P)|[FS](?P<start>{_POINT})(?P<now>)|(?P<start>{_POINT})(?P<now>S)"
     rf"|[UE]++(?P<end>{_POINT})|(?P<start>{_POINT})(?P<dangling>-)(?=$|\|)|(?P<lone>{_POINT})E?)"
 )
+_YEAR_WORD = regex.compile(r" ?(?:гг?|года?)\b\.?")  # Russian ends a date with it
 _BETWEEN = regex.compile(r"(?:[\s.,:(）（'’]|\b(?:de|del|of|г|гг|года?|سال|ماه)\b)*+")
 
 
@@ -118,7 +119,8 @@ def _period(match: regex.Match[str], tokens: list[regex.Match[str]]) -> Period |
     if match["end"] == "n" and not last[0][0].endswith("月"):  # 2019–21
         end = start[:2] + last[0][0].zfill(2)[:2] if "-" not in start else ""
         end = end or f"{start[:2]}{last[0][0][:2]}" * (match["start"] != "D")
-    span = tokens[match.start()].start(), tokens[match.end() - 1].end()
+    final = tokens[match.end() - 1]
+    span = tokens[match.start()].start(), (_YEAR_WORD.match(final.string, final.end()) or final).end()
     if start and match["end"] and end < start[: len(end) or 9] + "~" * (not end):
         if any(token["date"] for token in first) and last[-1]["date"]:
             start, end = end, start  # right-to-left text, or the latest date first

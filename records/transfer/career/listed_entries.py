@@ -103,7 +103,8 @@ def _name_below(cells: list[Words]) -> Words | None:
     """Under a title of its own, the next line begins with the giver or the journal, unless it is a sentence."""
     name = next(iter(cells[1].split(_BETWEEN_NAMES)), None) if cells[1:] else None
     is_name = name and not (is_prose(name.text) or is_link(name.text) or name.text.endswith((".", "。", "।")))
-    return name if name and is_name and unlike_a_name(name.text) < 0.5 and not _are_authors(name.text) else None
+    are_authors = name and regex.search(r"[,.;]", name.text) and _are_authors(name.text)
+    return name if name and is_name and unlike_a_name(name.text) < 0.5 and not are_authors else None
 
 
 def honours(kind: str, section: Section) -> Iterator[Suggestion]:

@@ -10,7 +10,7 @@ import regex
 _RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=AL}\p{Bidi_Class=R}]")
 _LEFT_TO_RIGHT = regex.compile(r"[#+]*+\d*+\p{Latin}(?:[\p{Latin}\d .,'’@/:_+#&-]*[\p{Latin}\d])?|\d(?:[./:,٫٬]?\d)*+")
 _BRACKET = regex.compile(r"(?P<opens>[()])(?=\w)|(?<=\S)[()]")
-NARROW_SPACE, WIDE_SPACE = 0.1, 0.26  # in font sizes
+NARROW_SPACE, WIDE_SPACE = 0.1, 0.22  # in font sizes
 # In font sizes: what a cluster's box leaves out, with half a space. The sign is drawn before or after its letter.
 _SIGN_WIDTHS = {"ि": 0.32, **dict.fromkeys("ाीोौॉ", 0.4)}
 

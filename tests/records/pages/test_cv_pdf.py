@@ -12,7 +12,7 @@ from django.test import Client
 from PIL import Image, ImageChops
 
 from config.services.download import FONTS
-from records.cv_pdf import typesetting, views
+from records.cv_pdf import downloading, typesetting
 from records.cv_pdf.contents import contents
 from records.languages import language, languages
 from records.models import CV_KINDS, OCCUPATIONS, Kind, PrivateDetails
@@ -29,8 +29,8 @@ def fonts():
 
 @pytest.fixture(autouse=True)
 def nothing_kept():
-    views._files.clear()
-    views._failed.clear()
+    downloading._files.clear()
+    downloading._failed.clear()
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_a_crowd_has_it_typeset_once_even_if_that_fails(transactional_db, write,
         try:
             return Client().get("/en/cv.pdf").status_code
         finally:
-            views.release()
+            downloading.release()
 
     monkeypatch.setattr(subprocess, "run", counted)
     with ThreadPoolExecutor(4) as crowd:
