@@ -155,3 +155,8 @@ def test_the_reader_gets_every_entry_back_in_every_language(demo, write, typeset
             ]
             expected = [tuple(map(one.get, names)) for one in written]
             assert sorted(fields(career, kind, names)) == sorted(expected), lang
+
+
+def test_a_cv_written_as_a_text_has_its_headings_as_sections(write, typeset):
+    write(Kind.PAGE, title="CV", body="## Experience\n\n### Surveyor, Tidewell\n\nCharts.", record={"slug": "cv"})
+    assert [part.title for part in pypdf.PdfReader(io.BytesIO(typeset())).outline] == ["Experience"]
