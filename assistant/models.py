@@ -106,7 +106,7 @@ class Turn(models.Model):
     group = models.UUIDField(null=True)  # shared there by those that ask the same thing
     tried_at = models.TextField(blank=True)  # the site's revision when the question was last asked of it
     new_reply = models.JSONField(null=True)  # what it then got, if that was something else: outcome, reply, sources
-    mended = models.DateTimeField(null=True)  # when that reply took it out of the inbox; it stays set if put back
+    mended = models.DateTimeField(null=True)  # when that reply took it out of the inbox
     draft = models.BigIntegerField(null=True)  # the id of the article that was started for it, perhaps since deleted
 
     class Meta:
@@ -116,6 +116,11 @@ class Turn(models.Model):
 
     def __str__(self) -> str:
         return self.question[:80]
+
+    @property
+    def open_question(self) -> str:
+        """What waits in the inbox: the whole message, unless a part of it was answered."""
+        return " ".join(self.unanswered) if self.unanswered and self.outcome == "answered" else self.question
 
     @property
     def follows(self) -> str:

@@ -116,6 +116,7 @@ CELERY_BEAT_SCHEDULE = {
         "assistant.tasks.heartbeat": 15,
         "assistant.tasks.draft_translations": 15,
         "assistant.tasks.warn_owner": 15,
+        "assistant.tasks.tidy_inbox": 600,
         "assistant.tasks.expire_conversations": 600,
         "assistant.tasks.run_calibrations": 15,
         "assistant.tasks.mail_week": 300,
@@ -207,7 +208,8 @@ MEDIA_URL = "/media/"
 MEDIA_ROOT = folders.home() / "uploads"
 
 LANGUAGE_CODE = "en"
-LOCALE_PATHS = [folders.PROJECT / "records" / "locale"]  # where makemessages puts the templates' strings
+# makemessages puts the templates' strings in the first. The second has those that Django's and axes' catalogs lack.
+LOCALE_PATHS = [folders.PROJECT / "records" / "locale", folders.PROJECT / "config" / "library_strings"]
 LANGUAGES = [(found.django, found.name) for found in languages().values()]
 TIME_ZONE = parsed("TIME_ZONE", "UTC", lambda name: ZoneInfo(name).key, "a zone such as Europe/London")
 

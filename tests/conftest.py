@@ -1,5 +1,4 @@
 import gc
-import math
 from contextlib import ExitStack
 from decimal import Decimal
 
@@ -10,7 +9,6 @@ from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.utils.translation import deactivate
 
-from assistant.admin import question_groups
 from config import services
 from config.errors import SetupError
 from config.launcher.stack import DEMO
@@ -55,12 +53,6 @@ def django_db_modify_db_settings():
 def default_language():
     """The test client leaves its last request's language active, and the next test must not inherit it."""
     deactivate()
-
-
-@pytest.fixture(autouse=True)
-def patient_inbox(monkeypatch):
-    """A visit to the admin does only so many seconds of the inbox's work, and loading a model may take them all."""
-    monkeypatch.setattr(question_groups, "PATIENCE", math.inf)
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from assistant.admin import charts, labels, question_groups
+from assistant.admin import charts, inbox, labels
 from assistant.admin.explanations import unchecked
 from assistant.limits import budget
 from assistant.models import Charge, Controls, Turn
@@ -33,7 +33,7 @@ def _switched_on() -> bool:
 def switch_panel(request: HttpRequest) -> Panel | None:
     if not request.user.has_perms(["assistant.change_controls", "assistant.view_turn"]):
         return None
-    waiting = question_groups.open_turns().count()
+    waiting = inbox.waiting().count()
     data = {"enabled": _switched_on(), "model": settings.CHAT_MODEL, "waiting": waiting, "unchecked": unchecked()}
     return Panel("admin/assistant/panels/switch.html", 20, data)
 

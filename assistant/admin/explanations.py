@@ -65,13 +65,22 @@ def _reply(turn: Turn) -> list[Mapping[str, Any]]:
     return [*shown, *notices] if turn.outcome in ("stopped", "truncated") else [*notices, *shown]
 
 
-def explained(turn: Turn) -> dict[str, Any]:
+def replies(turn: Turn) -> dict[str, Any]:
+    """What the visitor saw, and what the question got when it was asked again, if that is known and different."""
+    new = turn.new_reply or {}
     return {
         "dir": labels.direction(turn.lang),
-        "outcome": labels.outcome_badge(turn.outcome),
+        "outcome": labels.turn_badge(turn),
+        "reply": _reply(turn),
+        "new_outcome": new and labels.outcome_badge(new["outcome"]),
+        "new_reply": [event for event in new.get("reply", ()) if event.get("text")],
+    }
+
+
+def explained(turn: Turn) -> dict[str, Any]:
+    return replies(turn) | {
         "route": labels.ROUTES.get(turn.route, turn.route),
         "kind": labels.KINDS.get(turn.kind, turn.kind),
-        "reply": _reply(turn),
         "choices": choice_tables(turn.choices, admin_language()),
         "reason": _reason(turn),
         "doubts": [doubt | {"why": _of_check(doubt["check"], doubt["reason"])} for doubt in turn.doubts],

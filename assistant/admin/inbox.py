@@ -1,6 +1,9 @@
 """The inbox's page, and what one click does with a group."""
 
-from collections import Counter
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
 from itertools import chain, count
 from typing import Any
 from uuid import UUID
@@ -9,26 +12,43 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from assistant.admin import answered_since, labels, question_groups
+from assistant.admin.explanations import replies
 from assistant.admin.labelled_cases import documents
 from assistant.models import LabelledCase, Turn
 from config.admin_site.site import Tool, site
+from config.celery import nudge
 from records import history
 from records.admin.forms import slug_for
 from records.admin.states import admin_language, admin_url
 from records.models import Kind, Record, Translation
 
 PAGE = 20
+MOST_LEFT = 1000  # turns, of those that left with a new reply
+LATELY = timedelta(days=7)
+PATIENCE = 60.0  # seconds that one sweep spends on asking again, and on grouping
 PERMISSIONS = {"article": ["records.add_article"], "case": ["assistant.add_labelledcase"], "dismiss": [], "split": []}
 
 
 def waiting() -> QuerySet[Turn]:
-    return question_groups.open_turns()
+    failed = Q(outcome__in=["unknown", "related", "stopped"]) | ~Q(unanswered=[]) | Q(refused_by="classifier")
+    return Turn.objects.filter(failed | Q(vote=-1), handled=False)
+
+
+def tidy(seconds: float = PATIENCE) -> bool:
+    """The worker's part, which needs the local models. Returns whether there was anything to do."""
+    asked = answered_since.ask_again(waiting(), time.monotonic() + seconds)
+    return question_groups.sort_in(waiting(), time.monotonic() + seconds) or asked
+
+
+def _mended() -> QuerySet[Turn]:
+    return Turn.objects.filter(handled=True, mended__isnull=False).order_by("-mended")
 
 
 def _expectations() -> list[tuple[Any, dict[str, Any]]]:
@@ -43,7 +63,7 @@ def _expectations() -> list[tuple[Any, dict[str, Any]]]:
 
 
 def _start_article(request: HttpRequest, turn: Turn) -> Record:
-    title = " ".join(turn.question.split())[:200]
+    title = " ".join(turn.open_question.split())[:200]
     base = slug_for(title) or "question"
     taken = set(Record.objects.filter(kind=Kind.ARTICLE, slug__startswith=base).values_list("slug", flat=True))
     slug = next(slug for slug in chain([base], (f"{base}-{number}" for number in count(2))) if slug not in taken)
@@ -53,23 +73,34 @@ def _start_article(request: HttpRequest, turn: Turn) -> Record:
     return record
 
 
+def _draft_for(turns: Iterable[Turn]) -> Record | None:
+    started = {turn.draft for turn in turns if turn.draft}
+    return Record.objects.filter(kind=Kind.ARTICLE, pk__in=started).first() if started else None
+
+
 def _add_case(turn: Turn, choice: str) -> None:
     expect, _colon, detail = choice.partition(":")
     label = {"kind": "plain", "docs": [detail]} if expect == "answer" else {"kind": detail, "docs": []}
-    LabelledCase.objects.filter(lang=turn.lang, question=turn.question).delete()
-    LabelledCase.objects.create(lang=turn.lang, question=turn.question, expect=expect, **label)
+    LabelledCase.objects.filter(lang=turn.lang, question=turn.open_question).delete()
+    LabelledCase.objects.create(lang=turn.lang, question=turn.open_question, expect=expect, **label)
+
+
+def _chosen(request: HttpRequest, ids: str | None = None, needed: Iterable[str] = ()) -> list[UUID]:
+    if not request.user.has_perms(["assistant.change_turn", *needed]):
+        raise PermissionDenied
+    try:
+        return [UUID(pk) for pk in (ids or request.POST["turns"]).split(",")]
+    except (KeyError, ValueError):
+        raise BadRequest from None
 
 
 @transaction.atomic
 def _act(request: HttpRequest) -> HttpResponse:
     split, choice = request.POST.get("split"), request.POST.get("expect", "")
     action = "split" if split else request.POST.get("action", "")
-    try:
-        needed, ids = PERMISSIONS[action], [UUID(pk) for pk in (split or request.POST["turns"]).split(",")]
-    except (KeyError, ValueError):
-        raise BadRequest from None
-    if not request.user.has_perms(["assistant.change_turn", *needed]):
-        raise PermissionDenied
+    if action not in PERMISSIONS:
+        raise BadRequest
+    ids = _chosen(request, split, PERMISSIONS[action])
     back = redirect(request.get_full_path())
     if action == "case" and not any(choice in options for _name, options in _expectations()):
         messages.error(request, _("Choose the right outcome first."))
@@ -82,10 +113,14 @@ def _act(request: HttpRequest) -> HttpResponse:
         question_groups.split_off(ids)
         messages.success(request, _("That question now stands by itself."))
         return back
-    Turn.objects.filter(pk__in=ids).update(handled=True)
-    if action == "article":
-        messages.success(request, _("A draft is started. Write the answer, give it a title, and publish it."))
-        return redirect(admin_url(Kind.ARTICLE, "change", _start_article(request, lead).pk))
+    turns = Turn.objects.filter(pk__in=ids)
+    if action == "article":  # the question stays, since a draft answers nobody
+        if not (draft := _draft_for(turns.only("draft"))):
+            draft = _start_article(request, lead)
+            messages.success(request, _("A draft is started. Write the answer, give it a title, and publish it."))
+        turns.update(draft=draft.pk)
+        return redirect(admin_url(Kind.ARTICLE, "change", draft.pk))
+    turns.update(handled=True)
     if action == "case":
         _add_case(lead, choice)
     messages.success(request, _("Added to the labelled cases.") if action == "case" else _("Dismissed."))
@@ -104,20 +139,47 @@ def _described(group: question_groups.Group) -> dict[str, Any]:
         "count": len(turns),
         "ids": _ids(turns),
         "last": group.last_asked,
-        "outcomes": [labels.outcome_badge(outcome) for outcome in Counter(turn.outcome for turn in turns)],
+        "outcomes": list(dict.fromkeys(map(labels.turn_badge, turns))),
+        "in_lab": sum(turn.channel == "lab" for turn in turns),
+        "draft": (draft := _draft_for(turns)) and admin_url(Kind.ARTICLE, "change", draft.pk),
+        "replies": replies(group.lead),
         "down_votes": sum(turn.vote < 0 for turn in turns),
         "others": [(same[0], labels.direction(same[0].lang), len(same), _ids(same)) for same in group.wordings[1:]],
     }
 
 
+def _left(turns: QuerySet[Turn]) -> list[list[Turn]]:
+    """Turns stand together if they had the same question and reply, and got the same new one."""
+    found = defaultdict(list)
+    for turn in turns.defer("sources", "choices", "doubts")[:MOST_LEFT]:
+        found[turn.question, turn.shown, turn.notices, turn.outcome, str(turn.new_reply)].append(turn)
+    return list(found.values())
+
+
 def inbox_view(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _act(request)
-    if left := answered_since.clear_answered(question_groups.PATIENCE):
-        messages.success(request, _("Questions that left the inbox because the site now answers them: %d.") % left)
-    page = Paginator(question_groups.groups(admin_language()), PAGE).get_page(request.GET.get("page"))
+    untried = answered_since.untried(waiting()).count()
+    page = Paginator(question_groups.groups(waiting(), admin_language()), PAGE).get_page(request.GET.get("page"))
+    if untried or waiting().filter(group=None, earlier=None).exists():
+        nudge("assistant.tasks.tidy_inbox")
+    lately = _left(_mended().filter(mended__gte=timezone.now() - LATELY))
     context = {"page": page, "groups": list(map(_described, page)), "expectations": _expectations()}
-    return site.page(request, "assistant/inbox.html", _("Inbox"), untried=answered_since.untried().count(), **context)
+    context |= {"untried": untried, "lately": [turns[0] for turns in lately[:3]]}
+    return site.page(request, "assistant/inbox.html", _("Inbox"), **context)
 
 
-site.tools.append(Tool("assistant", "inbox", _("Inbox"), "assistant.view_turn", inbox_view))
+def left_view(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        answered_since.put_back(Turn.objects.filter(pk__in=_chosen(request)))
+        messages.success(request, _("It is back in the inbox, and stays until its reply changes again."))
+        return redirect(request.get_full_path())
+    page = Paginator(_left(_mended()), PAGE).get_page(request.GET.get("page"))
+    left = [{"turn": same[0], "count": len(same), "ids": _ids(same), **replies(same[0])} for same in page]
+    return site.page(request, "assistant/inbox_left.html", _("Inbox"), page=page, left=left)
+
+
+site.tools += [
+    Tool("assistant", "inbox", _("Inbox"), "assistant.view_turn", inbox_view),
+    Tool("assistant", "inbox_left", _("Inbox"), "assistant.view_turn", left_view, "assistant/inbox/left/", False),
+]

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from assistant.models import Turn
 from records.languages import language, languages
 from records.models import Kind
 from records.text.words import languages_writing
@@ -20,6 +21,8 @@ OUTCOMES = {
     "unavailable": _("unavailable"),
 }
 ROUTES = {"refusal": _("refusal"), "records": _("your records"), "search": _("search of the site")}
+VOTES = {1: _("helpful"), -1: _("not helpful")}
+CHANNELS = {"chat": _("the chat"), "page": _("the page without JavaScript"), "lab": _("the lab")}
 REFUSALS = {
     "terms": _("rates, availability or hiring"),
     "private": _("private details"),
@@ -80,6 +83,19 @@ def notice_label(code: str) -> Any:
 
 def outcome_badge(outcome: str) -> str:
     return format_html('<span class="badge {}">{}</span>', outcome, OUTCOMES.get(outcome, outcome))
+
+
+def vote_badge(vote: int) -> str:
+    return format_html('<span class="badge {}">{}</span>', "good" if vote > 0 else "bad", VOTES[vote]) if vote else ""
+
+
+def turn_badge(turn: Turn) -> str:
+    """Its outcome, or what else brings it to the inbox."""
+    if turn.unanswered and turn.outcome == "answered":
+        return format_html('<span class="badge warn">{}</span>', _("answered in part"))
+    if turn.refused_by == "classifier":
+        return format_html('<span class="badge refused">{}</span>', _("refused by the classifier alone"))
+    return outcome_badge(turn.outcome)
 
 
 def line_direction(line: str, lang: str) -> str:

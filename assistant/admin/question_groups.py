@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID, uuid4
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from assistant.evidence.same_question import Phrasing, phrasing, same_as
 from assistant.models import Turn
@@ -16,7 +16,6 @@ from records.text.words import words
 
 MOST_TURNS = 3000  # the newest; older ones come into view as these are dealt with
 MOST_COMPARED = 400  # groups that a new wording may join, the most asked first
-PATIENCE = 3.0  # seconds that one visit spends on new wordings; the rest stand alone until the next
 
 
 @dataclass(frozen=True)
@@ -36,27 +35,28 @@ class Group:
         return self.wordings[0][0]
 
 
-def open_turns() -> QuerySet[Turn]:
-    failed = Q(outcome__in=["unknown", "related", "stopped"]) | Q(vote=-1)
-    return Turn.objects.filter(failed | Q(refused_by="classifier") | ~Q(unanswered=[]), handled=False)
-
-
 def wordings(turns: QuerySet[Turn]) -> list[list[Turn]]:
     """The most asked first. "Since when?" is a different question after each subject."""
     found: dict[object, list[Turn]] = defaultdict(list)
     before = Subquery(Turn.objects.filter(pk=OuterRef("earlier")).values("question"))
-    for turn in turns.annotate(before=before).defer("sources", "reply", "shown").order_by("-created")[:MOST_TURNS]:
+    light = turns.defer("sources", "reply", "shown", "choices", "doubts", "new_reply")
+    for turn in light.annotate(before=before).order_by("-created")[:MOST_TURNS]:
         after = tuple(words(turn.before)) if turn.before else turn.earlier
-        found[tuple(words(turn.question)) or turn.question, after].append(turn)
+        found[tuple(words(turn.open_question)) or turn.open_question, after].append(turn)
     return sorted(found.values(), key=len, reverse=True)
 
 
-def _sort_in(asked: list[list[Turn]]) -> None:
-    """A new wording is compared with each group's oldest question, so groups cannot drift. The result is stored."""
-    context, deadline = site_state().context, time.monotonic() + PATIENCE
+def sort_in(waiting: QuerySet[Turn], deadline: float) -> bool:
+    """A new wording is compared with each group's oldest question, so groups cannot drift.
+
+    The result is stored. Returns whether any wording was new.
+    """
+    if not waiting.filter(group=None, earlier=None).exists():
+        return False
+    context, asked = site_state().context, wordings(waiting)
 
     def phrased(turn: Turn) -> Phrasing:
-        return phrasing(turn.question, turn.lang if turn.lang in languages() else FALLBACK, context)
+        return phrasing(turn.open_question, turn.lang if turn.lang in languages() else FALLBACK, context)
 
     founders: dict[UUID, Turn] = {}
     for turn in (turn for turns in asked for turn in turns if not turn.earlier):
@@ -71,16 +71,14 @@ def _sort_in(asked: list[list[Turn]]) -> None:
             founders.setdefault(group, turns[-1])
         if group and (new := [turn for turn in turns if not turn.group]):
             Turn.objects.filter(pk__in=[turn.pk for turn in new], group=None).update(group=group)
-            for turn in new:
-                turn.group = group
+    return True
 
 
-def groups(lang: str = FALLBACK) -> list[Group]:
+def groups(waiting: QuerySet[Turn], lang: str = FALLBACK) -> list[Group]:
     """The most asked first. A group is led by a wording in the reader's language, if it has one."""
-    _sort_in(asked := wordings(open_turns()))
     found: dict[UUID, Group] = defaultdict(lambda: Group([]))
-    for turns in sorted(asked, key=lambda turns: turns[0].lang != lang):
-        found[turns[0].group or turns[0].pk].wordings.append(turns)
+    for turns in sorted(wordings(waiting), key=lambda turns: turns[0].lang != lang):
+        found[next((turn.group for turn in turns if turn.group), turns[0].pk)].wordings.append(turns)
     return sorted(found.values(), key=lambda group: (len(group.turns), group.last_asked), reverse=True)
 
 

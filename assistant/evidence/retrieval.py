@@ -1,7 +1,9 @@
 """From a question to its best passages, each with the signals that make its evidence score."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,6 +23,7 @@ from content.search import assistant_scope, search
 from content.vectors.embedder import EmbedderDown, embed
 
 logger = logging.getLogger("assistant.retrieval")  # the name that log filters know
+_unpaid = ContextVar("unpaid", default=False)
 TOP = 8
 MOST_QUOTED = 3  # passages
 CANDIDATES = 32
@@ -106,7 +109,19 @@ def logits(question: str, texts: Sequence[str]) -> Sequence[float | None]:
     return [None] * len(texts)
 
 
+@contextmanager
+def unpaid() -> Iterator[None]:
+    """Searches in this block do without a hosted embedder, and so go by keywords and the reranker."""
+    token = _unpaid.set(True)
+    try:
+        yield
+    finally:
+        _unpaid.reset(token)
+
+
 def _embedded(question: str) -> tuple[Space, np.ndarray] | None:
+    if settings.EMBEDDING_MODEL and _unpaid.get():
+        return None
     try:
         space, vectors = embed([question], EMBEDDING_SECONDS, queries=True)
     except EmbedderDown as error:

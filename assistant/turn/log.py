@@ -1,7 +1,7 @@
 """The log of turns, which is also each conversation's memory."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import cast
@@ -23,7 +23,6 @@ from assistant.turn import thread_pools
 from assistant.turn.events import Event
 from assistant.turn.inquiry import EARLIER_QUESTIONS
 from assistant.turn.reasons import reason
-from assistant.turn.site_state import SiteState
 from assistant.turn.trace import Trace
 from records.languages import language
 
@@ -62,9 +61,9 @@ def kept(events: Iterable[Event]) -> list[Event]:
     return [{key: event[key] for key in _KEPT_OF_EVENTS if key in event} for event in events]
 
 
-def edition(site: SiteState) -> str:
+def edition(revision: Hashable) -> str:
     """The site's revision without its date, so that a new day is no reason to ask the whole inbox again."""
-    return str(cast(tuple[object, ...], site.revision)[:-1])
+    return str(cast(tuple[object, ...], revision)[:-1])
 
 
 def refused_by(reading: Reading, grounds: Grounds) -> str:
@@ -120,7 +119,7 @@ def as_row(trace: Trace) -> Turn:
         notices=_texts(trace, "notice"),
         reply=kept(trace.events),
         page=trace.page,
-        tried_at=edition(trace.site),
+        tried_at=edition(trace.site.revision),
         state=asdict(trace.state),
         withheld=trace.withheld[0] if trace.withheld else "",
         reason=reason(trace),

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 
-from assistant.admin import labels, question_groups
+from assistant.admin import inbox, labels
 from assistant.admin.charts import dollars
 from assistant.limits import budget
 from assistant.models import Charge, Turn
@@ -73,13 +73,13 @@ def _questions(within: Q) -> Iterator[Section]:
     counts = [f"{capfirst(label)}: {outcomes[key]}" for key, label in labels.OUTCOMES.items() if outcomes[key]]
     yield Section(_("Questions: %d") % outcomes.total(), counts)
     yield Section(_("Asked most"), _most_asked(turns), admin_address("assistant_turn_changelist"))
-    inbox = question_groups.open_turns()
+    waiting = inbox.waiting()
     # One that was answered is in the inbox only for its vote, which has a section of its own.
-    if count := (unanswered := turns.filter(pk__in=inbox.values("pk")).exclude(outcome="answered", vote=-1)).count():
+    if count := (unanswered := turns.filter(pk__in=waiting.values("pk")).exclude(outcome="answered", vote=-1)).count():
         yield Section(_("Still unanswered: %d") % count, _most_asked(unanswered))
     if count := (disliked := turns.filter(vote=-1)).count():
         yield Section(_("Voted down: %d") % count, _most_asked(disliked))
-    if count := inbox.count():
+    if count := waiting.count():
         yield Section(_("Inbox"), [f"{_('Questions in the inbox')}: {count}"], admin_address("inbox"))
 
 

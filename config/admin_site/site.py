@@ -14,6 +14,7 @@ from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.i18n import set_language
 
+from config.admin_site.deleting import delete_selected
 from config.admin_site.saving import SharedEditing
 from config.admin_site.sign_in import CodeNeeded, PasswordForm, await_code
 
@@ -26,7 +27,6 @@ _MENU = (
     *("calibration", "Month", "WeeklyMail"),
     *("User", "Group"),
 )
-_APP_NAMES = {"auth": _("People"), "axes": _("Failed sign-ins")}
 _ALWAYS_EMPTY = ("AccessLog", "AccessFailureLog")  # the settings keep neither
 
 
@@ -77,6 +77,7 @@ class OwnerSite(admin.AdminSite):
 
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
+        self.add_action(delete_selected)
         self.tools: list[Tool] = []
         # Each returns None for a user who may not see it.
         self.panels: list[Callable[[HttpRequest], Panel | None]] = []
@@ -118,7 +119,6 @@ class OwnerSite(admin.AdminSite):
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = super().get_app_list(request, app_label)
         for app in apps:
-            app["name"] = _APP_NAMES.get(app["app_label"], app["name"])
             app["models"] += [
                 {"name": tool.title, "object_name": tool.name, "admin_url": reverse(f"admin:{tool.name}")}
                 for tool in self.tools

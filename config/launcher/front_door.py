@@ -19,7 +19,7 @@ from config.web.sent_files import HANDED_OVER
 # These stream or use a local model, so the assistant's process serves them. Any other would load a second copy.
 ASSISTANT_PATHS = (
     *("/api/*", "/*/lab/", "/*/ask/"),
-    *("/admin/assistant/console/", "/admin/assistant/inbox/", "/admin/assistant/languagecontrols/*"),
+    *("/admin/assistant/console/", "/admin/assistant/languagecontrols/*"),
     *("/admin/records/answer/*", "/admin/start/answers/"),
 )
 _FILE_HEADERS = ("Content-Type", "Content-Disposition", "Content-Security-Policy", "Cache-Control")

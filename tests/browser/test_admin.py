@@ -90,6 +90,7 @@ def test_our_pages_are_accessible_and_fit_the_screen(violations, sign_in, write,
     expect(page.locator("html")).to_have_attribute("lang", lang)
     records = ["profile/", "article/", f"article/{pk}/change/", f"article/{pk}/in/fa/"]
     assistant = ["inbox/", "console/", "controls/", "languagecontrols/", f"turn/{turn.pk}/change/"]
+    assistant += ["inbox/left/", f"turn/{turn.pk}/conversation/"]
     assistant += ["calibration/", "weeklymail/"]
     for path in [
         "",

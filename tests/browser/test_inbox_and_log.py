@@ -2,6 +2,7 @@ from uuid import uuid4
 
 from playwright.sync_api import expect
 
+from assistant.admin import inbox
 from assistant.admin.labels import OUTCOMES
 from assistant.models import Turn
 from tests.browser.test_admin import sign_in  # noqa: F401
@@ -10,7 +11,7 @@ from tests.browser.test_admin import sign_in  # noqa: F401
 def test_the_log_shows_its_times_whole_and_gives_each_outcome_a_colour(sign_in):  # noqa: F811
     for outcome in OUTCOMES:
         question = f"Has she read https://example.com/{'long' * 20} and could she tell me all about it?"
-        Turn.objects.create(question=question, lang="pt", outcome=outcome, score=0.5, vote=-1)
+        Turn.objects.create(question=question, lang="pt", conversation=outcome, outcome=outcome, score=0.5, vote=-1)
     page = sign_in(viewport={"width": 1280, "height": 800})
     page.goto("/admin/assistant/turn/")
     expect(page.locator(".field-when").first).to_be_in_viewport(ratio=1)
@@ -31,6 +32,9 @@ def test_an_answer_goes_from_the_inbox_to_the_questions_page(sign_in, violations
     page.get_by_role("link", name="Answer it").first.click()
     page.get_by_label("Your answer").fill("Not yet.")
     page.get_by_role("button", name="Save", exact=True).first.click()
+    expect(page.get_by_role("link", name="Reload")).to_be_visible()
+    inbox.tidy()
+    page.get_by_role("link", name="Reload").click()
     expect(page.locator(".group h2")).to_have_text(["1× Does she know Ruby?"])
     page.goto("/en/")
     page.get_by_role("link", name="Questions").click()

@@ -148,7 +148,7 @@ def test_pages_and_the_admin_wait_neither_for_a_model_nor_for_slow_senders(home)
     signal_all([assistant], signal.SIGSTOP)
     try:
         linked = set(re.findall(r'href="(/admin/[^"?#]*)"', editor.client.get("/admin/").text))
-        of_the_assistant = re.compile(r"/(console|inbox|languagecontrols|answers?)/")
+        of_the_assistant = re.compile(r"/(console|languagecontrols|answers?)/")
         for path in [PAGE, "/de/", "/en/search/?q=bay", "/widget.js", "/en/widget.json", *linked]:
             assert of_the_assistant.search(path) or editor.client.get(path).status_code in (200, 302), path
         assert editor.publish("Gannets", "They nest on cliffs.").status_code == 302

@@ -1,9 +1,30 @@
-from assistant.admin import question_groups
+import math
+
+from assistant.admin import inbox, question_groups
 from assistant.evaluation.sets import labelled_cases
-from assistant.models import LabelledCase, Turn
+from assistant.models import Charge, LabelledCase, Turn
 from content.vectors.pending import embed_pending
 from records.models import Kind, Translation
 from tests.admin_users import INBOX, LOG
+
+LEFT = f"{INBOX}left/"
+AUDIT = "How many auditors were in the team in Ghent?"
+
+
+def groups(lang="en"):
+    question_groups.sort_in(inbox.waiting(), math.inf)
+    return question_groups.groups(inbox.waiting(), lang)
+
+
+def after_the_worker():
+    inbox.tidy(math.inf)
+    return set(inbox.waiting())
+
+
+def edit(text, **fields):
+    vars(text).update(fields)
+    text.save()
+    embed_pending()
 
 
 def test_the_inbox_groups_by_meaning_across_languages(asked, write, entailment):
@@ -20,27 +41,28 @@ def test_the_inbox_groups_by_meaning_across_languages(asked, write, entailment):
     asked("Fine", outcome="answered")
     asked("Her rate?", outcome="refused")
     asked("Seen already", handled=True)
-    assert [sorted(turn.lang for turn in group.turns) for group in question_groups.groups()] == [
+    assert [sorted(turn.lang for turn in group.turns) for group in groups()] == [
         ["en", "es", "fa"],
         ["en", "en"],
         ["en"],
     ]
-    assert [question_groups.groups(lang)[0].lead.lang for lang in ("en", "es", "fa")] == ["en", "es", "fa"]
+    assert [groups(lang)[0].lead.lang for lang in ("en", "es", "fa")] == ["en", "es", "fa"]
 
 
 def test_without_the_local_model_the_inbox_groups_by_wording(asked, settings):
     settings.LOCAL_MODELS = False
     for question in ("A book?", "a book", "Any novel?"):
         asked(question)
-    assert [len(group.turns) for group in question_groups.groups()] == [2, 1]
+    assert [len(group.turns) for group in groups()] == [2, 1]
 
 
-def test_one_click_starts_one_draft_article(owner, asked, write):
+def test_one_click_starts_one_draft_article_and_the_question_stays(owner, asked, write):
     write(title="Taken", record={"slug": "kennt-sie-rust"})
     asked("Kennt sie Rust?", "de")
     opened = owner.open(INBOX)
     assert "A draft is started" in owner.save(INBOX, opened, action="article")
-    assert "already left the inbox" in owner.save(INBOX, opened, action="article")
+    assert "A draft is started" not in owner.save(INBOX, opened, action="article")
+    assert inbox.waiting().exists() and "Go on with the article" in owner.read(INBOX)
     draft = Translation.objects.get(draft=True)
     assert (draft.title, draft.lang, draft.record.slug) == ("Kennt sie Rust?", "de", "kennt-sie-rust-2")
 
@@ -61,7 +83,7 @@ def test_a_group_becomes_a_labelled_case_or_is_dismissed(owner, asked, write):
 
 
 def questions():
-    return [sorted(turn.question for turn in group.turns) for group in question_groups.groups()]
+    return [sorted(turn.question for turn in group.turns) for group in groups()]
 
 
 def test_different_subjects_never_merge(asked):
@@ -86,6 +108,7 @@ def test_a_member_that_is_split_off_stays_apart(owner, asked, entailment):
     book, spanish = "Has she written a book?", "¿Ha escrito un libro?"
     asked(book), asked(book)
     member = asked(spanish, "es")
+    groups()
     assert f'name="split" value="{member.pk.hex}"' in owner.read(INBOX)
     for _ in range(2):
         assert "now stands by itself" in owner.save(INBOX, split=member.pk.hex)
@@ -94,38 +117,75 @@ def test_a_member_that_is_split_off_stays_apart(owner, asked, entailment):
 
 
 def test_a_question_leaves_when_a_published_page_answers_it_and_no_model_is_paid(owner, asked, write, model):
-    turn, answer = asked("How many auditors were in the team in Ghent?"), "There were 9 auditors in the team in Ghent."
+    turn, answer = asked(AUDIT, notices="Nothing known."), "There were 9 auditors in the team in Ghent."
     page = write(title="The audit", body=answer, draft=True)
-    assert turn.question in owner.read(INBOX)
-    # This visitor was given that very passage, and did not like it.
-    disliked = asked(turn.question, outcome="answered", vote=-1, sources=[{"text": answer}])
-    page.draft = False
-    page.save()
-    embed_pending()
-    assert "the site now answers them: 1." in owner.read(INBOX)
-    assert list(question_groups.open_turns()) == [disliked] and not model.calls
-    owner.post(LOG, {"action": "reopen", "_selected_action": turn.pk})
-    assert "2×" in owner.read(INBOX)
+    assert after_the_worker() == {turn}
+    # One visitor was given that very passage and did not like it. For another, a chat model read it in vain.
+    disliked = asked(AUDIT, outcome="answered", vote=-1, sources=[{"text": answer}])
+    edit(page, draft=False)
+    unread = asked(AUDIT, input_tokens=900)
+    assert "your latest changes: 3." in owner.read(INBOX) and inbox.waiting().count() == 3
+    assert after_the_worker() == {disliked, unread} and not model.calls
+    left = owner.read(LEFT)
+    assert left.index("Nothing known.") < left.index(answer) and "Left with a new reply</a>: " in owner.read(INBOX)
+
+    assert "No question has left" in owner.save(LEFT)
+    write(title="Terns", body="We counted nests.", embed=True)
+    assert turn in after_the_worker()
+    edit(page, body=answer.replace("9", "12"))
+    assert turn not in after_the_worker()
 
 
-def test_what_one_visit_has_no_time_for_is_done_on_the_next(owner, asked, write, monkeypatch):
+def test_asking_again_pays_no_hosted_embedder(asked, write, model, settings):
+    asked(AUDIT)
+    write(title="The audit", body="There were 9 auditors in the team in Ghent.")
+    settings.EMBEDDING_MODEL = "hosted"
+    assert inbox.tidy(math.inf) and not inbox.tidy(math.inf)
+    assert not Charge.objects.exists() and not model.calls
+
+
+def test_what_one_sweep_has_no_time_for_is_done_by_the_next(asked, write):
     turn = asked("Any pets?")
     write(Kind.ANSWER, title="Any pets?", summary="A cat.", embed=True)
-    with monkeypatch.context() as hurried:
-        hurried.setattr(question_groups, "PATIENCE", -1)
-        assert turn.question in owner.read(INBOX)
-    assert "the site now answers them: 1." in owner.read(INBOX)
+    inbox.tidy(-1)
+    assert list(inbox.waiting()) == [turn] and not after_the_worker()
 
 
-def test_no_mention_stays_until_there_is_one_and_a_disliked_reply_until_it_changes(owner, logged, write):
+def test_no_mention_stays_until_there_is_one_and_a_disliked_reply_until_it_changes(logged, write):
     skills = write(Kind.SKILL, title="Programming", tags=["Python"], embed=True)
     [rust], [cv] = logged("Does she know Rust?"), logged("Can I get her CV?")
     Turn.objects.filter(pk=cv.pk).update(vote=-1)
     for tags, waiting in [(["Python", "Scala"], {rust, cv}), (["Python", "Rust"], {cv})]:
-        skills.tags = tags
-        skills.save()
-        owner.read(INBOX)
-        assert set(question_groups.open_turns()) == waiting
+        edit(skills, tags=tags)
+        assert after_the_worker() == waiting
+
+
+def test_a_down_vote_outlasts_an_unrelated_article_but_not_a_correction(logged, write):
+    page = write(title="The audit", body="There were 9 auditors in the team in Ghent.", embed=True)
+    [audit], [articles] = logged(AUDIT), logged("Which articles has she written?")
+    assert Turn.objects.filter(outcome="answered").update(vote=-1) == 2
+    write(title="Terns", body="We counted 40 nests.", embed=True)
+    assert after_the_worker() == {audit, articles}
+    edit(page, body="There were 12 auditors in the team in Ghent.")
+    assert audit not in after_the_worker()
+
+
+def test_the_unanswered_half_of_a_message_waits_by_itself(owner, logged, write):
+    write(Kind.SKILL, title="Programming", tags=["Python"], embed=True)
+    half, [turn] = "Has she won any awards?", logged("Does she know Python and has she won any awards?")
+    assert (turn.outcome, turn.unanswered) == ("answered", [half])
+    assert "answered in part" in (page := owner.read(INBOX)) and f"?turn={turn.pk}&amp;part=0" in page
+    assert owner.open(f"/admin/records/answer/add/?turn={turn.pk}&part=0")["title"] == [half]
+    write(Kind.ANSWER, title=half, summary="Not yet.", embed=True)
+    assert not after_the_worker()
+
+
+def test_only_a_refusal_by_the_classifier_alone_waits(owner, logged, asked):
+    [certain], [guessed] = logged("What is her day rate?"), logged("Is she a mum?")
+    assert (certain.refused_by, guessed.refused_by) == ("pattern", "classifier")
+    allowed = asked("Does she know Zig?", outcome="refused", refused_by="classifier")
+    assert after_the_worker() == {guessed, allowed}
+    assert owner.read(INBOX).count("When it was asked again") == 1
 
 
 def test_the_case_form_can_say_on_my_subject(owner):

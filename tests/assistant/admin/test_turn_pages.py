@@ -4,19 +4,15 @@ from decimal import Decimal
 from io import StringIO
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.contrib.admin.models import LogEntry
 
 from assistant.admin.csv_export import inert
 from assistant.models import Controls, Turn
-from tests.admin_users import INBOX, LOG, MARKUP
+from tests.admin_users import INBOX, LOG, MARKUP, Inputs
 
 
 def exported(person, query=""):
-    async def body(response):
-        return b"".join([part async for part in response])
-
-    data = async_to_sync(body)(person.get(f"{LOG}export/{query}"))
+    data = person.get(f"{LOG}export/{query}").getvalue()
     assert data.startswith(b"\xef\xbb\xbf")
     return list(csv.DictReader(StringIO(data.decode("utf-8-sig"), newline="")))
 
@@ -37,6 +33,46 @@ def test_a_turn_cannot_be_edited_and_leaves_no_trace_when_deleted(owner, asked):
     assert owner.post(f"{LOG}{turn.pk}/change/", {"question": "x"}).status_code == 403
     owner.save(f"{LOG}{turn.pk}/delete/")
     assert not Turn.objects.exists() and not LogEntry.objects.exists()
+
+
+def talk(conversation, *questions, **fields):
+    common = {"conversation": conversation * 32, "lang": "en", "outcome": "answered", **fields}
+    return [Turn.objects.create(question=text, shown=f"Reply to {text}", **common) for text in questions]
+
+
+def test_the_log_lists_conversations_and_each_reads_as_a_chat(owner):
+    first, second = talk("a", "Where now?", "Since when?")
+    talk("b", "Any pets?", channel="lab", notices="Ask the vet.")
+    rows = owner.read(LOG).partition("<tbody>")[2].partition("</tbody>")[0].split("<tr>")[1:]
+    assert [("Where now?" in row, "the lab" in row) for row in rows] == [(False, True), (True, False)]
+    assert f"#turn-{second.pk}" in owner.read(f"{LOG}?q=since")
+    assert "Any pets?" in (found := owner.read(f"{LOG}?q=vet")) and "Where now?" not in found
+    chat = owner.read(f"{LOG}{second.pk}/conversation/")
+    places = [chat.index(words) for words in ("Where now?", "Reply to Where", "Since when?", "Reply to Since")]
+    assert places == sorted(places) and f"{first.pk}/change/" in chat and "Any pets?" not in chat
+
+
+def test_conversations_are_deleted_whole_and_one_that_begins_meanwhile_is_spared(owner, editor):
+    first, _ = talk("a", "Where now?", "Since when?")
+    [pets, _], [other] = talk("b", "Any pets?", "Which?"), talk("c", "Hello")
+    page = f"{LOG}{first.pk}/conversation/"
+    assert {editor.get(page).status_code, editor.post(f"{page}delete/", {"post": "yes"}).status_code} == {403}
+    opened = owner.open(f"{page}delete/")
+    assert Turn.objects.count() == 5 and "Questions deleted: 2." in owner.save(f"{page}delete/", opened)
+    assert "Questions deleted: 0." in owner.save(f"{page}delete/", opened) and owner.read(page)
+
+    chosen = {"action": "delete_selected", "_selected_action": pets.pk, "select_across": "1", "index": "0"}
+    confirmed = Inputs(owner.post(f"{LOG}?q=pets", chosen).text).values
+    [late] = talk("d", "More pets?")
+    owner.post(f"{LOG}?q=pets", confirmed)
+    assert set(Turn.objects.all()) == {other, late}
+
+
+def test_a_longer_log_takes_no_more_queries(owner, django_assert_max_num_queries):
+    Turn.objects.bulk_create(Turn(conversation=f"{at // 3}", question="?", lang="en") for at in range(300))
+    owner.read(LOG)
+    with django_assert_max_num_queries(15):
+        assert owner.read(f"{LOG}?p=9").count("/conversation/") == 50
 
 
 def test_the_export_follows_the_search_and_filters(owner, asked):

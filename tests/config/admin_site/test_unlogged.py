@@ -62,6 +62,9 @@ def test_a_question_that_was_followed_up(owner, asked, way):
     assert all(f"A follow-up to: <bdi>{first.question}" in owner.read(page) for page in pages)
     delete(owner, way, LOG, first)
     assert list(tables_holding(WORD)) == []
+    if way == "the list":  # it deletes whole conversations
+        assert not Turn.objects.exists()
+        return
     assert all("Since when?" in (shown := owner.read(page)) and WORD not in shown for page in pages)
 
 

@@ -41,7 +41,7 @@ def lists(wanted):
 def test_an_editor_reaches_only_the_writing(editor, asked):
     turn = asked("A visitor's secret")
     Month.objects.create(first_day=this_month(), spent=Decimal("4.56"))
-    others = [reverse(f"admin:{name}") for name in ("inbox", "console", "export_turns")]
+    others = [reverse(f"admin:{name}") for name in ("inbox", "inbox_left", "console", "export_turns")]
     for url in [*lists(lambda name: name not in WRITING), *others, f"/admin/assistant/turn/{turn.pk}/change/"]:
         assert (editor.get(url).status_code, editor.post(url).status_code) == (403, 403), url
     assert editor.post(reverse("admin:switch")).status_code == 403 and not Controls.objects.exists()
@@ -88,11 +88,17 @@ def test_every_list_opens_in_the_chosen_language(owner, lang, words):
 
 
 @pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("[ar]*/locale/*/*/django.po")), ids=lambda path: "-".join(path.parts[-5:-2:2])
+    "path",
+    sorted([*ROOT.glob("[ar]*/locale/*/*/django.po"), *ROOT.glob("config/library_strings/*/*/*.po")]),
+    ids=lambda path: "-".join(path.parts[-5:-2:2]),
 )
 def test_each_catalog_is_complete_and_compiled(path):
     with path.open("rb") as source, path.with_suffix(".mo").open("rb") as binary:
         catalog, compiled = read_po(source), gettext.GNUTranslations(binary)
     assert not list(catalog.check())
-    for message in filter(lambda message: message.id and not message.pluralizable, catalog):
-        assert message.string and compiled.gettext(message.id) == message.string
+    for message in filter(lambda message: message.id, catalog):
+        if message.pluralizable:
+            assert all(message.string) and compiled.ngettext(*message.id, 1) in message.string
+        else:
+            found = compiled.pgettext(message.context, message.id) if message.context else compiled.gettext(message.id)
+            assert message.string and found == message.string
