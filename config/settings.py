@@ -209,7 +209,7 @@ MEDIA_ROOT = folders.home() / "uploads"
 
 LANGUAGE_CODE = "en"
 # makemessages puts the templates' strings in the first. The second has those that Django's and axes' catalogs lack.
-LOCALE_PATHS = [folders.PROJECT / "records" / "locale", folders.PROJECT / "config" / "library_strings"]
+LOCALE_PATHS = [folders.PROJECT / "records" / "locale", folders.PROJECT / "config" / "library_strings" / "locale"]
 LANGUAGES = [(found.django, found.name) for found in languages().values()]
 TIME_ZONE = parsed("TIME_ZONE", "UTC", lambda name: ZoneInfo(name).key, "a zone such as Europe/London")
 

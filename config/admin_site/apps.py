@@ -1,5 +1,6 @@
 from django.apps import apps as registry
 from django.contrib.admin import apps, site
+from django.utils.translation import gettext_lazy as _
 
 
 class AdminConfig(apps.AdminConfig):

@@ -46,8 +46,8 @@ class PlainPermissions(admin.ModelAdmin):
         field: Any = super().formfield_for_manytomany(db_field, request, **kwargs)
         if db_field.related_model is Permission:
             named = (model._meta for model in apps.get_models() if isinstance(model._meta.verbose_name, Promise))
-            shown = Q(content_type__model__in=[*_UNLISTED, *(opts.model_name for opts in named)])
-            shown &= Q(content_type__app_label__in=["records", "assistant", "auth", "axes"])
+            ours = (opts.model_name for opts in named if opts.app_label in ("records", "assistant"))
+            shown = Q(content_type__model__in=[*ours, *_UNLISTED, "user", "group", "accessattempt"])
             held = Q(group__isnull=False) | Q(user__isnull=False)  # or saving the form would take it away
             field.queryset = Permission.objects.filter(shown | held).select_related("content_type").distinct()
             field.label_from_instance = _permission_label

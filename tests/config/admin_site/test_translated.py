@@ -34,6 +34,7 @@ VERBATIM = "script, style, svg, code, pre, textarea, [dir=ltr]:not(html), [lang]
 
 # Django's strings that no page of ours can show: other modules' settings, field types, debug pages and password hashes.
 UNSEEN = re.compile(r"global_settings|db/models|^views/|contrib/(?!admin/|auth/)|hashers|ipv6|invalid_setup")
+SWITCHED_OFF = re.compile(r"[eE]xpir|access (failure|log)|Access (Attempt|lock)|Logout|Session key|Not set")  # in axes
 
 
 def messages_of(path):
@@ -100,7 +101,8 @@ def library_strings():
             shown = (one for one in messages_of(path) if not all(UNSEEN.search(file) for file, _ in one.locations))
             found += [(path.stem, one.context, one.id) for one in shown]
     for name in ("admin.py", "models.py", "conf.py"):
-        found += [("django", None, one[1]) for one in extract_from_file("python", Path(axes.__file__).with_name(name))]
+        texts = (one[1] for one in extract_from_file("python", Path(axes.__file__).with_name(name)))
+        found += [("django", None, text) for text in texts if not SWITCHED_OFF.search(text)]
     return list(dict.fromkeys(found))
 
 
@@ -120,7 +122,7 @@ def test_every_string_of_django_and_axes_has_a_translation(code):
 
 
 def test_no_number_is_followed_by_the_name_of_a_list(owner):
-    items = [MenuItem.objects.create(url=f"/{at}/") for at in range(3)]
+    items = [MenuItem.objects.create(target=f"/{at}/") for at in range(3)]
     page = "/admin/records/menuitem/"
     assert f"In all: {MenuItem.objects.count()}" in owner.read(page)
     chosen = {"action": "delete_selected", "_selected_action": [item.pk for item in items], "post": "yes"}

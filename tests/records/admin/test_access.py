@@ -89,7 +89,7 @@ def test_every_list_opens_in_the_chosen_language(owner, lang, words):
 
 @pytest.mark.parametrize(
     "path",
-    sorted([*ROOT.glob("[ar]*/locale/*/*/django.po"), *ROOT.glob("config/library_strings/*/*/*.po")]),
+    sorted([*ROOT.glob("[ar]*/locale/*/*/django.po"), *ROOT.glob("config/library_strings/locale/*/*/*.po")]),
     ids=lambda path: "-".join(path.parts[-5:-2:2]),
 )
 def test_each_catalog_is_complete_and_compiled(path):
