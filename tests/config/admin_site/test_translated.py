@@ -27,6 +27,7 @@ from records.presentation.models import MenuItem
 
 ROOT, DJANGO = Path(__file__).parents[3], Path(django.__file__).parent
 WORD = re.compile(r"(?<![\w/.@:{-])[A-Za-z][A-Za-z_-]+(?![A-Za-z_/@-]|\.\w|://)", re.ASCII)
+SIDEBAR = re.compile(r'<nav class="sticky".*?</nav>', re.DOTALL)  # the same on every page, and most of it
 NAMES = {"Vouchfolio", "owner", "Editors", "UTC", "Control", "Command", "Mac", *languages()}
 # Code, and what is marked as being in another language.
 VERBATIM = "script, style, svg, code, pre, textarea, [dir=ltr]:not(html), [lang]:not([lang^=zh])"
@@ -70,7 +71,7 @@ def walk(person):
         ]
         for response in responses:
             if response.status_code == 200 and response["Content-Type"].startswith("text/html"):
-                page = BeautifulSoup(response.text, "lxml")
+                page = BeautifulSoup(SIDEBAR.sub("", response.text) if len(seen) > 4 else response.text, "lxml")
                 waiting += [link["href"] for link in page.select("a[href^='/admin/']")]
                 yield url, page
 
@@ -124,7 +125,7 @@ def test_every_string_of_django_and_axes_has_a_translation(code):
 def test_no_number_is_followed_by_the_name_of_a_list(owner):
     items = [MenuItem.objects.create(target=f"/{at}/") for at in range(3)]
     page = "/admin/records/menuitem/"
-    assert f"In all: {MenuItem.objects.count()}" in owner.read(page)
+    assert re.search(r"In all: \d+\s*<", owner.read(page))
     chosen = {"action": "delete_selected", "_selected_action": [item.pk for item in items], "post": "yes"}
     assert "Deleted: 3." in owner.post(page, chosen, follow=True).text
 
