@@ -42,8 +42,8 @@ class ConversationList(ChangeList):
             row.turns = turns[conversation] or [row]
         self.result_list = [rows[conversation] for conversation in page if conversation in rows]
         self.page_num, self.result_count, self.multi_page = page.number, self.paginator.count, page.has_other_pages()
-        self.full_result_count, self.show_full_result_count, self.can_show_all = None, False, False
-        self.show_admin_actions = True
+        self.full_result_count = None if self.query or self.has_active_filters else self.result_count
+        self.show_admin_actions, self.show_full_result_count, self.can_show_all = True, False, False
 
     def url_for_result(self, result: Any) -> str:
         return reverse("admin:conversation", args=[result.pk]) + f"#turn-{result.pk}" * (result != result.turns[0])

@@ -77,7 +77,7 @@ class TurnAdmin(ReadOnlyAdmin):
         _filter("outcome", _("outcome"), labels.OUTCOMES),
         _filter("vote", _("vote"), {str(vote): label for vote, label in labels.VOTES.items()}),
         "created",
-        _filter("channel", _("asked in"), labels.CHANNELS),
+        _filter("channel", _("place of asking"), labels.CHANNELS),
         _filter("route", _("route"), labels.ROUTES),
         _filter("lang", _("language"), dict(language_choices())),
     ]
