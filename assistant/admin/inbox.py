@@ -165,8 +165,8 @@ def inbox_view(request: HttpRequest) -> HttpResponse:
         nudge("assistant.tasks.tidy_inbox")
     lately = _left(_mended().filter(mended__gte=timezone.now() - LATELY))
     context = {"page": page, "groups": list(map(_described, page)), "expectations": _expectations()}
-    context |= {"untried": untried, "lately": [turns[0] for turns in lately[:3]]}
-    return site.page(request, "assistant/inbox.html", _("Inbox"), **context)
+    context |= {"lately": [turns[0] for turns in lately[:3]]}
+    return site.page(request, "assistant/inbox.html", _("Inbox"), untried=untried, **context)
 
 
 def left_view(request: HttpRequest) -> HttpResponse:

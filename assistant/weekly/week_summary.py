@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 
-from assistant.admin import inbox, labels
+from assistant.admin import inbox, labels, question_groups
 from assistant.admin.charts import dollars
 from assistant.limits import budget
 from assistant.models import Charge, Turn
@@ -48,7 +48,7 @@ def _first_of(lines: list[str]) -> list[str]:
 
 
 def _most_asked(turns: QuerySet[Turn]) -> list[str]:
-    asked = [(_line(same[0].question), len(same)) for same in question_groups.wordings(turns)]
+    asked = [(_line(same[0].open_question), len(same)) for same in question_groups.wordings(turns)]
     return _first_of([f"{question} (×{times})" if times > 1 else question for question, times in asked])
 
 

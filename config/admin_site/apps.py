@@ -13,4 +13,4 @@ class AdminConfig(apps.AdminConfig):
         # django-otp's own pages would show the keys and codes, and remove them with no code asked.
         site.unregister([registry.get_model(name) for name in ("otp_totp.TOTPDevice", "otp_static.StaticDevice")])
         for label, name in {"auth": _("People"), "axes": _("Failed sign-ins")}.items():
-            self.apps.get_app_config(label).verbose_name = name
+            registry.get_app_config(label).verbose_name = name

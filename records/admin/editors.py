@@ -42,7 +42,7 @@ def _permission_label(permission: Permission) -> str:
 class PlainPermissions(admin.ModelAdmin):
     """Offers the permissions that mean something in this admin, in the reader's language."""
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+    def formfield_for_manytomany(self, db_field: Any, request: Any = None, **kwargs: Any) -> Any:
         field: Any = super().formfield_for_manytomany(db_field, request, **kwargs)
         if db_field.related_model is Permission:
             named = (model._meta for model in apps.get_models() if isinstance(model._meta.verbose_name, Promise))

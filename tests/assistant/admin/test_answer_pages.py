@@ -1,3 +1,6 @@
+import math
+
+from assistant.admin import inbox
 from assistant.conversation import State
 from assistant.models import AllowedQuestion, Controls, Turn
 from assistant.pipeline import ask
@@ -16,7 +19,9 @@ def test_a_question_is_answered_from_the_inbox_and_then_leaves_it(owner, asked):
     assert form in owner.read(INBOX)
     assert "This field is required" in owner.save(form)
     page = owner.save(form, title="Kennt sie Kubernetes?", summary="Ja, seit 2019.")
-    assert "because the site now answers them: 1." in page
+    assert "Still to be asked again" in page
+    inbox.tidy(math.inf)
+    page = owner.read(INBOX)
     assert "Rust" in page and str(turn.pk) not in page
     assert Translation.objects.public().values_list("lang", "record__kind").get() == ("de", Kind.ANSWER)
 
