@@ -98,7 +98,7 @@ class AnswerAdmin(RecordAdmin):
         if request.method == "GET" and may_open and "another" not in request.GET and (turn := _asked_in(request)):
             site = site_state()
             if pk := answer_reach.existing_answer(answer_reach.standalone(turn, site), turn.lang, site):
-                return redirect(f"{admin_url(Kind.ANSWER, 'change', pk)}?turn={turn.pk}")
+                return redirect(f"{admin_url(Kind.ANSWER, 'change', pk)}?{request.GET.urlencode()}")
         return super().add_view(request, form_url, extra_context)
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:

@@ -91,6 +91,7 @@ def test_a_follow_up_keeps_its_subject_and_then_opens_its_answer(owner, asked, w
     for text, expected in ((ferry, True), (mill, False)):
         history = [Exchange("…", "…", State(focus=(text.record_id,)))]
         assert ("Four of us" in str(ask("How big was the team?", "en", history).events)) == expected
+    assert f"{form}&amp;another=1" in owner.read(form)
     assert owner.open(form)["summary"] == ["Four of us."] and owner.open(f"{form}&another=1")["summary"] == [""]
 
 
