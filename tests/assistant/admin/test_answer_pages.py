@@ -98,6 +98,7 @@ def test_a_follow_up_keeps_its_subject_and_then_opens_its_answer(owner, asked, w
 def test_a_refused_question_is_allowed_from_the_log(owner, editor, asked):
     turn = asked("What is her rate of pay?", outcome="refused", kind="terms")
     allow, page = f"/admin/assistant/allow/{turn.pk}/", f"{LOG}{turn.pk}/change/"
+    assert allow in owner.read(page)
     assert (owner.get(allow).status_code, editor.post(allow).status_code) == (405, 403)
     assert [owner.post(allow, {"next": back}).url for back in (page, "//example.org/")] == [page, INBOX]
     assert turn.question in owner.read("/admin/assistant/allowedquestion/")
