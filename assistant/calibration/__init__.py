@@ -5,6 +5,7 @@ from functools import partial
 
 from django.db.models.functions import MD5
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from assistant.calibration.choice_thresholds import FEWEST_WRITTEN
@@ -51,4 +52,4 @@ def status() -> Status:
         return stands(False, _("The models have changed since calibration."), stored.threshold)
     if LabelledCase.objects.count() >= stored.report.get("labelled", 0) + FEWEST_WRITTEN:
         return stands(False, _("You have labelled enough new questions to calibrate again."), stored.threshold)
-    return stands(True, _("Calibrated on %s.") % timezone.localdate(stored.created), stored.threshold)
+    return stands(True, _("Calibrated on %s.") % date_format(timezone.localdate(stored.created)), stored.threshold)
