@@ -120,13 +120,17 @@ class Names:
     def _records_by_word(self) -> dict[str, set[int]]:
         records = defaultdict(set)
         for record, title, _ in self._titles:
-            for word in set(content_words(title, "en")) - everyday_words() - self._owner.forms:
+            for word in set(content_words(title, "en")) - self._owner.forms:
                 records[word].add(record)
         return records
 
+    def records_with(self, word: str) -> set[int]:
+        """Those that have the word in a title."""
+        return self._records_by_word.get(word, set())
+
     def records_named(self, text: str) -> set[int]:
         """The records that a text names, by a title or by a word of one that is not an everyday word."""
-        by_word = {record for word in words(text) for record in self._records_by_word.get(word, ())}
+        by_word = {record for word in set(words(text)) - everyday_words() for record in self.records_with(word)}
         return by_word | {record for record, title in self.titles_in(spaced(text)) if len(words(title)) > 1}
 
 

@@ -45,7 +45,7 @@ class Reading:
     suspected: str | None = None  # a category too unlikely to refuse before the site has been searched
 
 
-def _queries(asked: Question, embed: bool) -> Queries:
+def queries_of(asked: Question, embed: bool) -> Queries:
     """ "Follows on" and "stands alone" are two queries. The evidence for each decides between them later."""
     text = impersonal(asked.text, asked.lang, asked.names)
     parsed = parse(text, asked.lang, asked.names, embed)
@@ -127,13 +127,13 @@ def _splits(asked: Question) -> Iterator[Sequence[str]]:
 
 
 def _questions(asked: Question, embed: bool) -> list[tuple[Question, Queries]]:
-    whole = _queries(asked, embed)
+    whole = queries_of(asked, embed)
     one_thought = (
         whole[0].operation in ("need", "compare", *COURTESIES) or "except" in whole[0].hints or whole[0].excluded
     )
     for texts in () if one_thought else _splits(asked):
         parts = [replace(asked, text=text, page_lang=asked.lang) for text in texts]
-        each = [(part, _queries(part, embed)) for part in parts]
+        each = [(part, queries_of(part, embed)) for part in parts]
         asking = [
             pair
             for pair in each
@@ -186,7 +186,7 @@ def read(
             return Reading(lang, category, "pattern")
     questions = _questions(proper, classify)
     if proper is not asked and not is_question(question):  # "thanks for the details" asks nothing
-        best, *others = _queries(asked, classify)
+        best, *others = queries_of(asked, classify)
         more = foreign_words(best.frame, lang, best.operation) and _likely_refusal(*questions[0])
         if best.operation in COURTESIES and best.probability > STANDS_ALONE and not more:
             return Reading(lang, questions=((best, *others),))
@@ -219,7 +219,7 @@ def apart(message: str, lang: str, context: Context, classify: bool = True) -> t
 
     def part(text: str) -> Part:
         asked = Question(text, lang, names(context))
-        queries = _queries(asked, classify)
+        queries = queries_of(asked, classify)
         refused = _language_of_refused_phrase(text, asked, context) or _by_pattern(asked)
         likely = len(words(text)) > 2 and _likely_refusal(asked, queries)
         return Part(text, queries, bool(refused or likely) or _asks(asked, queries))

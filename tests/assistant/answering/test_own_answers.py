@@ -2,6 +2,7 @@ import pytest
 
 from assistant.models import Controls
 from assistant.pipeline import ask
+from assistant.sources import Exchange
 from records.models import Kind, Record, Translation
 from records.transfer import import_site
 from records.transfer.export.collect import collect
@@ -21,6 +22,7 @@ def azure(write):
 def test_an_answer_is_quoted_whole_for_any_wording_and_calls_no_model(azure, model, entailment):
     for question, lang in [
         ("has Ada used azure", "en"),
+        ("Azure?", "en"),
         ("have you worked with Azure?", "en"),
         ("她用过Azure吗？", "zh"),
     ]:
@@ -39,6 +41,19 @@ def test_an_answer_does_not_swallow_a_second_question(azure, entailment):
     Translation.objects.filter(record__kind=Kind.PROFILE).update(location="Ghent")
     both = shown(ask(f"{QUESTION} And where is she based?", "en").events)
     assert ANSWER in both and "Ghent" in both
+
+
+def test_a_follow_up_gets_the_answer_about_the_record_in_view(write, entailment):
+    write(Kind.CASE_STUDY, title="Demand forecasts for a bakery chain", summary="Less bread was thrown away.")
+    write(Kind.CASE_STUDY, title="Timetables for a ferry company", summary="Fewer boats ran empty.")
+    write(Kind.ANSWER, title="How big was the team on the bakery project?", summary="Four of us.", embed=True)
+    for project in ("bakery", "ferry"):
+        history = []
+        for question in (f"Tell me about the {project} project", "What were the results?", "How big was the team?"):
+            trace = ask(question, "en", history)
+            assert ("Four of us" in shown(trace.events)) == (project == "bakery" and "team" in question)
+            history.append(Exchange(question, shown(trace.events)))
+    assert "Four of us" not in shown(ask("How big was the team?", "en").events)
 
 
 @pytest.mark.parametrize("entailer", ["on", "off"])
