@@ -8,7 +8,6 @@ from django.core.mail import send_mail
 from django.core.management import call_command
 from redis import RedisError
 
-from assistant.admin import inbox
 from assistant.calibration import calibration_jobs
 from assistant.limits import budget
 from assistant.models import Month, Turn
@@ -17,7 +16,6 @@ from assistant.weekly import weekly_sending
 from assistant.writing.translating import drafting
 from config.postgres.schema_and_locks import exclusively
 from config.server_urls import redis_client
-from content.local_models.entailment import release_models
 
 logger = logging.getLogger(__name__)
 HEARTBEAT = "vouchfolio:heartbeat"
@@ -76,13 +74,6 @@ def mail_week() -> None:
 @shared_task
 def run_calibrations() -> None:
     calibration_jobs.run_waiting()
-
-
-@shared_task
-def tidy_inbox() -> None:
-    with exclusively("inbox", wait=False) as alone:
-        if alone and inbox.tidy():
-            release_models()
 
 
 @shared_task

@@ -13,3 +13,4 @@ with loading():
     application = WithStaticFiles(limit_bodies(cast(Application, get_asgi_application())))
     # Before it takes a request, so that a healthy site is one that can answer at once.
     import_module("assistant.warm_up").warm_up()
+import_module("assistant.admin.inbox_sweep").start()

@@ -116,7 +116,6 @@ CELERY_BEAT_SCHEDULE = {
         "assistant.tasks.heartbeat": 15,
         "assistant.tasks.draft_translations": 15,
         "assistant.tasks.warn_owner": 15,
-        "assistant.tasks.tidy_inbox": 600,
         "assistant.tasks.expire_conversations": 600,
         "assistant.tasks.run_calibrations": 15,
         "assistant.tasks.mail_week": 300,

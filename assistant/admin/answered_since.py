@@ -1,4 +1,4 @@
-"""The worker asks the inbox's questions again, at no cost. One leaves when it gets a better reply than it had."""
+"""The inbox's questions are asked again, at no cost. One leaves when it gets a better reply than it had."""
 
 import logging
 import time

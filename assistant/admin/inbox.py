@@ -23,7 +23,6 @@ from assistant.admin.explanations import replies
 from assistant.admin.labelled_cases import documents
 from assistant.models import LabelledCase, Turn
 from config.admin_site.site import Tool, site
-from config.celery import nudge
 from records import history
 from records.admin.forms import slug_for
 from records.admin.states import admin_language, admin_url
@@ -32,7 +31,6 @@ from records.models import Kind, Record, Translation
 PAGE = 20
 MOST_LEFT = 1000  # turns, of those that left with a new reply
 LATELY = timedelta(days=7)
-PATIENCE = 60.0  # seconds that one sweep spends on asking again, and on grouping
 PERMISSIONS = {"article": ["records.add_article"], "case": ["assistant.add_labelledcase"], "dismiss": [], "split": []}
 
 
@@ -41,8 +39,8 @@ def waiting() -> QuerySet[Turn]:
     return Turn.objects.filter(failed | Q(vote=-1), handled=False)
 
 
-def tidy(seconds: float = PATIENCE) -> bool:
-    """The worker's part, which needs the local models. Returns whether there was anything to do."""
+def tidy(seconds: float) -> bool:
+    """Ask again and group, for so long each. It needs the local models. Returns whether there was anything to do."""
     asked = answered_since.ask_again(waiting(), time.monotonic() + seconds)
     return question_groups.sort_in(waiting(), time.monotonic() + seconds) or asked
 
@@ -161,8 +159,6 @@ def inbox_view(request: HttpRequest) -> HttpResponse:
         return _act(request)
     untried = answered_since.untried(waiting()).count()
     page = Paginator(question_groups.groups(waiting(), admin_language()), PAGE).get_page(request.GET.get("page"))
-    if untried or waiting().filter(group=None, earlier=None).exists():
-        nudge("assistant.tasks.tidy_inbox")
     lately = _left(_mended().filter(mended__gte=timezone.now() - LATELY))
     context = {"page": page, "groups": list(map(_described, page)), "expectations": _expectations()}
     context |= {"lately": [turns[0] for turns in lately[:3]]}

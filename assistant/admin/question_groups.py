@@ -51,7 +51,7 @@ def sort_in(waiting: QuerySet[Turn], deadline: float) -> bool:
 
     The result is stored. Returns whether any wording was new.
     """
-    if not waiting.filter(group=None, earlier=None).exists():
+    if not Turn.objects.filter(pk__in=waiting.order_by("-created")[:MOST_TURNS], group=None, earlier=None).exists():
         return False
     context, asked = site_state().context, wordings(waiting)
 

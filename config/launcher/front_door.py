@@ -19,6 +19,7 @@ from config.web.sent_files import HANDED_OVER
 # These stream or use a local model, so the assistant's process serves them. Any other would load a second copy.
 ASSISTANT_PATHS = (
     *("/api/*", "/*/lab/", "/*/ask/"),
+    "/*/cv.pdf",  # a crowd that waited for the typesetter would take all the pages' threads
     *("/admin/assistant/console/", "/admin/assistant/languagecontrols/*"),
     *("/admin/records/answer/*", "/admin/start/answers/"),
 )

@@ -8,6 +8,7 @@ from config.errors import SetupError
 from config.launcher.commands import asgi_server, worker
 from config.launcher.listening import listen
 from config.postgres.schema_and_locks import disconnect
+from config.services.download import fetch_fonts
 
 
 def _become(command: list[str]) -> NoReturn:
@@ -21,6 +22,8 @@ def _become(command: list[str]) -> NoReturn:
 def serve(host: str, port: int, count: int) -> NoReturn:
     if count < 1 or not 0 < port < 2**16:
         raise SetupError("--processes must be 1 or more, and --port from 1 to 65535.")
+    if not services.embedded():
+        fetch_fonts()
     (listener := listen(host, port)).set_inheritable(True)
     server = asgi_server("--fd", str(listener.fileno()))
     # Several processes would otherwise be ended as hung while they load the models.

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from content.local_models.model_cache import ENTAILER, loaded
-from content.local_models.runtime import lanes, release_embedder, release_reranker, return_freed_memory
+from content.local_models.runtime import lanes, return_freed_memory
 from records.text.words import storable
 
 LABELS = ("entailment", "neutral", "contradiction")
@@ -96,11 +96,3 @@ def entailment_model(name: str = ENTAILER) -> EntailmentModel:
     """Raises SetupError if it cannot be loaded."""
     with _loading:
         return _entailment_model(name)
-
-
-def release_models() -> None:
-    """For the worker, which seldom answers a question. The three together hold most of the site's memory."""
-    with _loading:
-        _entailment_model.cache_clear()
-    release_reranker()
-    release_embedder()

@@ -167,11 +167,6 @@ def release_embedder() -> None:
     return_freed_memory()
 
 
-def release_reranker() -> None:
-    with _loading:
-        _cross_encoder.cache_clear()
-
-
 @lru_cache(maxsize=2000)
 def kept_vector(text: str) -> np.ndarray:
     vector: np.ndarray = sentence_encoder().embed([text])[0]

@@ -33,7 +33,7 @@ def test_an_answer_goes_from_the_inbox_to_the_questions_page(sign_in, violations
     page.get_by_label("Your answer").fill("Not yet.")
     page.get_by_role("button", name="Save", exact=True).first.click()
     expect(page.get_by_role("link", name="Reload")).to_be_visible()
-    inbox.tidy()
+    inbox.tidy(60)
     page.get_by_role("link", name="Reload").click()
     expect(page.locator(".group h2")).to_have_text(["1× Does she know Ruby?"])
     page.goto("/en/")

@@ -1,8 +1,9 @@
 import math
 
-from assistant.admin import inbox, question_groups
+from assistant.admin import inbox, inbox_sweep, question_groups
 from assistant.evaluation.sets import labelled_cases
 from assistant.models import Charge, LabelledCase, Turn
+from assistant.turn import thread_pools
 from content.vectors.pending import embed_pending
 from records.models import Kind, Translation
 from tests.admin_users import INBOX, LOG
@@ -16,7 +17,7 @@ def groups(lang="en"):
     return question_groups.groups(inbox.waiting(), lang)
 
 
-def after_the_worker():
+def after_a_sweep():
     inbox.tidy(math.inf)
     return set(inbox.waiting())
 
@@ -119,21 +120,21 @@ def test_a_member_that_is_split_off_stays_apart(owner, asked, entailment):
 def test_a_question_leaves_when_a_published_page_answers_it_and_no_model_is_paid(owner, asked, write, model):
     turn, answer = asked(AUDIT, notices="Nothing known."), "There were 9 auditors in the team in Ghent."
     page = write(title="The audit", body=answer, draft=True)
-    assert after_the_worker() == {turn}
+    assert after_a_sweep() == {turn}
     # One visitor was given that very passage and did not like it. For another, a chat model read it in vain.
     disliked = asked(AUDIT, outcome="answered", vote=-1, sources=[{"text": answer}])
     edit(page, draft=False)
     unread = asked(AUDIT, input_tokens=900)
     assert "your latest changes: 3." in owner.read(INBOX) and inbox.waiting().count() == 3
-    assert after_the_worker() == {disliked, unread} and not model.calls
+    assert after_a_sweep() == {disliked, unread} and not model.calls
     left = owner.read(LEFT)
     assert left.index("Nothing known.") < left.index(answer) and "Left with a new reply</a>: " in owner.read(INBOX)
 
     assert "No question has left" in owner.save(LEFT)
     write(title="Terns", body="We counted nests.", embed=True)
-    assert turn in after_the_worker()
+    assert turn in after_a_sweep()
     edit(page, body=answer.replace("9", "12"))
-    assert turn not in after_the_worker()
+    assert turn not in after_a_sweep()
 
 
 def test_asking_again_pays_no_hosted_embedder(asked, write, model, settings):
@@ -148,7 +149,7 @@ def test_what_one_sweep_has_no_time_for_is_done_by_the_next(asked, write):
     turn = asked("Any pets?")
     write(Kind.ANSWER, title="Any pets?", summary="A cat.", embed=True)
     inbox.tidy(-1)
-    assert list(inbox.waiting()) == [turn] and not after_the_worker()
+    assert list(inbox.waiting()) == [turn] and not after_a_sweep()
 
 
 def test_no_mention_stays_until_there_is_one_and_a_disliked_reply_until_it_changes(logged, write):
@@ -157,7 +158,7 @@ def test_no_mention_stays_until_there_is_one_and_a_disliked_reply_until_it_chang
     Turn.objects.filter(pk=cv.pk).update(vote=-1)
     for tags, waiting in [(["Python", "Scala"], {rust, cv}), (["Python", "Rust"], {cv})]:
         edit(skills, tags=tags)
-        assert after_the_worker() == waiting
+        assert after_a_sweep() == waiting
 
 
 def test_a_down_vote_outlasts_an_unrelated_article_but_not_a_correction(logged, write):
@@ -165,9 +166,9 @@ def test_a_down_vote_outlasts_an_unrelated_article_but_not_a_correction(logged, 
     [audit], [articles] = logged(AUDIT), logged("Which articles has she written?")
     assert Turn.objects.filter(outcome="answered").update(vote=-1) == 2
     write(title="Terns", body="We counted 40 nests.", embed=True)
-    assert after_the_worker() == {audit, articles}
+    assert after_a_sweep() == {audit, articles}
     edit(page, body="There were 12 auditors in the team in Ghent.")
-    assert audit not in after_the_worker()
+    assert audit not in after_a_sweep()
 
 
 def test_the_unanswered_half_of_a_message_waits_by_itself(owner, logged, write):
@@ -177,14 +178,14 @@ def test_the_unanswered_half_of_a_message_waits_by_itself(owner, logged, write):
     assert "answered in part" in (page := owner.read(INBOX)) and f"?turn={turn.pk}&amp;part=0" in page
     assert owner.open(f"/admin/records/answer/add/?turn={turn.pk}&part=0")["title"] == [half]
     write(Kind.ANSWER, title=half, summary="Not yet.", embed=True)
-    assert not after_the_worker()
+    assert not after_a_sweep()
 
 
 def test_only_a_refusal_by_the_classifier_alone_waits(owner, logged, asked):
     [certain], [guessed] = logged("What is her day rate?"), logged("Is she a mum?")
     assert (certain.refused_by, guessed.refused_by) == ("pattern", "classifier")
     allowed = asked("Does she know Zig?", outcome="refused", refused_by="classifier")
-    assert after_the_worker() == {guessed, allowed}
+    assert after_a_sweep() == {guessed, allowed}
     assert owner.read(INBOX).count("When it was asked again") == 1
 
 
@@ -193,3 +194,13 @@ def test_the_case_form_can_say_on_my_subject(owner):
     assert "on my subject, nothing to do with me" in owner.save(form, question="Rust?", lang="en", expect="unknown")
     owner.save(form, question="Rust?", lang="en", expect="unknown", kind="near-miss")
     assert [case.kind for case in labelled_cases()] == ["near-miss"]
+
+
+def test_a_sweep_gives_way_to_visitors_and_ends_when_only_old_questions_are_left(asked, monkeypatch):
+    old, new = asked("Any pets?"), asked("Any boats?")
+    monkeypatch.setattr(question_groups, "MOST_TURNS", 1)
+    with monkeypatch.context() as crowd:
+        crowd.setattr(thread_pools.visitors.load, "seconds", lambda: 1)
+        assert not inbox_sweep.sweep()
+    assert [inbox_sweep.sweep() for _ in range(5)][-1] is False
+    assert list(Turn.objects.filter(group=None)) == [old] and new in inbox.waiting()
