@@ -22,7 +22,7 @@ from tests import bootstrap  # a scratch home, and none of the owner's settings
 if TYPE_CHECKING:  # Django is not set up yet
     from assistant.evidence.phrasings import Phrasing
 
-TUNING, HELD_OUT = (Path(__file__).parent / folder / "same_questions.jsonl" for folder in ("tuning", "heldout"))
+TUNING, HELD_OUT = (Path(__file__).parent / folder / "same_questions" for folder in ("tuning", "heldout"))
 # Set by hand. The share of the tuning file's look-alikes that may be taken for the same question:
 WRONG_MATCHES = {"all": 0.0125, "another entailer": 0.01, "no entailment": 0.004}
 
