@@ -5,12 +5,7 @@ import { place } from "./place.js";
 // The server sends a heartbeat every few seconds, so a longer silence is a lost connection.
 const SILENCE_MS = 45_000;
 
-export class Refusal extends Error {
-  constructor(code, detail, links) {
-    super(detail);
-    Object.assign(this, { code, links });
-  }
-}
+export class Refusal extends Error {}
 
 function post(path, body, signal) {
   return fetch(place.server + path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), signal });
@@ -28,7 +23,7 @@ export async function begin(request) {
   const response = await post("/api/chat", request, connection.signal).finally(() => clearTimeout(timer));
   if (response.ok) return { conversation: response.headers.get("X-Conversation"), response, connection };
   const { code, detail, links } = await response.json();
-  throw ["rate-limited", "busy", "conversation-full"].includes(code) ? new Refusal(code, detail, links) : new Error(code);
+  throw ["rate-limited", "busy", "conversation-full"].includes(code) ? Object.assign(new Refusal(detail), { code, links }) : new Error(code);
 }
 
 // Yields each event of the answer.

@@ -52,34 +52,29 @@ function sourceLink(citation, names = [citation.title, citation.section]) {
 const pageOf = (url) => url.replace(/#?:~:.*/, "");
 const placeOf = ({ url, part, start }) => `${pageOf(url)} ${part} ${start}`;
 
-// A conversation that the tab kept from before an upgrade has no blocks.
-const blocksOf = ({ blocks }, text) => blocks ?? [{ type: "paragraph", text }];
-
 function passage(citation) {
-  const blocks = layOut(blocksOf(citation, citation.excerpt.join(" ")), citation.excerpt[1].split("\n"));
+  const blocks = layOut(citation.blocks, citation.excerpt[1].split("\n"));
   const quotation = make("blockquote", writtenIn(citation), ...blocks);
   return make("figure", { class: "passage" }, quotation, make("figcaption", {}, sourceLink(citation)));
 }
 
 // Only an address that opens a page or a mail program becomes a link.
 const opens = ({ url }) => /^(https?:|mailto:|\/)/i.test(url);
+const link = (url, attributes, ...children) => make("a", { href: onServer(url), rel: "noopener", ...attributes }, ...children);
 
 // A notice's links stand in its text, at offsets that count code points.
 function withLinks(text, links = []) {
   const [letters, parts] = [[...text], []];
   let done = 0;
   for (const { title, url, start, end } of links.filter(opens)) {
-    parts.push(letters.slice(done, start).join(""), make("a", { href: onServer(url), rel: "noopener" }, make("bdi", {}, title)));
+    parts.push(letters.slice(done, start).join(""), link(url, {}, make("bdi", {}, title)));
     done = end;
   }
   return [...parts, letters.slice(done).join("")];
 }
 
 function linkList(links = []) {
-  const items = links.filter(opens).map(({ title, url }) => {
-    const link = make("a", { href: onServer(url), rel: "noopener" }, make("bdi", {}, title || url), icon("arrow"));
-    return make("li", {}, link);
-  });
+  const items = links.filter(opens).map(({ title, url }) => make("li", {}, link(url, {}, make("bdi", {}, title || url), icon("arrow"))));
   return items.length ? [make("ul", { class: "reach-links" }, ...items)] : [];
 }
 
@@ -120,13 +115,13 @@ export class TurnView {
     const { question, state, outcome, problem, code, links, id, events, next } = this.turn;
     if (state !== "done") this.#working.before(make("p", { class: "mishap-note" }, ...withLinks(problem ?? words[state], links)));
     if (code === "busy") {
-      const href = `${place.server}/${settings.lang}/search/?${new URLSearchParams({ q: question.slice(0, SEARCHED) })}`;
-      this.#working.before(make("a", { class: "onward", href }, words.search, icon("arrow")));
+      const url = `/${settings.lang}/search/?${new URLSearchParams({ q: question.slice(0, SEARCHED) })}`;
+      this.#working.before(link(url, { class: "onward" }, words.search, icon("arrow")));
     }
     if (this.#enquire) this.#working.before(this.#enquire);
-    // A link to the contact form names the turn, so that the form can offer to send its conversation, even from another origin.
-    for (const link of id ? this.element.querySelectorAll("a[href$='/contact/']") : []) {
-      if (link.origin === (place.server || location.origin)) link.setAttribute("href", `${link.getAttribute("href")}?turn=${id}`);
+    // So that the contact form can offer to send the conversation, even from another origin.
+    for (const way of id ? this.element.querySelectorAll("a[href$='/contact/']") : []) {
+      if (way.origin === (place.server || location.origin)) way.setAttribute("href", `${way.getAttribute("href")}?turn=${id}`);
     }
     const actions = make("div", { class: "actions", "aria-live": "off" });
     if (state !== "done" || ["unavailable", "truncated"].includes(outcome)) {
@@ -187,7 +182,7 @@ export class TurnView {
     this.#quoted.add(said);
     this.#dropMarksOn(event.citations);
 
-    const quotation = make("blockquote", writtenIn(event), ...layOut(blocksOf(event, event.text)));
+    const quotation = make("blockquote", writtenIn(event), ...layOut(event.blocks));
     const caption = make("figcaption", {}, event.in_place ? words.in_place : words.quoted);
     const figure = make("figure", { class: event.in_place ? "quote in-place" : "quote" }, quotation, caption);
     const [name, [cited]] = [quotation.querySelector(".record strong"), event.citations];
@@ -218,7 +213,7 @@ export class TurnView {
     }
     const contact = event.contact ?? (event.code === "unknown" && `/${settings.lang}/contact/`);
     if (!contact) return;
-    const way = (url, label) => make("a", { class: event.code === "unknown" ? "onward" : "button", href: onServer(url), rel: "noopener" }, label, icon("arrow"));
+    const way = (url, label) => link(url, { class: event.code === "unknown" ? "onward" : "button" }, label, icon("arrow"));
     const write = way(contact, words.write);
     write.addEventListener("click", () => this.handlers.write(this.turn));
     const book = event.booking && opens({ url: event.booking }) ? [way(event.booking, words.book)] : [];
