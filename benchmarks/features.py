@@ -27,7 +27,15 @@ Turn.objects.bulk_create(
     for n in range(%d)
 )
 """
+ANSWERS = 20  # of the owner's own, at the usual size
+QUESTIONS = Path(__file__).parent / "tuning" / "same_questions" / "mixed.jsonl"
+_ANSWER = """
+for question in %r:
+    record = Record.objects.create(kind="answer", original="en")
+    Translation.objects.create(record=record, lang="en", title=question, summary="Yes, gladly.", draft=False)
+"""
 _ARTICLES = "print(list(Record.objects.filter(slug__startswith='notes-').values_list('pk', flat=True)[:3]))"
+_SEARCHED = ("ledger", "winter garden", "the client", "night shift", "Kafka")
 _PAGES = {
     "The home page": "/en/",
     "The CV": "/en/cv/",
@@ -44,6 +52,7 @@ _ADMIN_PAGES = {
     "A search in the log": "/admin/assistant/turn/?q=kafka",
     "The log as CSV": "/admin/assistant/turn/export/",
     "The inbox": "/admin/assistant/inbox/",
+    "The week so far": "/admin/assistant/weeklymail/",
 }
 
 
@@ -77,14 +86,33 @@ def _pages_and_admin(stack: Stack, admin: httpx2.Client) -> Times:
     return ((name, median(times[name] for times in rounds)) for name in rounds[0])
 
 
-def _questions(stack: Stack, admin: httpx2.Client) -> Times:
-    words = ("ledger", "winter garden", "the client", "night shift", "Kafka")
-    yield "The search page", _fetched(admin, (f"/en/search/?q={query}" for query in words))
-    cases = map(json.loads, (PERSON / "everyday.jsonl").read_text().splitlines()[::3])
+def _chat(stack: Stack, first: int) -> Times:
+    cases = map(json.loads, (PERSON / "everyday.jsonl").read_text().splitlines()[first::3])
     turns = [stack.ask(case["question"], case["lang"]) for case in cases if not case.get("before")]
     for route in ("records", "search"):
         yield f"Chat: an answer from {route}", median(t.seconds for t in turns if t.events[-1][1]["route"] == route)
     yield f"Chat: the slowest of {len(turns)}", max(turn.seconds for turn in turns)
+
+
+def _downloads(admin: httpx2.Client) -> Times:
+    yield "The CV's PDF, in three languages", _fetched(admin, [f"/{lang}/cv.pdf" for lang in ("en", "fa", "zh")])
+    yield "The CV's PDF again", _fetched(admin, ["/en/cv.pdf"] * 3)
+    yield "Admin: a new backup", _seconds(lambda: admin.post("/admin/backups/").raise_for_status())
+
+
+def _own_answers(stack: Stack, admin: httpx2.Client, times: int) -> Times:
+    def listed(start: int | None = 0) -> None:
+        while start is not None:
+            typed = {"title": "Has he worked with Kafka?", "summary": "Yes.", "original": "en", "start": start}
+            start = admin.post("/admin/records/answer/reach/", data=typed).raise_for_status().json()["next"]
+
+    groups = [group for group in map(json.loads, QUESTIONS.read_text().splitlines()) if group["lang"] == "en"]
+    stack.command("shell", "-v", "0", "-c", _ANSWER % [group["question"] for group in groups[: ANSWERS * times]])
+    yield "Chat: the first question after adding own answers", stack.ask("Where did he study?").seconds
+    reworded = (group["same"][0] for group in groups[:9])
+    yield "Chat: an own answer", median(stack.ask(one["question"], one["lang"]).seconds for one in reworded)
+    yield from ((f"{name}, beside own answers", seconds) for name, seconds in _chat(stack, first=1))
+    yield "Admin: the logged questions that a new answer would take", _seconds(listed)
 
 
 def _commands(stack: Stack, exports: Exports, site: Path) -> Times:
@@ -111,8 +139,11 @@ def _measured(times: int) -> Times:
         yield "A first start, which imports and embeds the site", stack.start_seconds
         stack.command("shell", "-v", "0", "-c", _LOG % (str(PERSON / "everyday.jsonl"), TURNS * times))
         yield from _pages_and_admin(stack, admin)
-        yield from _questions(stack, admin)
+        yield "The search page", _fetched(admin, (f"/en/search/?q={query}" for query in _SEARCHED))
+        yield from _chat(stack, first=0)
+        yield from _downloads(admin)
         yield from _commands(stack, exports, site)
+        yield from _own_answers(stack, admin, times)
 
 
 def _shown(seconds: float) -> str:

@@ -109,15 +109,6 @@ class Phrasing:
         return bool(self.query.subjects) and not self.query.frame
 
     @cached_property
-    def sentence(self) -> str:
-        """The entailment model needs a whole sentence, so a bare subject is spelled out."""
-        if not self.bare:
-            return self.text
-        own = language(self.lang)
-        owner = usual_pronouns(own.table("names").get("pronoun", ""), self.lang)
-        return own.phrase("probes", "has").format(owner=owner, words=self.text.strip(" ?¿؟？!."))
-
-    @cached_property
     def terms(self) -> tuple[Term, ...]:
         parsed, typed = parse(self.text, self.lang, self.names, embed=True), self.wording.split()
         own, found = language(self.lang), []

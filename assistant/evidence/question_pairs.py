@@ -4,18 +4,16 @@ A visitor may be terser or wordier than the owner was, so what each side lacks i
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-import numpy as np
 from rapidfuzz.distance import OSA
 
 from assistant.evidence.phrasings import Phrasing, Term
-from assistant.gate.checks import word_doubts
 from assistant.gate.checks.support import log_odds
 from assistant.questions.classify import HEADS
 from assistant.questions.query import Query
 from assistant.weights import Features
-from content.local_models.entailment import entailment_model
+from content.local_models.entailment import Adapter, entailment_model
 from content.local_models.runtime import kept_vector
 from records.text.sounds import alike
 
@@ -111,21 +109,11 @@ def query_features(one: Phrasing, other: Phrasing) -> Features | None:
     }
 
 
-def entailment_features(one: Phrasing, other: Phrasing, model: str) -> tuple[Features, list[np.ndarray]]:
-    """Also the model's states for the tokens of each question, read after the other."""
-    read = entailment_model(model).read
-    both = [read(first.sentence, second.sentence) for first, second in ((one, other), (other, one))]
-    implies, follows = (log_odds(judgement.entailment) for judgement, _ in both)
-    features = {"implies": implies, "follows": follows, "weaker": min(implies, follows)}
-    return features, [states for _, states in both if states is not None]
+def both_ways(one: Phrasing, other: Phrasing, model: str, adapter: Adapter | None = None) -> Iterator[float]:
+    """The log-odds that each follows from the other. With its adapter, the model takes that to mean "is the same"."""
+    for first, second in ((other, one), (one, other)):
+        yield log_odds(entailment_model(model).read(first.text, second.text, adapter)[0].entailment)
 
 
-def doubt_features(states: Sequence[np.ndarray], networks: Sequence[word_doubts.Network]) -> Features:
-    """Whether any one word is unsupported, by the gate's networks and by those that were fitted on questions."""
-    known, asked = (float(np.mean([network.doubt(side) for network in networks])) for side in states)
-    return {
-        **dict(zip(("gate_doubts_known", "gate_doubts_asked"), map(word_doubts.doubt, states), strict=True)),
-        "doubts_known": known,
-        "doubts_asked": asked,
-        "doubts_either": float(np.logaddexp(known, asked)),
-    }
+def entailment_features(one: Phrasing, other: Phrasing, model: str) -> Features:
+    return dict(zip(("follows", "implies"), both_ways(one, other, model), strict=True))

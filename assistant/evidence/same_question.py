@@ -1,7 +1,8 @@
 """Whether two questions ask the same thing, in any wording or language.
 
 A cosine cannot tell: "Has she worked with Azure?" is nearer to "…with AWS?" than to "any Azure experience?".
-Their queries must agree, and each must account for every word of the other. docs/answers.md has the figures.
+Their queries must agree, and the entailment model, adapted to questions, must find them the same from both sides.
+docs/answers.md has the figures.
 """
 
 import json
@@ -14,24 +15,24 @@ from pathlib import Path
 from django.conf import settings
 
 from assistant.evidence.phrasings import Phrasing, usual_pronouns
-from assistant.evidence.question_pairs import doubt_features, entailment_features, query_features, side_by_side
-from assistant.gate.checks.word_doubts import networks
+from assistant.evidence.question_pairs import both_ways, entailment_features, query_features, side_by_side
 from assistant.questions.message_parts import after_greeting
 from assistant.questions.owner_and_titles import Context, names
 from assistant.questions.question import impersonal
 from assistant.weights import Table, weighed
 from config.errors import SetupError
+from content.local_models.entailment import adapter_from
 from content.local_models.model_cache import ENTAILER
 
 __all__ = ["Phrasing", "phrasing", "same_as"]
 
 # `python -m benchmarks.fit_same_question` writes both:
-FILE, NETWORKS = (Path(__file__).with_suffix(suffix) for suffix in (".json", ".npz"))
+FILE, ADAPTER = (Path(__file__).with_suffix(suffix) for suffix in (".json", ".npz"))
 WEIGHTS: Table = json.loads(FILE.read_text(encoding="utf-8"))
 # Set by hand:
 MOST_COMPARED = 3  # the nearest, of those that a question might be the same as
-FARTHEST = 0.45  # the cosine under which no query is read
-HOPELESS = -4.5  # the log-odds by the queries alone, under which the slow entailment model is not asked
+FARTHEST = 0.3  # the cosine under which no query is read
+HOPELESS = -4.0  # the log-odds by the queries alone, under which the slow entailment model is not asked
 
 
 @lru_cache(maxsize=4096)
@@ -48,10 +49,10 @@ def _log_odds(one: Phrasing, other: Phrasing, model: str) -> float:
     by_queries = weighed(WEIGHTS["no entailment"], features)
     if not model or by_queries < HOPELESS:
         return by_queries
-    entailment, states = entailment_features(one, other, model)
-    if model != ENTAILER or not states[1:]:  # the networks can read the states of the default model alone
-        return weighed(WEIGHTS["another entailer"], {**features, **entailment})
-    return weighed(WEIGHTS["all"], {**features, **entailment, **doubt_features(states, networks(NETWORKS))})
+    if model != ENTAILER:  # the adapter fits the default model alone
+        return weighed(WEIGHTS["another entailer"], {**features, **entailment_features(one, other, model)})
+    margins = (odds + WEIGHTS["adapted"]["bias"] for odds in both_ways(one, other, model, adapter_from(ADAPTER)))
+    return min(first, next(margins)) if (first := next(margins)) > 0 else first
 
 
 def _likeliest(asked: Phrasing, known: Mapping[int, Phrasing], model: str) -> int | None:

@@ -1,4 +1,4 @@
-"""The frameworks that Vouchfolio is compared with. Each script here reads a job and prints a result, both in JSON."""
+"""What runs beside torch: the peers, and one trainer. Each script reads a job and prints a result, both in JSON."""
 
 import json
 import os

@@ -114,7 +114,7 @@ def convert(name: str, target: Path, kind: str = "encoder") -> None:
         converted = Path(scratch, "converted")
         converted.mkdir()
         write(config_file, tokenizer_file, weights_file, converted)
-        (converted / MANIFEST).write_text(json.dumps(manifest(name, converted)))
+        (converted / MANIFEST).write_text(json.dumps(manifest(name, kind, converted)))
         converted.rename(target)
 
 

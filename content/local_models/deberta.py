@@ -14,7 +14,7 @@ import onnx
 from safetensors import safe_open
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
-from content.local_models.entailment import END, LABELS, START, TOKENS, Network
+from content.local_models.entailment import END, LABELS, START, TOKENS, Adapter, Network
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 ROWS_AT_ONCE = 8192
@@ -149,6 +149,8 @@ def _outputs(graph: _Graph) -> tuple[str, str]:
         states = graph.norm(step("Add", taken, asking), f"{name}.attention.output")
         wide = step("Gelu", graph.linear(states, *graph.affine(f"{name}.intermediate.dense")))
         narrow = graph.linear(wide, *graph.affine(f"{name}.output.dense"))
+        down, up = (step("Gather", adapter, step(f"Constant<value_int={number}>")) for adapter in Adapter._fields)
+        narrow = step("Gemm", step("Relu", step("MatMul", states, down)), up, narrow)
         states = asking = graph.norm(step("Add", narrow, states), f"{name}.output")
         layers.append(states)
     pooled = step("Gelu", graph.exact(states, *graph.affine("pooler.dense")))
@@ -163,10 +165,13 @@ def _write_graph(config: dict[str, Any], weights: Path, folder: Path, peaks: lis
         logits, states = _outputs(graph)
         chances = graph.step("Softmax", logits)
     outputs = ", ".join(f"float[?] {probe}" for probe in graph.probes) or f"float[1, 3] {chances}, float[n, ?] {states}"
+    layers, width = config["num_hidden_layers"], config["hidden_size"]
     model = onnx.parser.parse_model(f"""
         <ir_version: 10, opset_import: ["": 21, "com.microsoft": 1]>
-        entailment (float[n, {config["hidden_size"]}] words, int32[n, n] places, int64[1] low, int64[1] high)
-        => ({outputs}) {{ {" ".join(graph.steps)} }}
+        entailment (
+            float[n, {width}] words, float[{layers}, {width}, r] down, float[{layers}, r, {width}] up,
+            int32[n, n] places, int64[1] low, int64[1] high
+        ) => ({outputs}) {{ {" ".join(graph.steps)} }}
     """)
     model.graph.initializer.extend(graph.constants)
     onnx.save(model, folder / "model.onnx")

@@ -5,6 +5,7 @@ import threading
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,19 @@ class Judgement:
     contradiction: float
 
 
+class Adapter(NamedTuple):
+    """A few more units for each layer's feed-forward block, which teach one model another task."""
+
+    down: np.ndarray
+    up: np.ndarray
+
+
+@cache
+def adapter_from(file: Path) -> Adapter:
+    with np.load(file) as stored:
+        return Adapter(*(stored[name].astype(np.float32) for name in Adapter._fields))
+
+
 class Network:
     """A converted folder's graph, which takes token ids."""
 
@@ -40,10 +54,13 @@ class Network:
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # both keep the longest pair's memory
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
         self._places = np.load(folder / "places.npy")
-        self._row_bytes = 2 * self._session.get_inputs()[0].shape[1]
+        shapes = {given.name: given.shape for given in self._session.get_inputs()}
+        layers, width, _ = shapes["down"]
+        self._unadapted = Adapter(np.zeros((layers, width, 1), np.float32), np.zeros((layers, 1, width), np.float32))
+        self._row_bytes = 2 * width
         self._words = (folder / "words.bin").open("rb", buffering=0)
 
-    def run(self, ids: list[int]) -> list[np.ndarray]:
+    def run(self, ids: list[int], adapter: Adapter | None = None) -> list[np.ndarray]:
         # Read, not mapped: mapping brings each row's neighbours into memory too, and soon the whole table.
         rows = b"".join(os.pread(self._words.fileno(), self._row_bytes, number * self._row_bytes) for number in ids)
         order = np.arange(len(ids))
@@ -53,6 +70,7 @@ class Network:
             "places": places - places.min(),
             "low": np.array([places.min()], np.int64),
             "high": np.array([places.max() + 1], np.int64),
+            **(adapter or self._unadapted)._asdict(),
         }
         return list(self._session.run(None, inputs))
 
@@ -72,7 +90,9 @@ class EntailmentModel:
     def token_ids(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(storable(text)))
 
-    def read(self, premise: str, hypothesis: str) -> tuple[Judgement, np.ndarray | None]:
+    def read(
+        self, premise: str, hypothesis: str, adapter: Adapter | None = None
+    ) -> tuple[Judgement, np.ndarray | None]:
         """Also the model's states for each token of the hypothesis. Only the premise's first PREMISE_TOKENS are read.
 
         A hypothesis of more than HYPOTHESIS_TOKENS is neutral: to cut it would vouch for an end that nobody read.
@@ -80,7 +100,7 @@ class EntailmentModel:
         given, claimed = self.token_ids(premise)[:PREMISE_TOKENS], self.token_ids(hypothesis)
         if len(claimed) > HYPOTHESIS_TOKENS:
             return Judgement(0.0, 1.0, 0.0), None
-        chances, *states = lanes().submit(self._network.run, [START, *given, END, *claimed, END]).result()
+        chances, *states = lanes().submit(self._network.run, [START, *given, END, *claimed, END], adapter).result()
         return_freed_memory()
         return Judgement(*chances[0].tolist()), states[0][len(given) + 2 : -1] if states and claimed else None
 

@@ -24,7 +24,7 @@ REVISIONS = {
     RERANKER: "1427fd652930e4ba29e8149678df786c240d8825",
     ENTAILER: "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
 }
-_LAYOUTS = {ENTAILER: 2}  # raised when a converted model must be made anew
+_LAYOUTS = {"entailment": 3}  # raised when the converted models of a kind must be made anew
 MANIFEST = "manifest.json"
 NOT_FETCHED = 3  # the converter's exit status when the download is at fault
 RETRY_SECONDS = 900
@@ -32,9 +32,9 @@ _failed: dict[Path, tuple[float, str]] = {}  # until when each folder is left al
 _loading = threading.RLock()
 
 
-def manifest(name: str, folder: Path) -> dict[str, object]:
+def manifest(name: str, kind: str, folder: Path) -> dict[str, object]:
     sizes = {file.name: file.stat().st_size for file in folder.iterdir() if file.name != MANIFEST}
-    return {"revision": REVISIONS.get(name), "sizes": sizes} | ({"layout": _LAYOUTS[name]} if name in _LAYOUTS else {})
+    return {"revision": REVISIONS.get(name), "sizes": sizes} | ({"layout": _LAYOUTS[kind]} if kind in _LAYOUTS else {})
 
 
 def _place(name: str, kind: str) -> Path:
@@ -42,12 +42,12 @@ def _place(name: str, kind: str) -> Path:
     return folders.cache() / "models" / (label if kind == "encoder" else f"{kind}--{label}")
 
 
-def _whole(name: str, folder: Path) -> bool:
+def _whole(name: str, kind: str, folder: Path) -> bool:
     """The first release wrote no manifest, so its folders count as whole until one fails to load."""
     if not (folder / MANIFEST).exists():
         return folder.exists()
     try:
-        return bool(json.loads((folder / MANIFEST).read_bytes()) == manifest(name, folder))
+        return bool(json.loads((folder / MANIFEST).read_bytes()) == manifest(name, kind, folder))
     except ValueError:
         return False
 
@@ -74,10 +74,10 @@ def _convert(name: str, kind: str, folder: Path) -> None:
 
 def model_folder(name: str, kind: str = "encoder") -> Path:
     """The converted model, downloaded first if the cache lacks it or holds a damaged one."""
-    if not _whole(name, folder := _place(name, kind)):
+    if not _whole(name, kind, folder := _place(name, kind)):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
-            if not _whole(name, folder):
+            if not _whole(name, kind, folder):
                 why = "again, since its files are damaged or out of date" if folder.exists() else "(once)"
                 print(f"Downloading and converting {name} {why}…", file=sys.stderr)
                 _convert(name, kind, folder)

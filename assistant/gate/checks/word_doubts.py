@@ -26,8 +26,8 @@ class Network:
 
 
 @cache
-def networks(file: Path = FILE) -> list[Network]:
-    with np.load(file) as stored:
+def networks() -> list[Network]:
+    with np.load(FILE) as stored:
         stacked = {name: stored[name].astype(np.float32) for name in stored}
     return [Network(**dict(zip(stacked, arrays, strict=True))) for arrays in zip(*stacked.values(), strict=True)]
 

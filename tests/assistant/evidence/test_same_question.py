@@ -43,7 +43,7 @@ def test_a_title_stands_for_the_words_that_can_mean_no_other_record(entailment):
 
 
 def test_a_question_that_is_near_no_answer_asks_no_slow_model(entailment, monkeypatch):
-    monkeypatch.setattr(same_question, "entailment_features", None)
+    monkeypatch.setattr(same_question, "both_ways", None)
     known = [phrasing(f"Has she worked with {tool}?", "en", SITE) for tool in ("Azure", "Kafka", "hospitals")]
     for question in ("Where did she study?", "What is her latest article?", "Has she worked with Figma?"):
         assert same_as(phrasing(question, "en", SITE), known) is None

@@ -6,6 +6,7 @@ from dataclasses import astuple
 import pytest
 
 from assistant import diagnosis
+from assistant.evidence.same_question import ADAPTER
 from config.errors import SetupError
 from content.local_models import entailment as module
 from content.local_models.entailment import ENTAILER, PREMISE_TOKENS, Judgement, entailment_model
@@ -48,6 +49,14 @@ def test_a_judgement_does_not_depend_on_what_else_runs(entailment):
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda pair: entailment_model(ENTAILER).judge(*pair), pairs * 2)) == alone * 2
     assert entailment_model(ENTAILER) is entailment
+
+
+def test_an_adapter_changes_only_the_judgement_that_it_is_given_for(entailment):
+    pair = ("Has she repaired a tide gauge?", "Has she repaired anything?")
+    before = entailment.judge(*pair)
+    adapted, _ = entailment.read(*pair, module.adapter_from(ADAPTER))
+    assert adapted.entailment < 0.5 < before.entailment
+    assert entailment.judge(*pair) == before
 
 
 def test_a_premise_is_cut_but_a_hypothesis_never(entailment):
