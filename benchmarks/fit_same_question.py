@@ -28,8 +28,8 @@ if TYPE_CHECKING:  # Django is not set up yet
     from assistant.evidence.phrasings import Phrasing
 
 TUNING = Path(__file__).parent / "tuning" / "same_questions"
-# Set by hand. The share of the tuning files' look-alikes that may be taken for the same question:
-WRONG_MATCHES = {"adapted": 0.01, "another entailer": 0.01, "no entailment": 0.004}
+# Set by hand. The share of the tuning files' look-alikes that may match. They are harder than visitors' usually are.
+WRONG_MATCHES = {"adapted": 0.02, "another entailer": 0.015, "no entailment": 0.01}
 KEPT_BACK = 6  # one group in so many
 
 

@@ -36,3 +36,12 @@ def test_case_accents_spacing_and_punctuation_do_not_make_a_question_new():
 @pytest.mark.parametrize("file", REPORTED, ids=lambda file: f"{file.parent.name}/{file.name}")
 def test_no_reported_question_is_among_the_classifiers_examples(file):
     assert [case.question for case in read_cases(file, Asked) if letters(case.question) in taught()] == []
+
+
+def test_no_held_out_question_has_a_group_in_the_adapters_training():
+    def asked(folder):
+        files = (folders.PROJECT / "benchmarks" / folder / "same_questions").glob("*.jsonl")
+        return {letters(case.question) for file in files for case in read_cases(file, Asked)}
+
+    assert asked("heldout")
+    assert asked("heldout") & asked("tuning") == set()

@@ -52,7 +52,7 @@ def test_a_judgement_does_not_depend_on_what_else_runs(entailment):
 
 
 def test_an_adapter_changes_only_the_judgement_that_it_is_given_for(entailment):
-    pair = ("Has she repaired a tide gauge?", "Has she repaired anything?")
+    pair = (GAUGE, "Mara repaired something.")
     before = entailment.judge(*pair)
     adapted, _ = entailment.read(*pair, module.adapter_from(ADAPTER))
     assert adapted.entailment < 0.5 < before.entailment
