@@ -29,7 +29,7 @@ if TYPE_CHECKING:  # Django is not set up yet
 
 TUNING = Path(__file__).parent / "tuning" / "same_questions"
 # Set by hand. The share of the tuning files' look-alikes that may match. They are harder than visitors' usually are.
-WRONG_MATCHES = {"adapted": 0.02, "another entailer": 0.015, "no entailment": 0.01}
+WRONG_MATCHES = {"adapted": 0.01, "another entailer": 0.01, "no entailment": 0.004}
 KEPT_BACK = 6  # one group in so many
 
 
