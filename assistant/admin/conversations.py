@@ -8,7 +8,6 @@ from django.core.paginator import Paginator
 from django.db.models import Max, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.text import capfirst
 
 from assistant.models import Turn
 
@@ -20,10 +19,6 @@ def whole(turns: QuerySet[Turn]) -> QuerySet[Turn]:
 
 class ConversationList(ChangeList):
     """A row is the first turn that matches, with its whole conversation in `turns`. `queryset` still holds turns."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.title = str(capfirst(self.opts.verbose_name_plural))
 
     def get_results(self, request: HttpRequest) -> None:
         # All the ids at once: counting them apart would run a search twice.

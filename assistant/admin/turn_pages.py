@@ -207,9 +207,6 @@ class MonthAdmin(ReadOnlyAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # deleting a month would lift the cap
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": _("Spend by month")})
-
     @admin.display(description=_("month"))
     def month(self, month: Month) -> str:
         return str(month)

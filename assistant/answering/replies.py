@@ -15,6 +15,7 @@ from records.text.words import words
 
 MOST_LISTED = 12
 SAME_WORDS = 0.9  # the share of a quotation's words that an earlier one has, if it tells the same fact
+_LONGEST_LABEL = 3  # words
 FACT = "fact"  # the `part` of a Source that was computed, and stands in no text
 
 
@@ -124,9 +125,10 @@ def whole(passage: Passage) -> Quotation:
 
 
 def opening(entry: Entry, lang: str) -> Quotation:
-    """A record's heading and the line under it."""
-    passage = entry.card(lang)[0]
-    return Quotation(passage, (0, len("\n".join(passage.source.text.split("\n")[: 2 if passage.heading else 1]))))
+    """A record's heading and the line under it. A mere label there, such as a team's name, is joined by the next."""
+    passage, text = entry.card(lang)[0], entry.text(lang)
+    lines = 1 + bool(passage.heading) + bool(text.highlights and 0 < len(words(text.summary)) <= _LONGEST_LABEL)
+    return Quotation(passage, (0, len("\n".join(passage.source.text.split("\n")[:lines]))))
 
 
 def quotation(line: Line) -> Quotation:

@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 
 
 class OneRowAdmin(admin.ModelAdmin):
+    change_form_template = "admin/one_row.html"
     saved_message: Any
 
     def has_add_permission(self, request: HttpRequest) -> bool:

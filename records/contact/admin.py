@@ -23,7 +23,7 @@ OPENING_LENGTH = 80
 
 @admin.register(Message)
 class MessageAdmin(UnloggedAdmin):
-    list_display = ["name", "email", "opening", "created", "mailed", "suspect", "handled"]
+    list_display = ["sender", "opening", "created", "suspect", "handled"]
     list_filter = ["handled", "suspect"]
     search_fields = ["name", "email", "text"]
     readonly_fields = ["name", "reply", "whole", "chat", "lang", "created", "mailed"]
@@ -39,6 +39,10 @@ class MessageAdmin(UnloggedAdmin):
     @admin.display(description=_("conversation"))
     def chat(self, message: Message) -> str:
         return render_to_string("admin/records/sent_conversation.html", {"conversation": sent_with(message)})
+
+    @admin.display(description=_("name"), ordering="name")
+    def sender(self, message: Message) -> str:
+        return format_html("<bdi>{}</bdi><br><small>{}</small>", message.name, message.email)
 
     @admin.display(description=_("message"))
     def opening(self, message: Message) -> str:

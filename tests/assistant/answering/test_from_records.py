@@ -236,3 +236,10 @@ def test_references_and_interests_are_listed_on_request(site, write):
     ]:
         trace = last_of(question, lang=lang)
         assert trace.outcome == "answered" and wanted in shown(trace.events[:1]), question
+
+
+def test_a_job_whose_summary_is_only_a_label_is_shown_with_what_was_done(site, write):
+    job = {"organisation": "Quayside Trust", "highlights": ["Built the tide alerts.", "Taught the night shift."]}
+    write(Kind.WORK, title="Intern", summary="Tide team", record={"start": "2009", "end": "2010"}, embed=True, **job)
+    for question in ("Where has she worked?", "What did she do at Quayside Trust?"):
+        assert "Built the tide alerts." in shown(last_of(question).events), question
