@@ -10,8 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from assistant.admin import labels
 from assistant.models import Turn
 from assistant.web.choice_tables import choice_tables
-from config.errors import SetupError
-from content.local_models.entailment import entailment_model
+from content.local_models.model_cache import is_converted
 from records.admin.states import admin_language
 
 REASONS = {
@@ -88,12 +87,12 @@ def explained(turn: Turn) -> dict[str, Any]:
 
 
 def unchecked() -> Any:
-    """What goes unchecked for want of the entailment model. Empty when it runs."""
-    try:
-        if settings.ENTAILMENT_MODEL and entailment_model(settings.ENTAILMENT_MODEL):
-            return ""
+    """What goes unchecked for want of the entailment model. It goes by the files, since the pages load no model."""
+    if not settings.ENTAILMENT_MODEL:
         cause = _("The entailment model is switched off.")
-    except SetupError:
+    elif is_converted(settings.ENTAILMENT_MODEL, "entailment"):
+        return ""
+    else:
         cause = _("The entailment model could not be loaded. Run “./run doctor” on the server to see why.")
     effect = _(
         "Figures, names, dates and voice are still checked, but not whether a sentence means what its source says, or"

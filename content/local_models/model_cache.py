@@ -72,6 +72,10 @@ def _convert(name: str, kind: str, folder: Path) -> None:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def is_converted(name: str, kind: str) -> bool:
+    return _whole(name, kind, _place(name, kind))
+
+
 def model_folder(name: str, kind: str = "encoder") -> Path:
     """The converted model, downloaded first if the cache lacks it or holds a damaged one."""
     if not _whole(name, kind, folder := _place(name, kind)):

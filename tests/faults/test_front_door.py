@@ -31,7 +31,7 @@ def home(tmp_path_factory):
     (site / "resume.json").write_text('{"basics": {"name": "Odile Marsh"}}')
     (site / "articles/charts.md").write_text("# Charts\n\nI drew [these charts](../charts.pdf) of the bay.")
     with homes() as made:
-        (home := made()).settings |= {"ENTAILMENT_MODEL": "off", "CHAT_RATE_LIMITS": "1/hour"}
+        (home := made()).settings |= {"CHAT_RATE_LIMITS": "1/hour"}
         home.start("--site", site)
         home.password = re.search(r"password: (\S+)", home.banner())[1]
         home.database = f"postgres://{servers.USER}@{quote(str(home.path / 'sockets'), safe='')}/{servers.DATABASE}"
