@@ -1,8 +1,7 @@
 """The inbox's questions are asked again, at no cost. One leaves when it gets a better reply than it had."""
 
 import logging
-import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -125,12 +124,12 @@ def untried(waiting: QuerySet[Turn]) -> QuerySet[Turn]:
     return waiting.filter(lang__in=languages()).exclude(tried_at__in=_marks())
 
 
-def ask_again(waiting: QuerySet[Turn], deadline: float) -> bool:
+def ask_again(waiting: QuerySet[Turn], may_go_on: Callable[[], bool]) -> bool:
     """Those that this state of the site has not seen, the most asked first. Returns whether there were any."""
     marks, retry, due = _marks(), cache(_retry), untried(waiting)
     asked = [turn.pk for turns in wordings(due) for turn in turns]
     for pk in asked:
-        if time.monotonic() > deadline:
+        if not may_go_on():
             break
         if not (turn := waiting.filter(pk=pk).first()):
             continue
@@ -144,7 +143,7 @@ def ask_again(waiting: QuerySet[Turn], deadline: float) -> bool:
             logger.exception("Turn %s could not be asked again", pk)
             changes = {}
         if _marks() != marks:  # the reply may be to a site that is gone
-            return ask_again(waiting, deadline) or True
+            return ask_again(waiting, may_go_on) or True
         waiting.filter(pk=pk, vote=turn.vote).update(tried_at=marks[0], **changes)
     return bool(asked)
 

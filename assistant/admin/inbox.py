@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from itertools import chain, count
 from typing import Any
@@ -39,10 +39,15 @@ def waiting() -> QuerySet[Turn]:
     return Turn.objects.filter(failed | Q(vote=-1), handled=False)
 
 
-def tidy(seconds: float) -> bool:
+def tidy(seconds: float, crowded: Callable[[], object] = bool) -> bool:
     """Ask again and group, for so long each. It needs the local models. Returns whether there was anything to do."""
-    asked = answered_since.ask_again(waiting(), time.monotonic() + seconds)
-    return question_groups.sort_in(waiting(), time.monotonic() + seconds) or asked
+
+    def shift() -> Callable[[], bool]:
+        deadline = time.monotonic() + seconds
+        return lambda: time.monotonic() < deadline and not crowded()
+
+    asked = answered_since.ask_again(waiting(), shift())
+    return question_groups.sort_in(waiting(), shift()) or asked
 
 
 def _mended() -> QuerySet[Turn]:

@@ -20,7 +20,7 @@ def sweep() -> bool:
     if thread_pools.visitors.load.seconds():
         return False
     with suppress(DatabaseError), exclusively("inbox", wait=False) as alone:
-        return alone and inbox.tidy(WORK_SECONDS)
+        return alone and inbox.tidy(WORK_SECONDS, thread_pools.visitors.load.seconds)
     return False
 
 

@@ -1,7 +1,7 @@
 """What visitors asked in vain, grouped where they asked the same thing, in any language."""
 
-import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID, uuid4
@@ -46,7 +46,7 @@ def wordings(turns: QuerySet[Turn]) -> list[list[Turn]]:
     return sorted(found.values(), key=len, reverse=True)
 
 
-def sort_in(waiting: QuerySet[Turn], deadline: float) -> bool:
+def sort_in(waiting: QuerySet[Turn], may_go_on: Callable[[], bool]) -> bool:
     """A new wording is compared with each group's oldest question, so groups cannot drift.
 
     The result is stored. Returns whether any wording was new.
@@ -64,7 +64,7 @@ def sort_in(waiting: QuerySet[Turn], deadline: float) -> bool:
             founders[turn.group] = turn
     for turns in asked:
         group = next((turn.group for turn in turns if turn.group), None)
-        if not (group or turns[0].earlier) and time.monotonic() < deadline:
+        if not (group or turns[0].earlier) and may_go_on():
             known = list(founders)[:MOST_COMPARED]
             index = same_as(phrased(turns[0]), [phrased(founders[key]) for key in known])
             group = uuid4() if index is None else known[index]

@@ -13,7 +13,7 @@ AUDIT = "How many auditors were in the team in Ghent?"
 
 
 def groups(lang="en"):
-    question_groups.sort_in(inbox.waiting(), math.inf)
+    question_groups.sort_in(inbox.waiting(), lambda: True)
     return question_groups.groups(inbox.waiting(), lang)
 
 
@@ -202,5 +202,8 @@ def test_a_sweep_gives_way_to_visitors_and_ends_when_only_old_questions_are_left
     with monkeypatch.context() as crowd:
         crowd.setattr(thread_pools.visitors.load, "seconds", lambda: 1)
         assert not inbox_sweep.sweep()
+        arriving = iter([0])
+        crowd.setattr(thread_pools.visitors.load, "seconds", lambda: next(arriving, 1))
+        assert inbox_sweep.sweep() and not Turn.objects.exclude(group=None).exists()
     assert [inbox_sweep.sweep() for _ in range(5)][-1] is False
     assert list(Turn.objects.filter(group=None)) == [old] and new in inbox.waiting()
