@@ -1,5 +1,6 @@
 """The entry point of `./run`, `manage.py` and `vouchfolio`: a Django command, with the services it needs."""
 
+import io
 import os
 import signal
 import sys
@@ -52,6 +53,8 @@ def main() -> None:
         os.execv(sys.executable, [sys.executable, "-m", "pytest", *arguments])
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a letter that the terminal lacks must not fail a finished import
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _run(sys.argv)
     except (SetupError, ImproperlyConfigured) as error:
