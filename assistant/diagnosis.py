@@ -21,6 +21,7 @@ from config import folders, services
 from config.celery import send
 from config.errors import SetupError
 from config.logs import masked
+from config.mail import mail_is_set_up
 from config.postgres.schema_and_locks import disconnect, pending_migrations
 from config.server_urls import redis_client
 from content.local_models.entailment import entailment_model
@@ -214,7 +215,7 @@ def _budget() -> Finding:
 def _mail() -> Finding:
     if not (settings.EMAIL_URL or settings.OWNER_EMAIL):
         return Finding("ok", "Not set up: warnings and messages appear only in the admin.")
-    if not (settings.EMAIL_URL and settings.OWNER_EMAIL):
+    if not mail_is_set_up():
         return Finding("warning", "Mail is only half set up.", "Set both EMAIL_URL and OWNER_EMAIL.")
     try:
         with get_connection():

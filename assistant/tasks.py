@@ -14,6 +14,7 @@ from assistant.models import Month, Turn
 from assistant.turn import log
 from assistant.weekly import weekly_sending
 from assistant.writing.translating import drafting
+from config.mail import mail_is_set_up
 from config.postgres.schema_and_locks import exclusively
 from config.server_urls import redis_client
 
@@ -50,7 +51,7 @@ def _mail(standing: budget.Standing) -> None:
 @shared_task
 def warn_owner() -> None:
     """Mail each warning once a month, and again if the cap is raised and met. A failed send is tried again."""
-    if not (settings.EMAIL_URL and settings.OWNER_EMAIL):
+    if not mail_is_set_up():
         return
     # Not a lock on the month's row: reservations must not wait for a mail server.
     with exclusively("warn", wait=False) as alone:

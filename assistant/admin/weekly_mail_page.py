@@ -15,9 +15,10 @@ from django.utils.translation import gettext_lazy as _
 
 from assistant.weekly.models import WeeklyMail
 from assistant.weekly.week_summary import summary
-from assistant.weekly.weekly_sending import last_week_end, mail_is_set_up
+from assistant.weekly.weekly_sending import last_week_end
 from config.admin_site.one_row import OneRowAdmin
 from config.admin_site.site import Banner, site
+from config.mail import mail_is_set_up
 
 CHOSEN = ["enabled", "lang"]
 TO_PREVIEW = ["assistant.view_turn", "assistant.view_month", "records.view_message"]

@@ -13,20 +13,17 @@ from django.utils.crypto import salted_hmac
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from assistant.admin.notice_boxes import owners_language
 from assistant.weekly.models import WeeklyMail
 from assistant.weekly.week_summary import admin_address, summary
 from config.logs import masked
+from config.mail import mail_is_set_up
 from config.postgres.schema_and_locks import exclusively
 from records.languages import FALLBACK, Language, language, languages
-from records.models import Kind, Record
 
 logger = logging.getLogger(__name__)
 MORNING = timedelta(hours=8)
 LONGEST_WAIT_MINUTES = 6 * 60
-
-
-def mail_is_set_up() -> bool:
-    return bool(settings.EMAIL_URL and settings.OWNER_EMAIL)
 
 
 def last_week_end() -> datetime:
@@ -36,7 +33,7 @@ def last_week_end() -> datetime:
 
 
 def _language_of(row: WeeklyMail) -> Language:
-    code = row.lang or Record.objects.filter(kind=Kind.PROFILE).values_list("original", flat=True).first() or ""
+    code = row.lang or owners_language()
     return language(code if code in languages() else FALLBACK)
 
 

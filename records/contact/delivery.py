@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from config.celery import nudge
+from config.mail import mail_is_set_up
 from config.postgres.schema_and_locks import exclusively
 from records.contact.models import Message
 from records.contact.sent_conversation import sent_with
@@ -71,7 +72,7 @@ def _mail(message: Message) -> None:
 
 def mail_waiting() -> None:
     due = Message.objects.filter(mailed=None, suspect=False, handled=False, next_attempt__lte=timezone.now())
-    while settings.EMAIL_URL and settings.OWNER_EMAIL:
+    while mail_is_set_up():
         with transaction.atomic():  # the row's lock keeps a second worker from mailing it too
             message = due.select_for_update(skip_locked=True).order_by("created").first()
             if not message:

@@ -211,10 +211,9 @@ export class TurnView {
       const pages = event.pages.map(({ title, url }) => make("li", {}, make("a", { href: forReader(url) }, make("bdi", {}, title))));
       this.#working.before(make("div", { class: "nearest" }, make("p", { class: "label" }, words.nearest), make("ul", {}, ...pages)));
     }
-    const contact = event.contact ?? (event.code === "unknown" && `/${settings.lang}/contact/`);
-    if (!contact) return;
+    if (!event.contact) return;
     const way = (url, label) => link(url, { class: event.code === "unknown" ? "onward" : "button" }, label, icon("arrow"));
-    const write = way(contact, words.write);
+    const write = way(event.contact, words.write);
     write.addEventListener("click", () => this.handlers.write(this.turn));
     const book = event.booking && opens({ url: event.booking }) ? [way(event.booking, words.book)] : [];
     this.#enquire = make("div", { class: "enquire" }, write, ...book);

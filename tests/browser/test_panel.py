@@ -76,7 +76,7 @@ def test_records_form_one_list_with_no_needless_marks_and_the_way_onward_comes_l
     def fact(*names):
         return {"type": "sentence", "by": "records", "text": "See:", "citations": list(map(cited, names))}
 
-    unknown = {"type": "notice", "code": "unknown", "text": "No mention."}
+    unknown = {"type": "notice", "code": "unknown", "text": "No mention.", "contact": "/en/contact/"}
     reply_with(panel, unknown, fact("Mill", "Forge"), record("Mill"), record("Forge"), fact("Forge"), record("Forge"))
     turn = answered(panel, "Which jobs?")
     expect(turn.get_by_role("link")).to_have_text(["Mill", "Forge", "Write a message"])
@@ -95,7 +95,7 @@ def test_a_pasted_advert_is_sent_whole_with_the_page_or_held_back_whole(page, li
     page.keyboard.press("Enter")
     expect(page.locator(".chat").get_by_role("alert")).to_contain_text("The limit is 6000")
     expect(page.locator(".chat textarea")).to_have_value(f"{advert}!")
-    reply_with(page, {"type": "notice", "code": "unknown", "text": "No mention."})
+    reply_with(page, {"type": "notice", "code": "unknown", "text": "No mention.", "contact": "/en/contact/"})
     with page.expect_request("**/api/chat") as sent:
         page.keyboard.press("Backspace")
         page.keyboard.press("Enter")

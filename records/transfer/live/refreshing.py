@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from config.celery import nudge
+from config.mail import mail_is_set_up
 from config.postgres.schema_and_locks import exclusively
 from records.live_sites import INTERVAL, LiveSite
 from records.transfer.live.address_import import LOCK, import_address
@@ -75,5 +76,5 @@ def refresh_if_due() -> None:
             logger.warning("The refresh of %s failed: %s", site.address, problem)
             LiveSite.objects.update(problem=problem)
         unmailed = LiveSite.objects.exclude(problem="").filter(mailed=False).first()
-        if unmailed and settings.EMAIL_URL and settings.OWNER_EMAIL:
+        if unmailed and mail_is_set_up():
             _mail(unmailed)
